@@ -1,0 +1,100 @@
+// Package clean turns the cells of a row into a compact record of values that
+// can be compared.
+package clean
+
+import "unsafe"
+
+// MaxFieldWords is the most 64-bit words that one field takes in a record.
+const MaxFieldWords = 8
+
+// Record is one cleaned row. It holds no pointers and refers to no dictionary,
+// so it can be hashed, stored and sent elsewhere as it is.
+//
+// It starts with a table of bytes, padded with zeros to whole words: byte f is
+// the index of the word where field f starts, and one more byte marks the end
+// of the last field. A missing field has no words. By the field's kind:
+//
+//	Name, ParentName   a Name
+//	BirthDate          one word, a Date
+//	Sex                the text "F" or "M"
+//	Municipality       the text of the first six digits
+//	all others         text
+//
+// Text is upper-case ASCII letters and digits, without spaces, in the byte
+// order of the machine, padded with zeros to whole words.
+type Record []uint64
+
+// Field returns the words of field f.
+func (r Record) Field(f int) []uint64 {
+	starts := unsafe.Slice((*byte)(unsafe.Pointer(&r[0])), 8*len(r))
+	return r[starts[f]:starts[f+1]]
+}
+
+// tableWords is the size of the table that starts a record.
+func tableWords(fields int) int { return fields/8 + 1 }
+
+// Text returns the characters of a text field, without copying them.
+func Text(field []uint64) []byte {
+	if len(field) == 0 {
+		return nil
+	}
+	text := unsafe.Slice((*byte)(unsafe.Pointer(&field[0])), 8*len(field))
+	for text[len(text)-1] == 0 {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// Name is a field that holds a name: the first given name with the suffix in
+// its low bits, the last surname, then the words between them in their order.
+// Either of the first two may be zero, but a name has both places.
+type Name []uint64
+
+// Given returns the first given name, or zero.
+func (n Name) Given() Word { return Word(n[0] &^ suffixMask) }
+
+// Surname returns the last surname, or zero.
+func (n Name) Surname() Word { return Word(n[1]) }
+
+// Middle returns the words between the first given name and the last surname.
+func (n Name) Middle() []uint64 { return n[2:] }
+
+// Suffix returns the mark of generation.
+func (n Name) Suffix() Suffix { return Suffix(n[0] & suffixMask) }
+
+const suffixMask = 1<<wordSpareBits - 1
+
+// Suffix tells a man from the father or grandfather whose name he bears.
+type Suffix uint8
+
+// The suffixes.
+const (
+	NoSuffix Suffix = iota
+	Senior
+	Junior   // JR, JUNIOR, FILHO, II
+	Grandson // NETO, III
+	Nephew   // SOBRINHO
+	Fourth   // BISNETO, IV
+)
+
+// Date is a birth date. An unknown part is zero. A mistyped month or day, up to
+// 99, is kept, because its other digit is still evidence.
+type Date uint64
+
+// FromAge marks a Date that holds the year of an event less the age at it.
+const FromAge Date = 1 << 32
+
+// NewDate packs a date.
+func NewDate(year, month, day int) Date { return Date(year<<16 | month<<8 | day) }
+
+// Year returns the year, or zero.
+func (d Date) Year() int { return int(d >> 16 & 0xffff) }
+
+// Month returns the month, or zero.
+func (d Date) Month() int { return int(d >> 8 & 0xff) }
+
+// Day returns the day of the month, or zero.
+func (d Date) Day() int { return int(d & 0xff) }
+
+// Whole reports whether year, month and day are all known.
+func (d Date) Whole() bool { return d.Year() != 0 && d.Month() != 0 && d.Day() != 0 }

@@ -1,0 +1,118 @@
+// Package schema works out what each column of a table means and which columns
+// of two tables describe the same thing.
+//
+// A column has a role. One or more columns of each file feed a field, which is
+// what gets compared: "given_name" and "surname" in one file and "name" in the
+// other all feed the field "name".
+package schema
+
+import "github.com/bloomlink/bloomlink/internal/date"
+
+// MaxFields is the most fields that a linkage compares.
+const MaxFields = 24
+
+// Role says what a column holds. The values are the words used in a config.
+type Role string
+
+// The roles of columns.
+const (
+	RoleIgnore Role = "ignore"
+	RoleID     Role = "id"
+
+	// Columns of a name feed the field "name", "mother" or "father".
+	RoleFullName   Role = "name"
+	RoleGivenName  Role = "given_name"
+	RoleMiddleName Role = "middle_name"
+	RoleSurname    Role = "surname"
+	RoleSuffix     Role = "name_suffix"
+
+	RoleBirthDate  Role = "birth_date"
+	RoleBirthYear  Role = "birth_year"
+	RoleBirthMonth Role = "birth_month"
+	RoleBirthDay   Role = "birth_day"
+	RoleAge        Role = "age"      // in years, on the date in the RoleAgeDate column
+	RoleAgeDate    Role = "age_date" // a date or a year; used only to turn an age into a birth year
+
+	RoleSex          Role = "sex"
+	RoleMunicipality Role = "municipality" // an IBGE code of 6 or 7 digits
+	RoleAddress      Role = "address"
+	RolePostcode     Role = "postcode"
+	RoleNumber       Role = "personal_number"
+	RoleContact      Role = "contact" // a telephone or e-mail, which a household may share
+	RoleCategory     Role = "category"
+	RoleText         Role = "text"
+)
+
+// Kind says how a field is cleaned and compared, and who tends to share it.
+type Kind uint8
+
+// The kinds of fields.
+const (
+	Name Kind = iota
+	ParentName
+	BirthDate
+	Sex
+	Municipality
+	Address
+	Postcode
+	Number
+	Contact
+	Category
+	Text
+)
+
+// Field is one thing compared between two rows.
+type Field struct {
+	Name string
+	Kind Kind
+}
+
+// Column is what was made of one column of a file.
+type Column struct {
+	Header string
+	Role   Role
+	// Field names the field that the column feeds. It is empty for the id and
+	// for a column that is left out.
+	Field string
+	// DateOrder settles dates such as 03/04/1984.
+	DateOrder date.Order
+	// SurnameFirst marks full names written as "SILVA, Maria" or "SILVA Maria".
+	SurnameFirst bool
+	// Female is the numeric code for women in a sex column, if it is not 2.
+	Female string
+	// Reason tells the user why the column got its role or was left out.
+	Reason string
+}
+
+// Layout describes one file. Columns is in the order of the file's header.
+//
+// Several columns that feed one field in the same role are joined in that
+// order: two surnames, or a house number and a street. Where a field has both
+// a whole and its parts (a full name and a surname; a date and a year), the
+// parts serve for the rows in which the whole is empty.
+type Layout struct {
+	Columns []Column
+}
+
+// Schema describes a whole job: the fields that all its files have, and one
+// layout for each file.
+type Schema struct {
+	// Fields come in the order of their kinds, then of their names.
+	Fields []Field
+	Files  []Layout
+	// Nicknames holds the config's additions to the built-in list. Each group
+	// is a name followed by its short forms.
+	Nicknames [][]string
+	// Missing holds the config's additions to the built-in placeholders.
+	Missing []string
+}
+
+// ID returns the index of the id column, or -1 if rows go by their numbers.
+func (l Layout) ID() int {
+	for i, column := range l.Columns {
+		if column.Role == RoleID {
+			return i
+		}
+	}
+	return -1
+}
