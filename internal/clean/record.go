@@ -2,7 +2,12 @@
 // can be compared.
 package clean
 
-import "unsafe"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unsafe"
+)
 
 // MaxFieldWords is the most 64-bit words that one field takes in a record.
 const MaxFieldWords = 8
@@ -62,6 +67,22 @@ func (n Name) Middle() []uint64 { return n[2:] }
 // Suffix returns the mark of generation.
 func (n Name) Suffix() Suffix { return Suffix(n[0] & suffixMask) }
 
+// String spells the name in its spoken order, with "_" for an empty place.
+func (n Name) String() string {
+	if len(n) == 0 {
+		return ""
+	}
+	words := []string{cmp.Or(n.Given().String(), "_")}
+	for _, middle := range n.Middle() {
+		words = append(words, Word(middle).String())
+	}
+	words = append(words, cmp.Or(n.Surname().String(), "_"))
+	if n.Suffix() != NoSuffix {
+		words = append(words, n.Suffix().String())
+	}
+	return strings.Join(words, " ")
+}
+
 const suffixMask = 1<<wordSpareBits - 1
 
 // Suffix tells a man from the father or grandfather whose name he bears.
@@ -76,6 +97,11 @@ const (
 	Nephew   // SOBRINHO
 	Fourth   // BISNETO, IV
 )
+
+// String returns the suffix's usual spelling.
+func (s Suffix) String() string {
+	return [suffixMask + 1]string{Senior: "SR", Junior: "JR", Grandson: "III", Nephew: "SOBRINHO", Fourth: "IV"}[s&suffixMask]
+}
 
 // Date is a birth date. An unknown part is zero. A mistyped month or day, up to
 // 99, is kept, because its other digit is still evidence.
@@ -98,3 +124,18 @@ func (d Date) Day() int { return int(d & 0xff) }
 
 // Whole reports whether year, month and day are all known.
 func (d Date) Whole() bool { return d.Year() != 0 && d.Month() != 0 && d.Day() != 0 }
+
+// String writes the date as 1984-03-12, with "?" for unknown digits, or as
+// "about 1984" if it comes from an age.
+func (d Date) String() string {
+	if d&FromAge != 0 {
+		return fmt.Sprintf("about %d", d.Year())
+	}
+	part := func(value, width int) string {
+		if value == 0 {
+			return strings.Repeat("?", width)
+		}
+		return fmt.Sprintf("%0*d", width, value)
+	}
+	return part(d.Year(), 4) + "-" + part(d.Month(), 2) + "-" + part(d.Day(), 2)
+}

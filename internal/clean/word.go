@@ -1,6 +1,10 @@
 package clean
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/bloomlink/bloomlink/internal/text"
+)
 
 // Word is one word of a name, packed so that comparing two takes a few
 // instructions. Each letter takes five bits, A being 1, and the first letter is
@@ -16,6 +20,48 @@ const (
 	// StrayLetter stands for a digit typed inside a word, as in "WA4WICK".
 	StrayLetter = 27
 )
+
+// A long word keeps tailLetters from its end.
+const (
+	tailLetters = 3
+	tailMask    = 1<<(tailLetters*LetterBits) - 1
+)
+
+// NewWord folds s and packs its letters and digits.
+func NewWord(s string) Word {
+	var p packer
+	for _, c := range []byte(text.Key(s)) {
+		p = p.add(charCodes[c])
+	}
+	return p.word()
+}
+
+// packer builds a Word from left to right, in its low bits.
+type packer struct {
+	letters uint64
+	count   int
+}
+
+func (p packer) add(letter byte) packer {
+	shifted := p.letters<<LetterBits | uint64(letter)
+	if p.count == MaxLetters {
+		return packer{p.letters&^tailMask | shifted&tailMask, MaxLetters}
+	}
+	return packer{shifted, p.count + 1}
+}
+
+func (p packer) word() Word { return Word(p.letters << uint(64-LetterBits*p.count)) }
+
+// Join returns the word that w and next would make if typed without the space.
+func (w Word) Join(next Word) Word {
+	n, m := uint(w.Len())*LetterBits, uint(next.Len())*LetterBits
+	joined := w | next>>n
+	if n+m <= MaxLetters*LetterBits {
+		return joined
+	}
+	tail := (w>>(64-n)<<m | next>>(64-m)) & tailMask
+	return joined.Prefix(MaxLetters-tailLetters) | tail<<wordSpareBits
+}
 
 // Len returns the number of letters.
 func (w Word) Len() int { return (64 + LetterBits - 1 - bits.TrailingZeros64(uint64(w))) / LetterBits }

@@ -13,7 +13,7 @@ func Join(year, month, day []byte) Parts {
 		m = Month(month)
 	}
 	y := wholeNumber(year)
-	if y.width > 4 || y == (number{0, 1}) {
+	if y.value >= 9999 || y == (number{0, 1}) {
 		y = number{}
 	}
 	return assemble(y, m, wholeNumber(day).value)

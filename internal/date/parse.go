@@ -1,8 +1,6 @@
 package date
 
-import (
-	"time"
-)
+import "time"
 
 // Parse reads a whole or partial date, and reports false if the cell holds none.
 //

@@ -3,7 +3,7 @@ package text
 // IsPlaceholder reports whether a Key is empty or says that the value is not known.
 func IsPlaceholder(key []byte) bool {
 	switch string(key) {
-	case "", "NA", "NAN", "NAT", "NULL", "NIL", "NONE", "UNDEFINED", "VALUE", "REF",
+	case "", "NA", "NAN", "NULL", "NIL", "NONE", "UNDEFINED", "VALUE", "REF",
 		"UNK", "UNKN", "UNKNOWN", "NOTKNOWN", "MISSING", "EMPTY", "NODATA", "TBD", "REFUSED", "DECLINED",
 		"NOTAVAILABLE", "UNAVAILABLE", "NOTAPPLICABLE", "NOTSTATED", "NOTGIVEN", "NOTPROVIDED",
 		"NOTRECORDED", "NOTREPORTED", "NOTSPECIFIED", "UNSPECIFIED", "DONTKNOW", "WITHHELD", "REDACTED",

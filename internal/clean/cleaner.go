@@ -1,0 +1,145 @@
+package clean
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// Cleaner turns the rows of one file into records. It is for one goroutine.
+type Cleaner struct {
+	fields  []field
+	missing map[string]bool // the config's placeholders, by missingForm
+	row     [][]byte        // the cells of the current row, one for each column
+	buffer  []byte
+	folded  []byte
+	scanner nameScanner
+}
+
+// field lists the columns that feed a field, by the part they play.
+type field struct {
+	kind                           schema.Kind
+	whole                          []column
+	given, middle, surname, suffix []column
+	year, month, day, age, ageDate []column
+}
+
+type column struct {
+	index        int
+	order        date.Order
+	surnameFirst bool
+	female       string
+}
+
+// NewCleaner returns a Cleaner for s.Files[file].
+func NewCleaner(s *schema.Schema, file int) *Cleaner {
+	columns := s.Files[file].Columns
+	c := &Cleaner{missing: map[string]bool{}, row: make([][]byte, len(columns))}
+	for _, value := range s.Missing {
+		c.missing[string(c.missingForm([]byte(value)))] = true
+	}
+	for _, wanted := range s.Fields {
+		f := field{kind: wanted.Kind}
+		for i, col := range columns {
+			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
+				list := f.columnsIn(col.Role)
+				*list = append(*list, column{i, col.DateOrder, col.SurnameFirst, text.Key(col.Female)})
+			}
+		}
+		c.fields = append(c.fields, f)
+	}
+	return c
+}
+
+func (f *field) columnsIn(role schema.Role) *[]column {
+	switch role {
+	case schema.RoleGivenName:
+		return &f.given
+	case schema.RoleMiddleName:
+		return &f.middle
+	case schema.RoleSurname:
+		return &f.surname
+	case schema.RoleSuffix:
+		return &f.suffix
+	case schema.RoleBirthYear:
+		return &f.year
+	case schema.RoleBirthMonth:
+		return &f.month
+	case schema.RoleBirthDay:
+		return &f.day
+	case schema.RoleAge:
+		return &f.age
+	case schema.RoleAgeDate:
+		return &f.ageDate
+	}
+	return &f.whole
+}
+
+// Append appends the Record of a row to dst. Equal values give equal words.
+// It neither changes the cells nor, once its buffers have grown, allocates.
+func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
+	cells = c.present(cells)
+	var starts [8 * (schema.MaxFields/8 + 1)]byte
+	origin, table := len(dst), tableWords(len(c.fields))
+	for range table {
+		dst = append(dst, 0)
+	}
+	for i := range c.fields {
+		starts[i] = byte(len(dst) - origin)
+		switch f := &c.fields[i]; f.kind {
+		case schema.Name, schema.ParentName:
+			dst = c.scanner.appendName(dst, f, cells)
+		case schema.BirthDate:
+			if d := birthDate(f, cells); d != 0 {
+				dst = append(dst, uint64(d))
+			}
+		default:
+			dst = appendText(dst, c.value(f, cells))
+		}
+	}
+	starts[len(c.fields)] = byte(len(dst) - origin)
+	for i := range table {
+		dst[origin+i] = binary.NativeEndian.Uint64(starts[8*i:])
+	}
+	return dst
+}
+
+// present returns a cell for every column, empty where the config calls it missing.
+func (c *Cleaner) present(cells [][]byte) [][]byte {
+	if len(c.missing) == 0 && len(cells) >= len(c.row) {
+		return cells
+	}
+	clear(c.row[copy(c.row, cells):])
+	for i, cell := range c.row {
+		if c.missing[string(c.missingForm(cell))] {
+			c.row[i] = nil
+		}
+	}
+	return c.row
+}
+
+// missingForm is a cell's key, except that a number keeps its punctuation: a
+// config that calls -1 missing says nothing of 1.
+func (c *Cleaner) missingForm(cell []byte) []byte {
+	c.buffer = text.AppendKey(c.buffer[:0], cell)
+	if slices.ContainsFunc(c.buffer, text.IsLetter) {
+		return c.buffer
+	}
+	return trimNumber(cell)
+}
+
+func trimNumber(cell []byte) []byte { return text.TrimZeroFraction(bytes.TrimSpace(cell)) }
+
+// appendText packs as much of value as a field holds.
+func appendText(dst []uint64, value []byte) []uint64 {
+	for chunk := range slices.Chunk(value[:min(len(value), 8*MaxFieldWords)], 8) {
+		var word [8]byte
+		copy(word[:], chunk)
+		dst = append(dst, binary.NativeEndian.Uint64(word[:]))
+	}
+	return dst
+}

@@ -1,0 +1,115 @@
+package clean
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// What a byte means in a name, if it is not a letter or StrayLetter.
+const (
+	separator = StrayLetter + 1 + iota
+	joiner
+	comma
+	bracket
+	foreign
+)
+
+var charCodes = func() (codes [256]byte) {
+	for c := range codes {
+		switch {
+		case 'A' <= c && c <= 'Z', 'a' <= c && c <= 'z':
+			codes[c] = byte(c & 31)
+		case text.IsDigit(byte(c)):
+			codes[c] = StrayLetter
+		case c == '\'', c == '`', c == '~', c == '^', c == '?': // an apostrophe, or the remains of an accent
+			codes[c] = joiner
+		case c == ',':
+			codes[c] = comma
+		case c == '(', c == '[', c == '{':
+			codes[c] = bracket
+		case c >= utf8.RuneSelf:
+			codes[c] = foreign
+		default:
+			codes[c] = separator
+		}
+	}
+	return codes
+}()
+
+// nameScanner gathers the words of one name from its cells.
+type nameScanner struct {
+	tokens []token
+	commas []int // how many tokens precede each comma
+	// key spells the words, to find placeholders. It wraps round on a name too
+	// long to be one.
+	key     [128]byte
+	letters uint
+	folded  []byte
+}
+
+func (s *nameScanner) reset() { s.tokens, s.commas, s.letters = s.tokens[:0], s.commas[:0], 0 }
+
+// scan adds the words of a cell.
+func (s *nameScanner) scan(cell []byte) {
+	if !s.scanASCII(cell) {
+		s.folded = text.Fold(s.folded[:0], cell)
+		s.scanASCII(s.folded)
+	}
+}
+
+// scanASCII adds nothing and reports false if the cell needs folding.
+func (s *nameScanner) scanASCII(cell []byte) bool {
+	tokens, commas, letters := s.tokens, s.commas, s.letters
+	var word packer
+	unclosed := false
+	for i := 0; i <= len(cell); i++ {
+		code := byte(separator)
+		for ; i < len(cell); i++ {
+			c := cell[i]
+			if charCodes[c] > StrayLetter {
+				code = charCodes[c]
+				break
+			}
+			word = word.add(charCodes[c])
+			s.key[letters%uint(len(s.key))] = c &^ ('a' - 'A')
+			letters++
+		}
+		if code == joiner {
+			continue
+		}
+		if w := word.word(); w != 0 && (w.Letter(0) != StrayLetter || !isNumeral(w)) {
+			t := specials.find(w)
+			if t.is(conjunction) && i < len(cell) && cell[i] == '.' {
+				t.class = 0
+			}
+			tokens = append(tokens, t)
+		}
+		word = packer{}
+		switch {
+		case code == foreign:
+			return false
+		case code == comma:
+			commas = append(commas, len(tokens))
+		case code == bracket && !unclosed:
+			length := bytes.IndexAny(cell[i:], ")]}")
+			i, unclosed = i+max(length, 0), length < 0
+		}
+	}
+	s.tokens, s.commas, s.letters = tokens, commas, letters
+	return true
+}
+
+// isNumeral reports whether a word is a number or an ordinal such as 2ND.
+func isNumeral(w Word) bool {
+	for w.Letter(0) == StrayLetter {
+		w = w.From(1)
+	}
+	return w == 0 || specials.find(w).is(ordinalEnding)
+}
+
+// spellsNoName reports whether the letters from start on are a placeholder.
+func (s *nameScanner) spellsNoName(start uint) bool {
+	return s.letters <= uint(len(s.key)) && isNoName(s.key[start:s.letters])
+}

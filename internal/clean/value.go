@@ -1,0 +1,107 @@
+package clean
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/names"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// value returns the text of a field, which is valid until the next call.
+func (c *Cleaner) value(f *field, cells [][]byte) []byte {
+	value := c.buffer[:0]
+	for i := range f.whole {
+		cell, start := trimNumber(cells[f.whole[i].index]), len(value)
+		value = text.AppendKey(value, cell)
+		key := value[start:]
+		value = value[:start]
+		switch {
+		case f.kind == schema.Sex:
+			if sex := sexOf(key, f.whole[i].female); sex != 0 && start == 0 {
+				value = append(value, sex)
+			}
+		case f.kind == schema.Municipality:
+			if start == 0 {
+				value = append(value, municipality(key)...)
+			}
+		case text.IsPlaceholder(key):
+		case f.kind == schema.Address:
+			c.folded = text.Fold(c.folded[:0], cell)
+			value = appendAddress(value, c.folded)
+		case f.kind == schema.Category || f.kind == schema.Text || identifies(cell, key):
+			value = append(value, trimZeros(key)...)
+		}
+	}
+	c.buffer = value
+	return value
+}
+
+// sexOf returns 'F', 'M' or zero. Where women are 1, men may be 0 or 2.
+func sexOf(key []byte, female string) byte {
+	if female == "" {
+		female = "2"
+	}
+	switch code := string(trimZeros(key)); {
+	case code == female:
+		return 'F'
+	case code == "1", female == "1" && (code == "0" || code == "2"):
+		return 'M'
+	default:
+		return names.SexOfLabel(code)
+	}
+}
+
+// municipality drops the check digit of an IBGE code. A code that ends in 0000
+// or 9999 gives no more than the state.
+func municipality(key []byte) []byte {
+	const width = 6
+	if len(key) < width || !allDigits(key[:width]) {
+		return nil
+	}
+	if town := string(key[2:width]); town == "0000" || town == "9999" {
+		return nil
+	}
+	return key[:width]
+}
+
+// identifies reports whether a number, postcode or contact is more than what a
+// clerk types to get past the field.
+func identifies(cell, key []byte) bool {
+	if bytes.Contains(cell, []byte("E+")) && text.IsDigit(cell[0]) {
+		return false // a spreadsheet rounded it to 7.00001E+14
+	}
+	if !allDigits(key) {
+		return !isShortPlaceholder(key)
+	}
+	digits := trimZeros(key)
+	repeated := len(digits) >= 3 && bytes.Count(digits, digits[:1]) == len(digits)
+	counting := len(digits) >= 9 && strings.HasPrefix("123456789012345", string(digits))
+	return digits[0] != '0' && !repeated && !counting
+}
+
+// isShortPlaceholder covers abbreviations that would be real values in a
+// category, such as the states ND and NC.
+func isShortPlaceholder(key []byte) bool {
+	return string(key) == "ND" || string(key) == "NC" || string(key) == "NK"
+}
+
+// trimZeros drops the leading zeros of a number, as a spreadsheet may have done.
+func trimZeros(key []byte) []byte {
+	if len(key) > 1 && key[0] == '0' && allDigits(key) {
+		for len(key) > 1 && key[0] == '0' {
+			key = key[1:]
+		}
+	}
+	return key
+}
+
+func allDigits(key []byte) bool {
+	for _, c := range key {
+		if !text.IsDigit(c) {
+			return false
+		}
+	}
+	return true
+}
