@@ -1,0 +1,212 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/bloomlink/bloomlink/internal/date"
+)
+
+// Config overrides what Infer would work out. Every part is optional.
+type Config struct {
+	Missing   []string
+	Nicknames [][]string
+	// Files holds the settings of A and of B by header, in any letter case, or
+	// by position, as in "#3".
+	Files [2]map[string]Setting
+
+	path  string
+	lines map[string]int // where each "table.key" is
+}
+
+// Setting is what a config says of one column. Zero values say nothing.
+type Setting struct {
+	Role         Role
+	Field        string
+	DateOrder    date.Order
+	SurnameFirst *bool
+	Female       string
+}
+
+var (
+	tables    = [2]string{"a", "b"}
+	allRoles  = slices.Concat([]Role{RoleIgnore, RoleID}, nameRoles, birthRoles, slices.Sorted(maps.Keys(otherKinds)))
+	shorthand = map[Role]string{"mother_name": fieldMother, "father_name": fieldFather}
+)
+
+// LoadConfig reads a TOML file such as Schema.TOML writes.
+func LoadConfig(path string) (*Config, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the config: %w", err)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	var document struct {
+		Missing   []string       `toml:"missing"`
+		Nicknames [][]string     `toml:"nicknames"`
+		A         map[string]any `toml:"a"`
+		B         map[string]any `toml:"b"`
+	}
+	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&document)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return nil, fmt.Errorf("%s:%d: unknown key %q; use missing, nicknames, [a] or [b]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, strings.TrimPrefix(err.Error(), "toml: "))
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+
+	config := &Config{Missing: document.Missing, Nicknames: document.Nicknames, path: path, lines: keyLines(data)}
+	for i, table := range []map[string]any{document.A, document.B} {
+		config.Files[i] = map[string]Setting{}
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			if config.Files[i][key], err = readSetting(table[key]); err != nil {
+				return nil, config.errorAt(i, key, err)
+			}
+		}
+	}
+	return config, nil
+}
+
+// keyLines finds the line of each column's entry, which decoding does not keep.
+func keyLines(data []byte) map[string]int {
+	lines := map[string]int{}
+	var parser unstable.Parser
+	var table []string
+	line, offset := 1, 0
+	for parser.Reset(data); parser.NextExpression(); {
+		expression := parser.Expression()
+		var path []string
+		if expression.Kind == unstable.KeyValue {
+			path = slices.Clone(table)
+		}
+		for keys := expression.Key(); keys.Next(); {
+			path = append(path, string(keys.Node().Data))
+			start := max(offset, int(keys.Node().Raw.Offset))
+			line, offset = line+bytes.Count(data[offset:start], []byte("\n")), start
+		}
+		if expression.Kind != unstable.KeyValue {
+			table = path
+		}
+		if len(path) >= 2 && lines[path[0]+"."+path[1]] == 0 {
+			lines[path[0]+"."+path[1]] = line
+		}
+	}
+	return lines
+}
+
+func (c *Config) errorAt(file int, key string, err error) error {
+	place := c.path
+	if place == "" {
+		place = "config"
+	}
+	if line := c.lines[tables[file]+"."+key]; line > 0 {
+		place = fmt.Sprint(place, ":", line)
+	}
+	return fmt.Errorf("%s: column %q in [%s]: %w", place, key, tables[file], err)
+}
+
+// readSetting reads a column's entry: a table, or just a role.
+func readSetting(entry any) (s Setting, err error) {
+	table, ok := entry.(map[string]any)
+	if !ok {
+		table = map[string]any{"role": entry}
+	}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		value := fmt.Sprint(table[key])
+		switch key {
+		case "role":
+			s.Role = Role(strings.ToLower(value))
+		case "field":
+			s.Field = value
+		case "date_order":
+			s.DateOrder = date.Order(strings.ToLower(value))
+		case "female":
+			s.Female = value
+		case "surname_first":
+			first, ok := table[key].(bool)
+			if !ok {
+				return s, fmt.Errorf("surname_first is %q; use true or false, without quotes", value)
+			}
+			s.SurnameFirst = &first
+		default:
+			return s, fmt.Errorf("unknown key %q; use role, field, date_order, surname_first or female", key)
+		}
+	}
+	if field, ok := shorthand[s.Role]; ok {
+		s.Role, s.Field = RoleFullName, field
+	}
+	return s, s.check()
+}
+
+func (s Setting) check() error {
+	switch {
+	case s.Role != "" && !slices.Contains(allRoles, s.Role):
+		return fmt.Errorf("unknown role %q; use %s", s.Role, choices(allRoles))
+	case s.DateOrder != "" && !slices.Contains(orders, s.DateOrder):
+		return fmt.Errorf("unknown date_order %q; use %s", s.DateOrder, choices(orders))
+	case s.Female != "" && !between(0, 9)(s.Female):
+		return fmt.Errorf("female is %q; give the digit that stands for women", s.Female)
+	case s.Field == "":
+	case slices.Contains(nameRoles, s.Role) && !slices.Contains(nameFields, s.Field):
+		return fmt.Errorf("a name cannot feed the field %q; use %s", s.Field, choices(nameFields))
+	case slices.Contains(birthRoles, s.Role) && s.Field != fieldBirthDate:
+		return fmt.Errorf("the role %s cannot feed the field %q; use %s", s.Role, s.Field, fieldBirthDate)
+	}
+	return nil
+}
+
+func choices[S ~string](words []S) string {
+	list := make([]string, len(words))
+	for i, word := range words {
+		list[i] = string(word)
+	}
+	return strings.Join(list[:len(list)-1], ", ") + " or " + list[len(list)-1]
+}
+
+// matches reports whether a key of the config stands for a header.
+func matches(key, header string) bool {
+	return strings.EqualFold(strings.TrimSpace(key), strings.TrimSpace(header))
+}
+
+func positionKey(index int) string { return fmt.Sprint("#", index+1) }
+
+// apply hands the settings for file number i to its columns.
+func (c *Config) apply(i int, f *file) error {
+	for _, key := range slices.Sorted(maps.Keys(c.Files[i])) {
+		setting := c.Files[i][key]
+		columns := f.where(func(c *column) bool { return key == positionKey(c.index) })
+		if len(columns) == 0 {
+			columns = f.where(func(c *column) bool { return matches(key, c.Header) })
+		}
+		single := setting.Role == RoleID || setting.Role == RoleSex || slices.Contains(birthRoles, setting.Role)
+		rivals := f.where(func(c *column) bool { return single && c.setting.Role == setting.Role })
+		err := setting.check()
+		switch {
+		case err != nil:
+		case len(columns) == 0:
+			err = fmt.Errorf("%s has no such column; it has %s", f.path, strings.Join(f.labels(), ", "))
+		case len(columns) > 1:
+			err = fmt.Errorf("%s has several such columns; name one by its position, as in %q", f.path, positionKey(columns[0].index))
+		case columns[0].setting != Setting{}:
+			err = errors.New("the column is named twice; keep one entry")
+		case len(rivals) > 0:
+			err = fmt.Errorf("%s has the role %s too; give it to one column", rivals[0].label(), setting.Role)
+		}
+		if err != nil {
+			return c.errorAt(i, key, err)
+		}
+		columns[0].setting = setting
+	}
+	return nil
+}

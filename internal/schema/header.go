@@ -1,0 +1,119 @@
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// header is a column's header, taken apart.
+type header struct {
+	words   []string
+	tags    tag    // what the known words mean
+	topic   string // the usual name of the thing, if a word gives one
+	number  int    // 2 for "apellido2"
+	unknown bool   // some word is not in the vocabulary
+	mute    bool   // it says nothing, like "V1"
+}
+
+var (
+	// exportPrefix is the table alias that a query leaves on its columns.
+	exportPrefix = regexp.MustCompile(`^[A-Za-z]\.([A-Za-z]{2})`)
+	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
+	headerWord   = regexp.MustCompile(`[A-Z]+|[0-9]+`)
+	fieldWord    = regexp.MustCompile(`[A-Z0-9]+`)
+	muteHeader   = regexp.MustCompile(`^([A-Z]|COL|COLUMN|COLUNA|COLUMNA|COLONNE|SPALTE|VAR|FIELD|CAMPO|CHAMP|FELD|ATTR|UNNAMED)?[0-9]*$`)
+)
+
+func readHeader(s string) header {
+	if muteHeader.MatchString(text.Key(s)) {
+		return header{mute: true, unknown: true}
+	}
+	s = exportPrefix.ReplaceAllString(s, "$1")
+	var words []string
+	var h header
+	for _, word := range headerWord.FindAllString(string(text.Fold(nil, []byte(camelHump.ReplaceAllString(s, "$1 $2")))), -1) {
+		if n, err := strconv.Atoi(word); err == nil {
+			h.number = n
+		} else {
+			words = append(words, word)
+		}
+	}
+	// Read as a whole first, so that "sur_name" and "e-mail" are one word.
+	if whole := strings.Join(words, ""); vocabulary[whole] != (meaning{}) {
+		words = []string{whole}
+	}
+	for _, word := range words {
+		h.words = append(h.words, splitCompound(word)...)
+	}
+	for i, word := range h.words {
+		m, known := vocabulary[word]
+		if word == "NO" && i == 0 { // "nome" in front, "number" behind
+			m.tags = tName
+		}
+		if m.tags&tAlone != 0 && len(h.words) > 1 {
+			continue
+		}
+		h.tags |= m.tags
+		h.unknown = h.unknown || !known
+		if m.topic != "" {
+			h.topic = m.topic
+		}
+	}
+	return h
+}
+
+// splitCompound cuts a word such as DTNASCMAE into the fewest known words.
+// Failing that, it cuts a long known word off either end.
+func splitCompound(word string) []string {
+	const longest, distinctive = 40, 4
+	if len(word) > longest {
+		return []string{word}
+	}
+	known := func(part string) bool {
+		m, ok := vocabulary[part]
+		return ok && (m.tags&tAlone == 0 || part == word)
+	}
+	best := make([][]string, len(word)+1) // best[n] covers word[:n]
+	best[0] = []string{}
+	for end := 1; end <= len(word); end++ {
+		for start := range end {
+			if best[start] != nil && known(word[start:end]) && (best[end] == nil || len(best[start])+1 < len(best[end])) {
+				best[end] = append(slices.Clone(best[start]), word[start:end])
+			}
+		}
+	}
+	if parts := best[len(word)]; parts != nil {
+		return parts
+	}
+	for n := len(word) - 1; n >= distinctive; n-- {
+		if cut := len(word) - n; known(word[cut:]) {
+			return []string{word[:cut], word[cut:]}
+		}
+		if known(word[:n]) {
+			return []string{word[:n], word[n:]}
+		}
+	}
+	return []string{word}
+}
+
+// has reports whether the header has any of the tags.
+func (h header) has(t tag) bool { return h.tags&t != 0 }
+
+// only reports whether the header says nothing beyond the tags.
+func (h header) only(t tag) bool { return !h.unknown && h.tags&^(t|tFiller|tAlone) == 0 }
+
+// subject returns the usual name of the place or attribute that the header
+// names, or "".
+func (h header) subject() string {
+	if h.has(tBirth) && h.has(tPlace) {
+		if h.topic == "" || h.topic == "city" {
+			return "birth_place"
+		}
+		return "birth_" + h.topic
+	}
+	return h.topic
+}

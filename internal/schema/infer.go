@@ -1,0 +1,193 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Sample is the header of a file and up to about 2,000 rows spread over it.
+type Sample struct {
+	Path   string
+	Header []string
+	Rows   [][]string
+}
+
+// Infer works out the schema of one file to deduplicate, or of two to link.
+// The config, which may be nil, overrides whatever it names.
+//
+// Each column first gets the role that its header suggests and its values
+// allow. Then each file is read as a whole, for the roles that depend on other
+// columns. Last, the files are fitted to each other.
+func Infer(samples []Sample, config *Config) (*Schema, error) {
+	if len(samples) != 1 && len(samples) != 2 {
+		return nil, errors.New("a schema describes one file or two")
+	}
+	if config == nil {
+		config = &Config{}
+	}
+	files := make([]*file, len(samples))
+	for i, sample := range samples {
+		f := newFile(sample, config.Missing)
+		if err := cmp.Or(config.apply(i, f), f.checkHeader()); err != nil {
+			return nil, err
+		}
+		f.guess()
+		files[i] = f
+	}
+
+	for i, f := range files {
+		other := files[len(files)-1-i]
+		if other != f {
+			f.borrowRoles(other)
+		}
+		f.arrangeAddress(other)
+	}
+	if len(files) == 2 {
+		a, b := files[0], files[1]
+		a.trimAddress(b)
+		b.trimAddress(a)
+		for _, field := range nameFields {
+			alignNames(a, b, field)
+		}
+	}
+	settleSex(files)
+	pairColumns(files)
+	fields, err := chooseFields(files)
+	if err != nil {
+		return nil, err
+	}
+	if err := settleDates(files); err != nil {
+		return nil, err
+	}
+
+	s := &Schema{Fields: fields, Nicknames: config.Nicknames, Missing: config.Missing}
+	for _, f := range files {
+		var layout Layout
+		for _, c := range f.columns {
+			layout.Columns = append(layout.Columns, c.Column)
+		}
+		s.Files = append(s.Files, layout)
+	}
+	return s, nil
+}
+
+// guess gives roles to the columns of a file, with no other file in view.
+func (f *file) guess() {
+	for _, c := range f.columns {
+		c.guess()
+	}
+	f.chooseID()
+	f.findNames()
+	for _, field := range nameFields {
+		f.arrangeName(field)
+	}
+	f.findBirth()
+	f.findAge()
+	f.arrangeBirth()
+	f.findSex()
+	f.findAddressParts()
+	f.chooseMunicipality()
+}
+
+// candidate is a field and the columns of all files that feed it.
+type candidate struct {
+	Field
+	columns []*column
+	worth   float64
+}
+
+func (c candidate) fixed() bool { return slices.ContainsFunc(c.columns, (*column).fixed) }
+
+// repeats reports whether, in every file, the field only recodes the other.
+func (c candidate) repeats(other candidate, files []*file) bool {
+	return !slices.ContainsFunc(files, func(f *file) bool {
+		return !slices.ContainsFunc(f.feeding(other.Name), f.feeding(c.Name)[0].recodes)
+	})
+}
+
+// candidates returns the fields that columns feed, the most telling first.
+func candidates(files []*file) ([]candidate, error) {
+	var all []candidate
+	for _, f := range files {
+		for _, c := range f.where(func(c *column) bool { return c.Field != "" }) {
+			if err := (Setting{Role: c.Role, Field: c.Field}).check(); err != nil {
+				return nil, fmt.Errorf("%s: column %s: %w", f.path, c.label(), err)
+			}
+			i := slices.IndexFunc(all, func(known candidate) bool { return known.Name == c.Field })
+			if i < 0 {
+				i, all = len(all), append(all, candidate{Field: Field{c.Field, c.kind()}})
+			}
+			if first := all[i].columns; all[i].Kind != c.kind() {
+				return nil, fmt.Errorf("%s: field %q cannot take both %s as %s and %s as %s; give them one role or different fields in the config",
+					f.path, c.Field, first[0].label(), first[0].Role, c.label(), c.Role)
+			}
+			all[i].columns = append(all[i].columns, c)
+			// What the config asks for comes first, then the kinds that identify people.
+			all[i].worth = max(all[i].worth, 1000*bit(c.fixed())+100*bit(!c.plain())+c.information())
+		}
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
+	return all, nil
+}
+
+// chooseFields returns the fields worth comparing, and drops the other columns.
+func chooseFields(files []*file) ([]Field, error) {
+	all, err := candidates(files)
+	if err != nil {
+		return nil, err
+	}
+	var kept []candidate
+	for _, field := range all {
+		if reason := field.objection(kept, files); reason != "" {
+			for _, c := range field.columns {
+				c.drop(reason)
+			}
+		} else {
+			kept = append(kept, field)
+		}
+	}
+	if len(kept) == 0 {
+		var lists []string
+		for _, f := range files {
+			lists = append(lists, f.path+" has "+strings.Join(f.labels(), ", "))
+		}
+		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with --config, in the form that inspect prints", strings.Join(lists, " and "))
+	}
+	fields := make([]Field, len(kept))
+	for i, field := range kept {
+		fields[i] = field.Field
+	}
+	slices.SortFunc(fields, func(a, b Field) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	return fields, nil
+}
+
+// objection returns the reason not to compare the field beside those kept, or "".
+func (c candidate) objection(kept []candidate, files []*file) string {
+	first := c.columns[0]
+	switch {
+	case slices.ContainsFunc(files, func(f *file) bool { return len(f.feeding(c.Name)) == 0 }):
+		return "the other file has nothing to compare it with"
+	case len(kept) == MaxFields:
+		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)
+	case c.fixed() || c.Kind == Name:
+		return ""
+	case !slices.ContainsFunc(c.columns, func(other *column) bool { return !other.constant() || overlap(first.counts, other.counts) == 0 }):
+		return "the same in every row"
+	}
+	for _, other := range kept {
+		if first.loose() && c.repeats(other, files) {
+			return "repeats the field " + quote(other.Name)
+		}
+	}
+	return ""
+}
+
+func (f *file) labels() (labels []string) {
+	for _, c := range f.columns {
+		labels = append(labels, c.label())
+	}
+	return labels
+}

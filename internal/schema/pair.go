@@ -1,0 +1,157 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// loose reports whether the column's role leaves open which field it feeds: a
+// file has one birth date, but any number of categories.
+func (c *column) loose() bool {
+	return c.Field != "" && c.kind() >= Municipality && c.kind() != Address
+}
+
+func (c *column) plain() bool { return c.Role == RoleCategory || c.Role == RoleText }
+
+func sameHeader(a, b *column) bool { return text.Key(a.Header) == text.Key(b.Header) }
+
+// borrowRoles gives an unexplained column the role of the column of the other
+// file that has its values, if its own file lacks that role.
+func (f *file) borrowRoles(other *file) {
+	for _, model := range other.columns {
+		if model.Field == "" || model.plain() || model.kind() == BirthDate || model.kind() == Sex || len(f.feeding(model.Field, model.Role)) > 0 {
+			continue
+		}
+		likeness := func(c *column) float64 {
+			return overlap(c.counts, model.counts) + bit(!c.mute && sameHeader(c, model))
+		}
+		varied := f.where(func(c *column) bool { return c.open() && (len(c.counts) > 12 || c.variety() > 0.5) })
+		if c := best(varied, likeness); c != nil && likeness(c) > 0.25 {
+			c.assign(model.Role, model.Field, "resembles "+model.label()+" in the other file")
+		}
+	}
+}
+
+// affinity says how surely two loose columns hold the same thing: 0 for not at
+// all. alone says that each is the only one of its role in its file, and
+// nameless that the files have little but codes to go by.
+func affinity(a, b *column, alone, nameless bool) float64 {
+	if a.Role != b.Role && !(a.plain() && b.plain()) {
+		return 0
+	}
+	named := func(c *column) bool { return c.setting.Field != "" }
+	if named(a) && named(b) {
+		return 10 * bit(a.Field == b.Field)
+	}
+	mute := a.mute || b.mute
+	if a.Field == b.Field && (!mute || !a.plain() || named(a) || named(b)) {
+		return 5 + bit(sameHeader(a, b)) + overlap(a.counts, b.counts)
+	}
+	if !mute && sameHeader(a, b) {
+		return 5
+	}
+	if a.subject() != "" && b.subject() != "" && (a.has(tBirth) != b.has(tBirth) || !a.plain()) || a.Role == RoleContact && a.Field != b.Field && a.mostly(isEmail) != b.mostly(isEmail) {
+		return 0
+	}
+	widthA, _ := a.width()
+	widthB, _ := b.width()
+	common := overlap(a.counts, b.counts)
+	if !a.plain() {
+		// A long number under a header of its own may number a form, not a person.
+		doubtful := a.Role == RoleNumber && (widthA != widthB || !mute && (a.vague || b.vague))
+		return common + bit(alone && !doubtful && a.has(tBirth) == b.has(tBirth))
+	}
+	if mute && sameHeader(a, b) && (common > 0.05 || min(a.filled, b.filled) < enoughRows) {
+		return common + 0.2
+	}
+	// Short codes are shared by chance: most categories have a 1 and a 2.
+	if widthA < 3 && !a.mostly(hasLetter) || len(a.counts) < 5 {
+		return common * bit((mute || nameless) && common > 0.7)
+	}
+	return common * bit(common > 0.2)
+}
+
+// pairColumns gives the loose columns that correspond the same field, surest
+// pairs first, and every other loose column a field of its own.
+func pairColumns(files []*file) {
+	type pair struct {
+		a, b     *column
+		affinity float64
+	}
+	var pairs []pair
+	if len(files) == 2 {
+		inA, inB := files[0].where((*column).loose), files[1].where((*column).loose)
+		nameless := len(files[0].feeding(fieldName)) == 0 || len(files[1].feeding(fieldName)) == 0
+		for _, a := range inA {
+			alone := len(files[0].with(a.Role)) == 1 && len(files[1].with(a.Role)) == 1
+			for _, b := range inB {
+				if score := affinity(a, b, alone, nameless); score > 0 {
+					pairs = append(pairs, pair{a, b, score})
+				}
+			}
+		}
+		slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(q.affinity, p.affinity) })
+	}
+
+	taken := map[string]bool{}
+	for _, f := range files {
+		for _, c := range f.columns {
+			if !c.loose() || c.setting.Field != "" {
+				taken[c.Field] = true
+			}
+		}
+	}
+	placed := map[*column]bool{}
+	place := func(columns ...*column) {
+		field := ""
+		for _, c := range columns {
+			field = cmp.Or(field, c.setting.Field)
+		}
+		if field == "" {
+			base := best(columns, func(c *column) float64 { return bit(!c.mute) + bit(c.subject() != "") }).Field
+			field = base
+			for n := 2; taken[field]; n++ {
+				field = fmt.Sprint(base, "_", n)
+			}
+		}
+		taken[field] = true
+		for _, c := range columns {
+			c.Field, placed[c] = field, true
+		}
+	}
+	for _, p := range pairs {
+		if !placed[p.a] && !placed[p.b] {
+			place(p.a, p.b)
+			reconcile(p.a, p.b)
+		}
+	}
+	for _, f := range files {
+		for _, c := range f.columns {
+			if c.loose() && !placed[c] {
+				place(c)
+			}
+		}
+	}
+}
+
+// reconcile gives two corresponding columns one role, or leaves them out if
+// they are coded differently.
+func reconcile(a, b *column) {
+	if !sameHeader(a, b) {
+		a.Reason += "; goes with " + b.label()
+		b.Reason += "; goes with " + a.label()
+	}
+	coded := a.Role == RoleCategory || b.Role == RoleCategory
+	if coded && !a.fixed() && !b.fixed() && min(a.filled, b.filled) >= enoughRows && max(a.variety(), b.variety()) < 0.5 && overlap(a.counts, b.counts) == 0 {
+		a.leaveOut("shares no value with " + b.label() + " in the other file")
+		b.leaveOut("shares no value with " + a.label() + " in the other file")
+	} else if a.Role != b.Role {
+		// The larger sample knows better.
+		role := best([]*column{a, b}, func(c *column) float64 { return bit(c.fixed())*1e9 + float64(c.filled) }).Role
+		a.assign(role, a.Field, a.Reason)
+		b.assign(role, b.Field, b.Reason)
+	}
+}

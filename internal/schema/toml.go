@@ -1,0 +1,90 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+var isBareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`).MatchString
+
+// TOML returns the schema as a config that reproduces it, with the reasons as
+// comments.
+func (s *Schema) TOML() []byte {
+	var out bytes.Buffer
+	out.WriteString("# Edit this file and pass it to --config. Any line may be left out.\n")
+	for _, field := range s.Fields {
+		fmt.Fprintf(&out, "# Compared: %s (%s)\n", quote(field.Name), field.Kind)
+	}
+	if len(s.Missing) > 0 {
+		fmt.Fprintf(&out, "\nmissing = %s\n", array(s.Missing, quote))
+	}
+	if len(s.Nicknames) > 0 {
+		fmt.Fprintf(&out, "\nnicknames = %s\n", array(s.Nicknames, func(group []string) string { return array(group, quote) }))
+	}
+	for i, layout := range s.Files {
+		fmt.Fprintf(&out, "\n[%s]\n", tables[i])
+		aligned := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
+		for j, c := range layout.Columns {
+			fmt.Fprintf(aligned, "%s\t= { %s }\t# %s\n", layout.key(j), c.settings(), c.Reason)
+		}
+		aligned.Flush()
+	}
+	return out.Bytes()
+}
+
+// key returns the header of column i, or its position if the header will not do.
+func (l Layout) key(i int) string {
+	name := l.Columns[i].Header
+	usable := name != "" && name[0] != '#' && name == strings.ToValidUTF8(name, "")
+	for j, other := range l.Columns {
+		usable = usable && (j == i || !matches(name, other.Header))
+	}
+	if !usable {
+		return quote(positionKey(i))
+	}
+	if isBareKey(name) {
+		return name
+	}
+	return quote(name)
+}
+
+func (c Column) settings() string {
+	settings := "role = " + quote(string(c.Role))
+	for _, setting := range [][2]string{{"field", c.Field}, {"date_order", string(c.DateOrder)}, {"female", c.Female}} {
+		if setting[1] != "" {
+			settings += ", " + setting[0] + " = " + quote(setting[1])
+		}
+	}
+	if c.Role == RoleFullName {
+		settings += fmt.Sprint(", surname_first = ", c.SurnameFirst)
+	}
+	return settings
+}
+
+// quote writes a TOML string, whose escapes differ from Go's.
+func quote(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteString(`\` + string(r))
+		case unicode.IsControl(r):
+			fmt.Fprintf(&out, `\u%04X`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return `"` + out.String() + `"`
+}
+
+func array[T any](items []T, format func(T) string) string {
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = format(item)
+	}
+	return "[" + strings.Join(list, ", ") + "]"
+}

@@ -1,0 +1,144 @@
+package schema
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/names"
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+var (
+	isEmail    = regexp.MustCompile(`^[^@\s]+@[^@\s]+$`).MatchString
+	isPhone    = regexp.MustCompile(`^(\+\d|\(\d+\)|\d{3}[-. ]\d{3}[-. ]\d{4}$)[-. ()\d]*$`).MatchString
+	isPostcode = regexp.MustCompile(`^(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}-\d{3,4})$`).MatchString
+	isAmount   = regexp.MustCompile(`^-?(R?[$€£] ?[\d.,]+|\d+[.,](\d*[1-9]\d*|00))$`).MatchString
+	isTime     = regexp.MustCompile(`\d:\d\d`).MatchString
+	isSerial   = regexp.MustCompile(`^\D*\d+$`).MatchString
+)
+
+var streetWords = tally(strings.Fields(`STREET ST ROAD RD AVENUE AVE AV LANE LN DRIVE DR PLACE PL COURT CT CRESCENT CLOSE WAY
+	CIRCUIT BOULEVARD BLVD RUA AVENIDA TRAVESSA ESTRADA ALAMEDA CALLE CARRERA PASEO STRASSE STR WEG ALLEE RUE CHEMIN IMPASSE`))
+
+// wordsOf returns the runs of letters in a value, in upper-case ASCII.
+func wordsOf(value string) []string {
+	folded := strings.ReplaceAll(string(text.Fold(nil, []byte(value))), "'", "")
+	return strings.FieldsFunc(folded, func(r rune) bool { return r < 'A' || r > 'Z' })
+}
+
+func hasDigit(value string) bool  { return strings.ContainsAny(value, "0123456789") }
+func hasLetter(value string) bool { return strings.ContainsFunc(value, unicode.IsLetter) }
+func isWords(value string) bool   { return !hasDigit(value) }
+func isSexLabel(value string) bool {
+	return names.SexOfLabel(text.Key(value)) != 0
+}
+
+// isStreet knows a street by a word such as ROAD, or German's -STRASSE.
+func isStreet(value string) bool {
+	words := wordsOf(value)
+	return slices.ContainsFunc(words, func(word string) bool {
+		return streetWords[word] > 0 && len(words) > 1 || strings.HasSuffix(word, "STRASSE")
+	})
+}
+
+// integer reads a whole number, even one that a spreadsheet gave a ".0".
+func integer(value string) (int, bool) {
+	n, err := strconv.Atoi(strings.TrimSuffix(value, ".0"))
+	return n, err == nil
+}
+
+func between(low, high int) func(string) bool {
+	return func(value string) bool {
+		n, ok := integer(value)
+		return ok && low <= n && n <= high
+	}
+}
+
+var (
+	isYear        = between(1500, 2100)
+	isDay         = between(1, 31)
+	isAge         = between(0, 120)
+	isHouseNumber = between(0, 99999)
+)
+
+func isMonth(value string) bool { return date.Month([]byte(value)) != 0 }
+
+// yearOf returns the year of a date in any order, or of a year alone, or 0.
+func yearOf(value string) int {
+	for _, order := range orders {
+		if parts, _ := date.Parse([]byte(value), order); parts.Year != 0 {
+			return parts.Year
+		}
+	}
+	return 0
+}
+
+func isDated(value string) bool { return yearOf(value) != 0 }
+
+// isDate reports whether a value is a whole date. Five or six bare digits can
+// be read as one, but are far more often something else.
+func isDate(value string) bool {
+	return !between(0, 999999)(value) && slices.ContainsFunc(orders, func(order date.Order) bool {
+		parts, ok := date.Parse([]byte(value), order)
+		return ok && parts.Valid()
+	})
+}
+
+// holdsDates reports whether the values are dates, of which many may be partial.
+func (c *column) holdsDates() bool { return c.mostly(isDated) && share(c.values, isDate) > 0.1 }
+
+// yearSpan returns the years between the early and the late values of a column.
+func (c *column) yearSpan() int {
+	var years []int
+	for _, value := range c.values {
+		if year := yearOf(value); year != 0 {
+			years = append(years, year)
+		}
+	}
+	if len(years) == 0 {
+		return 0
+	}
+	slices.Sort(years)
+	tail := len(years) / 20
+	return years[len(years)-1-tail] - years[tail]
+}
+
+// ibgeStates holds the first two digits of Brazil's municipality codes.
+var ibgeStates = tally(strings.Fields("11 12 13 14 15 16 17 21 22 23 24 25 26 27 28 29 31 32 33 35 41 42 43 50 51 52 53"))
+
+// isIBGE reports whether a value has the form of a municipality code: a state,
+// four digits and perhaps a check digit.
+func isIBGE(value string) bool {
+	code := strings.TrimSuffix(value, ".0")
+	if len(code) < 6 || len(code) > 7 || ibgeStates[code[:2]] == 0 || !between(0, 9999999)(code) {
+		return false
+	}
+	sum := 0
+	for i := range len(code) {
+		product := int(code[i]-'0') * (1 + i%2)
+		sum += product/10 + product%10
+	}
+	return len(code) == 6 || sum%10 == 0
+}
+
+// sequential reports whether the values are unique and count the rows: numbers,
+// perhaps behind a prefix, that rise down the file or start near zero.
+func (c *column) sequential() bool {
+	if len(c.counts) < max(len(c.cells), someRows) || !c.mostly(isSerial) {
+		return false
+	}
+	rising, previous := 0, -1
+	lengths := map[int]bool{}
+	for _, value := range c.values {
+		n, _ := integer(strings.TrimLeftFunc(value, func(r rune) bool { return !unicode.IsDigit(r) }))
+		if n > previous {
+			rising++
+		}
+		previous, lengths[len(value)] = n, true
+	}
+	return ratio(rising, len(c.values)) > 0.95 || c.index == 0 && len(lengths) > 1
+}
