@@ -11,7 +11,8 @@ type class uint16
 
 const (
 	particle    class = 1 << iota // DA, VAN
-	alsoSurname                   // a particle that may end a name
+	alsoSurname                   // a particle that is the surname if it ends a name
+	rareSurname                   // one that is so only if there is no other: more often the name was cut short
 	conjunction                   // E and Y, unless they are initials
 	prefix                        // joins the next word
 	title
@@ -39,7 +40,8 @@ var specialWords = []struct {
 	words  string
 }{
 	{class: particle, words: "DA DE DOS DEL DELLA DES LAS LOS VON DER DEN TER ZU OF THE"},
-	{class: particle | alsoSurname, words: "DO DAS DI DU LA LE VAN"},
+	{class: particle | alsoSurname, words: "DI DU LA LE VAN"},
+	{class: particle | rareSurname, words: "DO DAS"},
 	{class: conjunction, words: "E Y"},
 	{class: prefix, words: "MC MAC"},
 	{class: title, words: "MR MRS MS MISS MX DR DRA DOCTOR DOUTOR DOUTORA PROF PROFA PROFESSOR PROFESSORA " +
@@ -87,7 +89,7 @@ func newLexicon() *lexicon {
 			*t = token{word, t.class | group.class, max(t.suffix, group.suffix)}
 		}
 	}
-	// About one multiplier in six gives every word a slot of its own.
+	// A few dozen tries find a multiplier that gives every word a slot of its own.
 	const golden = 0x9e3779b97f4a7c15
 	for l.multiplier = golden; !l.place(len(indexes)); l.multiplier *= golden {
 		clear(l.slots[:])

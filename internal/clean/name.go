@@ -94,7 +94,7 @@ func (s *nameScanner) read(columns []column, cells [][]byte, besideGiven bool) b
 	for i := range columns {
 		start, letters := len(s.tokens), s.letters
 		s.scan(cells[columns[i].index])
-		if len(s.tokens) == start+1 {
+		if len(s.tokens) == start+1 { // a word with a column to itself is meant as a name or an initial
 			only := &s.tokens[start]
 			only.class &^= conjunction
 			if only.is(particle) {
@@ -181,9 +181,11 @@ func dropMinorWords(tokens []token, has places) ([]token, Suffix) {
 		case t.suffix != NoSuffix && (last || t.is(shortMark)) && kept > 0 && !onlySurname:
 			suffix = t.suffix
 			continue
-		case t.is(particle) && !onlySurname && !(t.is(alsoSurname) && has.surname && endsName(tokens[i+1:])):
-			continue
-		case t.is(conjunction) && !last && kept > first && !tokens[kept-1].word.IsInitial() && !endsName(tokens[i+1:]):
+		case t.is(particle):
+			if mayEnd := t.is(alsoSurname) || t.is(rareSurname) && kept == first; !mayEnd || !has.surname || !endsName(tokens[i+1:]) {
+				continue
+			}
+		case t.is(conjunction) && kept > first && !tokens[kept-1].word.IsInitial() && !endsName(tokens[i+1:]):
 			continue // SOUZA E SILVA, but not JOHN E SMITH
 		case t.is(prefix) && !endsName(tokens[i+1:]):
 			i++

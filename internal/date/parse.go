@@ -4,9 +4,10 @@ import "time"
 
 // Parse reads a whole or partial date, and reports false if the cell holds none.
 //
-// The order settles only what the cell leaves open. A mistyped month or day is
-// kept as it is; 00 and 99 stand for an unknown one. A two-digit year is never
-// in the future. Five digits are a spreadsheet's count of days.
+// The order settles only what the cell leaves open; in a YMD column, a date that
+// ends with its year is read as DMY. A mistyped month or day is kept as it is;
+// 00 and 99 stand for an unknown one. A two-digit year is never in the future.
+// Five digits are a spreadsheet's count of days.
 func Parse(cell []byte, order Order) (Parts, bool) {
 	date, ok := parseISO(cell)
 	if !ok {
@@ -79,14 +80,10 @@ func readThree(a, b, c number, order Order) Parts {
 		return Parts{}
 	case order == MDY:
 		return assemble(c, a.value, b.value)
-	case order == DMY:
+	case order == DMY, c.width == 4, c.value > 31:
 		return assemble(c, b.value, a.value)
-	case c.width <= 2 && c.value <= 31:
-		return assemble(a, b.value, c.value)
-	case b.value > 12 && a.value <= 12: // the year is last, and the column does not say what comes first
-		return assemble(c, a.value, b.value)
 	}
-	return assemble(c, b.value, a.value)
+	return assemble(a, b.value, c.value)
 }
 
 // readDigits reads a date written without separators.
@@ -124,12 +121,15 @@ func readDigits(n number, order Order) Parts {
 // one mistyped digit cannot cause.
 func readEight(digits int, order Order) Parts {
 	p := split(digits, 4, order)
-	if p.faults() >= 2 {
-		for _, other := range [...]Order{YMD, DMY, MDY} {
-			if q := split(digits, 4, other); q.plausible() {
-				return q
-			}
-		}
+	if p.faults() < 2 {
+		return p
+	}
+	other := DMY
+	if order == DMY || order == MDY {
+		other = YMD
+	}
+	if q := split(digits, 4, other); plausibleYear(q.Year) && q.faults() < 2 {
+		return q
 	}
 	return p
 }

@@ -1,0 +1,35 @@
+package clean
+
+import (
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+// Hash returns a hash of a record or of a field. Saved models hold its results,
+// so it must never change.
+func Hash(words []uint64) uint64 {
+	hash := uint64(0x243f6a8885a308d3)
+	for _, word := range words {
+		high, low := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
+		hash = high ^ low
+	}
+	return hash
+}
+
+func (r Record) table(fields int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&r[0])), 8*len(r))[:fields+1]
+}
+
+// Trim cuts a record with that many fields from the front of a longer run of words.
+func (r Record) Trim(fields int) Record { return r[:r.table(fields)[fields]] }
+
+// Without makes field f missing, in place, and returns the shorter record.
+func (r Record) Without(f, fields int) Record {
+	starts := r.table(fields)
+	from, to := starts[f], starts[f+1]
+	for later := f + 1; later <= fields; later++ {
+		starts[later] -= to - from
+	}
+	return slices.Delete(r, int(from), int(to))
+}
