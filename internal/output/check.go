@@ -1,0 +1,48 @@
+package output
+
+import (
+	"fmt"
+	"os"
+)
+
+// Check reports an output that cannot be written, or that would overwrite an
+// input or another output. Among outputs, "" and "-" mean standard output, so
+// list only those that will be written. Among inputs, "-" means standard input.
+func Check(outputs, inputs []string) error {
+	var earlier []target
+	for _, path := range outputs {
+		t, err := locate(path)
+		if err != nil {
+			return err
+		}
+		for _, input := range inputs {
+			if t.holds(input) {
+				return fmt.Errorf("cannot write %s: it is also the input %s; choose another file for the output", t.name, input)
+			}
+		}
+		for _, other := range earlier {
+			if t.collides(other) {
+				return fmt.Errorf("cannot write %s: another output goes to the same place (%s); give each its own file", t.name, other.name)
+			}
+		}
+		if t.isReplaced() {
+			// Only trying tells whether the folder takes a new file.
+			trial, err := Create(path, 0o600)
+			if err != nil {
+				return err
+			}
+			trial.Abort()
+		}
+		earlier = append(earlier, t)
+	}
+	return nil
+}
+
+// holds leaves a missing input for its reader to report.
+func (t target) holds(input string) bool {
+	info, err := os.Stat(input)
+	if input == "-" {
+		info, err = os.Stdin.Stat()
+	}
+	return err == nil && info.Mode().IsRegular() && os.SameFile(info, t.info)
+}

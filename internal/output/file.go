@@ -1,0 +1,128 @@
+// Package output writes results so that they appear whole or not at all, and
+// never in place of an input.
+//
+// Call [Check] before any work, and [Create] for each result.
+package output
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/natefinch/atomic"
+)
+
+// File is a result being written. It buffers, and is not for concurrent use.
+type File struct {
+	target target
+	file   *os.File
+	buffer *bufio.Writer
+	ended  bool
+}
+
+// Create starts a result. The paths "" and "-" mean standard output.
+//
+// A file is written under a temporary name until Commit. It gets perm, less the
+// umask and any permission that the file it replaces lacks. Standard output,
+// devices and named pipes are written directly.
+func Create(path string, perm os.FileMode) (*File, error) {
+	t, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
+	file := t.stream
+	switch {
+	case t.isReplaced():
+		if t.info != nil {
+			perm &= t.info.Mode().Perm()
+		}
+		temporary := filepath.Join(filepath.Dir(t.path), ".bloomlink-"+rand.Text()+".tmp")
+		file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	case file == nil:
+		file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	if err != nil {
+		return nil, writeError(t.name, err)
+	}
+	return &File{target: t, file: file, buffer: bufio.NewWriterSize(file, 64<<10)}, nil
+}
+
+// Write adds to the result. Once it has failed, so will Commit.
+func (f *File) Write(p []byte) (int, error) {
+	if f.ended {
+		return 0, writeError(f.target.name, os.ErrClosed)
+	}
+	n, err := f.buffer.Write(p)
+	if err != nil {
+		return n, writeError(f.target.name, err)
+	}
+	return n, nil
+}
+
+// Commit puts the result in place. If it fails, the target is as it was.
+func (f *File) Commit() error {
+	defer f.Abort()
+	if err := f.commit(); err != nil {
+		return writeError(f.target.name, err)
+	}
+	f.ended = true
+	return nil
+}
+
+func (f *File) commit() error {
+	if f.ended {
+		return os.ErrClosed
+	}
+	if err := f.buffer.Flush(); err != nil {
+		return err
+	}
+	if !f.target.isReplaced() {
+		return f.close()
+	}
+	// Some file systems report a full disk only here.
+	if err := f.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	if err := f.close(); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(f.file.Name(), f.target.path)
+}
+
+// Abort discards the result. After Commit it does nothing, so it can be deferred.
+func (f *File) Abort() {
+	if f.ended {
+		return
+	}
+	f.ended = true
+	f.close()
+	if f.target.isReplaced() {
+		os.Remove(f.file.Name())
+	}
+}
+
+func (f *File) close() error {
+	if f.target.stream != nil {
+		return nil
+	}
+	return f.file.Close()
+}
+
+// writeError names the result, never its temporary file.
+func writeError(name string, err error) error {
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("cannot write %s: %w; free some space or write to another disk", name, err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return fmt.Errorf("cannot write %s: %w; choose a folder that you may write to", name, err)
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
+}

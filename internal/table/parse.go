@@ -1,0 +1,178 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+)
+
+// parse finds the rows of b.text, which ends with a line end. After a fault, b
+// holds the rows that come before it.
+func (d *delimited) parse(b *Block) error {
+	b.columns = d.columns
+	at := firstMisfit(b.text, d.converted)
+	if at < 0 {
+		return d.split(b)
+	}
+	misfit := d.misfit(b.firstLine + countLines(b.text[:at]))
+	b.text = b.text[:d.separator.lastRowEnd(b.text[:at])]
+	return cmp.Or(d.split(b), misfit)
+}
+
+// split records where the cells and rows of b.text start, and removes the
+// quoting in place. Separators and line ends are found 64 bytes at a time, and
+// quotes by a search of their own, so text without them pays nothing for them.
+func (d *delimited) split(b *Block) error {
+	text, sep := b.text, d.separator
+	b.rows = b.rows[:0]
+	starts := append(b.starts[:0], 0)
+	var current row
+	line := uint32(0)
+	open := sep.nextOpening(text, 0)
+	for base := 0; base < len(text); base += stride {
+		for mask := cellEnds(text[base:], sep); mask != 0; mask &= mask - 1 {
+			at := base + bits.TrailingZeros64(mask)
+			if at > open {
+				end, lines, ok := sep.unquote(text, open)
+				if !ok {
+					b.starts = starts
+					return d.fault(b.firstLine+int(line), "a quote opens a cell and is never closed; close it or remove it")
+				}
+				line += uint32(lines)
+				open = sep.nextOpening(text, end)
+				if end != at {
+					// The mask marks bytes inside the cell: make a new one from its end.
+					at, base, mask = end, end+1-stride, 0
+				}
+			}
+			starts = append(starts, uint32(at+1))
+			if text[at] != '\n' {
+				continue
+			}
+			b.starts = starts
+			first := int(current.firstCell)
+			start := int(starts[first])
+			if len(starts)-1-first == d.columns && sep.isContent(text[start]) && at-start < MaxCellBytes {
+				b.rows = append(b.rows, current)
+			} else if fault := d.addUnusualRow(b, current); fault != nil {
+				return fault
+			}
+			line++
+			current = row{firstCell: uint32(len(starts) - 1), line: line}
+		}
+	}
+	return nil
+}
+
+// isContent reports whether c alone shows that its row is not empty.
+func (s separator) isContent(c byte) bool { return isVisible(c) && c != byte(s) && c != '"' }
+
+// addUnusualRow takes the last row of b, which may be empty, ragged or too long.
+func (d *delimited) addUnusualRow(b *Block, r row) error {
+	first, line := int(r.firstCell), b.firstLine+int(r.line)
+	count := len(b.starts) - 1 - first
+	size := int(b.starts[first+count] - b.starts[first])
+	if size > MaxRowBytes {
+		return d.fault(line, "the row is longer than the limit of %d MiB; check that the file is a table with one row on each line", MaxRowBytes>>20)
+	}
+	for k := 0; size > MaxCellBytes && k < count; k++ {
+		if len(b.cell(first+k)) > MaxCellBytes {
+			return d.fault(line, "the cell in column %d is longer than the limit of %d MiB; shorten it, or look for an unclosed quote", k+1, MaxCellBytes>>20)
+		}
+	}
+	switch used := b.usedCells(first, count); {
+	case used == 0:
+		return nil
+	case d.columns == anyColumns:
+	case count < d.columns:
+		return d.fault(line, "the row has %s but the header on line %d has %d; add the missing cells or remove the row", plural(count, "cell"), d.headerLine, d.columns)
+	case used > d.columns:
+		return d.fault(line, "the row has %s but the header on line %d has %d; put quotes around a cell that holds %q, or name the extra column", plural(used, "cell"), d.headerLine, d.columns, rune(d.separator))
+	}
+	b.rows = append(b.rows, r)
+	return nil
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// unquote replaces the quoted cell at open with its content, padded with spaces.
+// It returns the index of the byte that ends the cell and the line ends inside.
+//
+// A cell such as `"Bob" Smith` is kept as typed. If such a cell spans lines, its
+// first quote was more likely left open, and would swallow the rows between.
+func (s separator) unquote(text []byte, open int) (end, lines int, ok bool) {
+	shut := closing(text, open)
+	if shut == len(text) {
+		return 0, 0, false
+	}
+	for end = shut + 1; !s.endsCell(text[end]); {
+		end++
+	}
+	content := text[open+1 : shut]
+	plain := isPlain(content)
+	if !plain {
+		lines = countLines(content)
+	}
+	if end > shut+1 && len(bytes.TrimSpace(text[shut+1:end])) > 0 {
+		return end, 0, lines == 0
+	}
+	text[open], text[shut] = ' ', ' '
+	if !plain {
+		unescape(content)
+	}
+	return end, lines, true
+}
+
+func isPlain(content []byte) bool {
+	return bytes.IndexByte(content, '"') < 0 && bytes.IndexByte(content, '\n') < 0
+}
+
+// unescape halves doubled quotes and turns CRLF into LF.
+func unescape(content []byte) {
+	n := 0
+	for i := 0; i < len(content); i++ {
+		if content[i] == '"' || content[i] == '\r' {
+			i++
+		}
+		content[n] = content[i]
+		n++
+	}
+	for ; n < len(content); n++ {
+		content[n] = ' '
+	}
+}
+
+const stride = 64
+
+// cellEnds returns a bit for each separator or line end in the first 64 bytes.
+func cellEnds(text []byte, sep separator) uint64 {
+	if len(text) < stride {
+		var padded [stride]byte
+		copy(padded[:], text)
+		text = padded[:]
+	}
+	t, seps := (*[stride]byte)(text), ones*uint64(sep)
+	return wordEnds(t[0:], seps) | wordEnds(t[8:], seps)<<8 |
+		wordEnds(t[16:], seps)<<16 | wordEnds(t[24:], seps)<<24 |
+		wordEnds(t[32:], seps)<<32 | wordEnds(t[40:], seps)<<40 |
+		wordEnds(t[48:], seps)<<48 | wordEnds(t[56:], seps)<<56
+}
+
+const ones = 0x0101010101010101
+
+// wordEnds does the same for 8 bytes. Adding 0x7f carries into the top bit of
+// each byte that differs, and the multiplication gathers the top bits.
+func wordEnds(text []byte, seps uint64) uint64 {
+	const low, gather = 0x7f * ones, 0x0002040810204081
+	word := binary.LittleEndian.Uint64(text)
+	ascii := word & low
+	differs := ((ascii ^ seps) + low) & ((ascii ^ '\n'*ones) + low)
+	return ^(differs | word | low) * gather >> 56
+}

@@ -1,0 +1,69 @@
+package table
+
+import (
+	"encoding/csv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestAppend(t *testing.T) {
+	for _, c := range []struct{ in, cell, text string }{
+		{"", "", ""},
+		{"Ana", "Ana", "Ana"},
+		{"a,b", `"a,b"`, `"a,b"`},
+		{"a;=b", `"a;=b"`, `"a;=b"`},
+		{`5'10"`, `"5'10"""`, `"5'10"""`},
+		{"=1+1", "=1+1", "'=1+1"},
+		{"=SUM(1,2)", `"=SUM(1,2)"`, `"'=SUM(1,2)"`},
+		{"\t=A1", "\"\t=A1\"", "\"'\t=A1\""},
+		{"@ana", "@ana", "'@ana"},
+		{"+55 11", "+55 11", "'+55 11"},
+		{"-5-3", "-5-3", "'-5-3"},
+		{"-Inf", "-Inf", "'-Inf"},
+		{"-5", "-5", "-5"},
+		{"-1.5e-3", "-1.5e-3", "-1.5e-3"},
+		{"-0,5", `"-0,5"`, `"-0,5"`},
+		{"-", "-", "-"},
+	} {
+		if got := string(AppendCell(nil, []byte(c.in))); got != c.cell {
+			t.Errorf("AppendCell(%q) = %q, want %q", c.in, got, c.cell)
+		}
+		if got := string(AppendText(nil, []byte(c.in))); got != c.text {
+			t.Errorf("AppendText(%q) = %q, want %q", c.in, got, c.text)
+		}
+	}
+}
+
+func TestAppendCellReadsBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		cell := anyText.Draw(t, "cell")
+		row, err := csv.NewReader(strings.NewReader(string(AppendCell([]byte("x,"), []byte(cell))))).Read()
+		if err != nil || len(row) != 2 || row[1] != strings.ReplaceAll(cell, "\r\n", "\n") {
+			t.Fatalf("got %q, %v", row, err)
+		}
+	})
+}
+
+func TestUnsafeID(t *testing.T) {
+	for id, want := range map[string]bool{
+		"":                        false,
+		"007":                     false,
+		"-5":                      false,
+		"-(5)":                    false,
+		"+aGk/bG8=":               false,
+		"=aGk+bG8":                false,
+		"-12|ab":                  false,
+		"SUM(A1)":                 false,
+		"=SUM(A1)":                true,
+		"@sum (A1)":               true,
+		" +LOG10(5)":              true,
+		"-(1)+HYPERLINK(A1)":      true,
+		"=program|'arguments'!A1": true,
+	} {
+		if got := UnsafeID([]byte(id)); got != want {
+			t.Errorf("UnsafeID(%q) = %v", id, got)
+		}
+	}
+}
