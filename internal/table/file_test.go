@@ -72,11 +72,11 @@ func show(path string, o Options) string {
 	if err != nil {
 		return err.Error()
 	}
-	text := strings.Join(f.Header, "~")
+	rows := []string{strings.Join(f.Header, "~")}
 	for _, row := range all.rows {
-		text += "/" + strings.Join(row, "~")
+		rows = append(rows, strings.Join(row, "~"))
 	}
-	return text
+	return strings.Join(rows, "/")
 }
 
 // people is a table whose row i, on line i+2, has the id i.
