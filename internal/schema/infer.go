@@ -118,13 +118,14 @@ func candidates(files []*file) ([]candidate, error) {
 			}
 			i := slices.IndexFunc(all, func(known candidate) bool { return known.Name == c.Field })
 			if i < 0 {
-				i, all = len(all), append(all, candidate{Field: Field{c.Field, c.kind()}})
+				i, all = len(all), append(all, candidate{Field: Field{Name: c.Field, Kind: c.kind()}})
 			}
 			if first := all[i].columns; all[i].Kind != c.kind() {
 				return nil, fmt.Errorf("%s: field %q cannot take both %s as %s and %s as %s; give them one role or different fields in the config",
 					f.path, c.Field, first[0].label(), first[0].Role, c.label(), c.Role)
 			}
 			all[i].columns = append(all[i].columns, c)
+			all[i].OptionalMiddle = all[i].OptionalMiddle || c.Role == RoleMiddleName
 			// What the config asks for comes first, then the kinds that identify people.
 			all[i].worth = max(all[i].worth, 1000*bit(c.fixed())+100*bit(!c.plain())+c.information())
 		}

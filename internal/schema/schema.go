@@ -65,7 +65,13 @@ const (
 type Field struct {
 	Name string
 	Kind Kind
+	// OptionalMiddle is true for a name whose middle words have a column of their
+	// own in some file. There an empty one is missing; it does not say that there are none.
+	OptionalMiddle bool
 }
+
+// IsName reports whether the field holds somebody's name.
+func (k Kind) IsName() bool { return k == Name || k == ParentName }
 
 // Column is what was made of one column of a file.
 type Column struct {

@@ -1,0 +1,113 @@
+package bloomlink
+
+import (
+	"context"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// WriteCSV writes the links under the header id_a,id_b,probability,weight,stage.
+// Kept columns follow, with _a or _b after their names.
+func (l *Linkage) WriteCSV(w io.Writer) error {
+	files := l.Summary.Files
+	header := appendKeptHeaders(appendKeptHeaders([]byte("id_a,id_b,probability,weight,stage"), &files[0], "_a"), &files[1], "_b")
+	return writeLines(w, l.workers, header, len(l.links), func(line []byte, i int) []byte {
+		link := &l.links[i]
+		line, a := appendIDCell(line, l.sets[0], link.rows[0])
+		line, b := appendIDCell(line, l.sets[1], link.rows[1])
+		line = append(appendFixed(line, float64(link.probability), probabilityDigits), ',')
+		line = append(appendFixed(line, float64(link.weight), 2), ',')
+		return appendKept(appendKept(append(line, link.stage.String()...), a, &files[0]), b, &files[1])
+	})
+}
+
+// WriteCSV writes every row under the header id,cluster,probability. Kept columns follow, with _a after their names.
+func (c *Clusters) WriteCSV(w io.Writer) error {
+	set, file := c.clustering.Set, &c.Summary.Files[0]
+	return writeLines(w, c.workers, appendKeptHeaders([]byte("id,cluster,probability"), file, "_a"), len(c.namers), func(line []byte, row int) []byte {
+		line, label := appendIDCell(line, set, uint32(row))
+		line, _ = appendIDCell(line, set, c.namers[row])
+		return appendKept(appendFixed(line, c.clustering.Probability(set.RecordOf(uint32(row))), probabilityDigits), label, file)
+	})
+}
+
+// UnlinkedCSV writes the header file,id,reason,best_candidate,probability and
+// returns a function for [Options.Unlinked] that writes the lines.
+func UnlinkedCSV(w io.Writer) (func(Unlinked) error, error) {
+	_, err := io.WriteString(w, "file,id,reason,best_candidate,probability\n")
+	var line []byte
+	return func(u Unlinked) error {
+		line = line[:0]
+		for _, cell := range [...]string{u.File, u.ID, string(u.Reason), u.BestCandidate} {
+			line = append(table.AppendCell(line, []byte(cell)), ',')
+		}
+		if u.BestCandidate != "" {
+			line = appendFixed(line, u.Probability, probabilityDigits)
+		}
+		_, err := w.Write(append(line, '\n'))
+		return err
+	}, err
+}
+
+const probabilityDigits = 6
+
+// writeLines formats n lines on all workers and writes them in order.
+func writeLines(w io.Writer, workers int, header []byte, n int, appendLine func(line []byte, i int) []byte) error {
+	const piece = 8192
+	_, err := w.Write(append(header, '\n'))
+	pool, texts := parallel.Pool{Context: context.Background(), Workers: workers}, make([][]byte, 4*workers)
+	for first := 0; first < n && err == nil; first += piece * len(texts) {
+		count := min(n-first, piece*len(texts))
+		err = pool.Ranges(count, piece, func(_, lo, hi int) {
+			text := texts[lo/piece][:0]
+			for i := lo; i < hi; i++ {
+				text = append(appendLine(text, first+i), '\n')
+			}
+			texts[lo/piece] = text
+		})
+		for p := 0; p < parallel.Pieces(count, piece) && err == nil; p++ {
+			_, err = w.Write(texts[p])
+		}
+	}
+	return err
+}
+
+// appendIDCell appends a row's id and a comma.
+func appendIDCell(line []byte, set *rows.Set, row uint32) ([]byte, rows.Label) {
+	label, number := set.Label(row)
+	var id [32]byte
+	return append(table.AppendCell(line, appendID(id[:0], label, number)), ','), label
+}
+
+func appendKeptHeaders(line []byte, file *FileSummary, suffix string) []byte {
+	for _, header := range file.Kept {
+		line = table.AppendText(append(line, ','), []byte(header+suffix))
+	}
+	return line
+}
+
+func appendKept(line []byte, label rows.Label, file *FileSummary) []byte {
+	for cell := range label.Kept(len(file.Kept)) {
+		line = table.AppendText(append(line, ','), cell)
+	}
+	return line
+}
+
+// appendFixed is strconv.AppendFloat with a fixed number of decimals, several times faster.
+func appendFixed(line []byte, value float64, decimals int) []byte {
+	scale := int64(math.Pow10(decimals))
+	scaled := int64(math.Round(math.Abs(value) * float64(scale)))
+	if value < 0 && scaled > 0 {
+		line = append(line, '-')
+	}
+	line = strconv.AppendInt(line, scaled/scale, 10)
+	point := len(line)
+	line = strconv.AppendInt(line, scale+scaled%scale, 10)
+	line[point] = '.'
+	return line
+}

@@ -1,0 +1,157 @@
+// Package compare says how two records relate, feature by feature, and how
+// likely strangers are to relate in the same way.
+package compare
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Rules holds all that comparing depends on. It is read-only while in use.
+type Rules struct {
+	Fields      []schema.Field
+	Frequencies []frequency.Field
+	Features    []Feature
+	Nicknames   *Nicknames
+}
+
+// Comparer compares records. It serves one goroutine.
+type Comparer struct {
+	Rules
+	pattern Pattern
+	// The fields of the person's own name and sex, or -1.
+	name, sex  int
+	dependents []int
+	words      wordCache
+	distance   distance
+}
+
+// NewComparer returns a Comparer that follows the rules.
+func NewComparer(rules Rules) *Comparer {
+	kind := func(kind schema.Kind) int {
+		return slices.IndexFunc(rules.Fields, func(f schema.Field) bool { return f.Kind == kind })
+	}
+	c := &Comparer{Rules: rules, pattern: make(Pattern, len(rules.Features)), name: kind(schema.Name), sex: kind(schema.Sex)}
+	for i := range rules.Features {
+		if rules.Features[i].Parent >= 0 {
+			c.dependents = append(c.dependents, i)
+		}
+	}
+	return c
+}
+
+// Compare returns the pattern of a pair, which holds until the next call.
+func (c *Comparer) Compare(x, y clean.Record) Pattern {
+	clear(c.pattern)
+	for i := range c.Features {
+		feature := &c.Features[i]
+		if i > 0 && feature.Field == c.Features[i-1].Field {
+			continue
+		}
+		a, b := x.Field(feature.Field), y.Field(feature.Field)
+		if len(a) == 0 || len(b) == 0 {
+			continue
+		}
+		field := &c.Frequencies[feature.Field]
+		switch feature.Kind {
+		case schema.Name:
+			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
+			names.compare(a, b)
+			names.compareSuffixes(a, b)
+			c.pattern[i+int(Surname)].Context = c.sexOf(x, y)
+		case schema.ParentName:
+			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
+			if c.name >= 0 {
+				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
+			}
+			names.compare(a, b)
+		case schema.BirthDate:
+			compareDates(c.pattern[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
+		default:
+			c.pattern[i] = c.compareValues(feature, field, a, b)
+		}
+	}
+	for _, i := range c.dependents {
+		c.Features[i].allowForParent(&c.pattern[i], c.pattern[c.Features[i].Parent].Level)
+	}
+	return c.pattern
+}
+
+func (c *Comparer) sexOf(x, y clean.Record) Context {
+	if c.sex < 0 {
+		return Plain
+	}
+	a, b := clean.Text(x.Field(c.sex)), clean.Text(y.Field(c.sex))
+	switch {
+	case len(a) == 0 || len(b) == 0 || a[0] != b[0]:
+		return Plain
+	case a[0] == 'F':
+		return Woman
+	}
+	return Man
+}
+
+// plain returns an outcome whose chance does not depend on the values.
+func (f *Feature) plain(level Level) Outcome { return Outcome{Level: level, Chance: f.Chance[level]} }
+
+// slip returns the chance of a near miss between values of two frequencies. A
+// stranger may have the commoner value and have it mistyped, or may truly have
+// the other, which is one of so many variants.
+func slip(x, y, mistyped, variants float32) float32 {
+	return min(float32(mistyped*max(x, y))+float32(variants*min(x, y)), 1)
+}
+
+// Stage is the kind of agreement between two records.
+type Stage uint8
+
+// The stages.
+const (
+	StageExact     Stage = iota // every field is the same
+	StageSemiExact              // all fields but one are
+	StageFuzzy
+)
+
+func (s Stage) String() string { return [...]string{"exact", "semi-exact", "fuzzy"}[s] }
+
+// Stage returns the kind of agreement between two records.
+func (r *Rules) Stage(x, y clean.Record) Stage {
+	stage := StageExact
+	for f := 0; f < len(r.Fields) && stage < StageFuzzy; f++ {
+		if !slices.Equal(x.Field(f), y.Field(f)) {
+			stage++
+		}
+	}
+	return stage
+}
+
+// Usable reports whether a record has anything that a link could rest on.
+func (r *Rules) Usable(record clean.Record) bool {
+	named := r.Fields[0].Kind == schema.Name
+	for f, field := range r.Fields {
+		if len(record.Field(f)) > 0 && (!named || Identifying(field.Kind)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Restore readies rules that were read from a file, and reports whether they are safe to use.
+func (r *Rules) Restore() bool {
+	if len(r.Fields) == 0 || len(r.Frequencies) != len(r.Fields) || !slices.EqualFunc(r.Features, Features(r.Fields), func(got, want Feature) bool {
+		return got.Field == want.Field && got.Kind == want.Kind && got.Aspect == want.Aspect && got.Parent < len(r.Features)
+	}) {
+		return false
+	}
+	for f := range r.Frequencies {
+		for _, table := range r.Frequencies[f].Tables() {
+			if len(table.Values) != len(table.Shares) {
+				return false
+			}
+			table.Prepare()
+		}
+	}
+	return true
+}

@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+)
+
+// compareDates fills in the four outcomes of a birth date.
+func compareDates(out Pattern, features []Feature, field *frequency.Field, x, y clean.Date) {
+	if x.Whole() && y.Whole() {
+		out[0] = compareWholeDates(&features[0], field, x, y)
+		return
+	}
+	if x.Year() != 0 && y.Year() != 0 {
+		out[Year-WholeDate] = compareYears(&features[Year-WholeDate], field, x, y)
+	}
+	out[Month-WholeDate] = comparePart(&features[Month-WholeDate], &field.Month, x.Month(), y.Month())
+	out[Day-WholeDate] = comparePart(&features[Day-WholeDate], &field.Day, x.Day(), y.Day())
+}
+
+// dateVariants is how many dates a slip of each level can turn a date into.
+var dateVariants = [Levels]float32{Swapped: 1, YearTransposed: 1, YearNear: 4, YearDigit: 12, YearOther: 50, MonthOther: 11, DayOther: 29}
+
+func compareWholeDates(feature *Feature, field *frequency.Field, x, y clean.Date) Outcome {
+	level := relateDates(x, y)
+	switch {
+	case level == Exact:
+		return Outcome{Level: Exact, Chance: dateShare(field, x)}
+	case dateVariants[level] > 0:
+		return Outcome{Level: level, Chance: slip(dateShare(field, x), dateShare(field, y), 0.05, dateVariants[level])}
+	case level == FirstOfYear:
+		return Outcome{Level: level, Chance: 2 * dateShare(field, min(x, y))}
+	case level == SameYear:
+		return Outcome{Level: level, Chance: field.Year.Share(uint64(x.Year()))}
+	}
+	return feature.plain(level)
+}
+
+func dateShare(field *frequency.Field, date clean.Date) float32 {
+	return field.Year.Share(uint64(date.Year())) * field.Birthday.Share(frequency.Birthday(date))
+}
+
+func relateDates(x, y clean.Date) Level {
+	sameMonth, sameDay := x.Month() == y.Month(), x.Day() == y.Day()
+	years := max(x.Year()-y.Year(), y.Year()-x.Year())
+	switch {
+	case years == 0 && sameMonth && sameDay:
+		return Exact
+	case years == 0 && x.Month() == y.Day() && x.Day() == y.Month():
+		return Swapped
+	case years == 0 && sameMonth:
+		return DayOther
+	case years == 0 && sameDay:
+		return MonthOther
+	case years == 0 && min(x, y) == clean.NewDate(x.Year(), 1, 1):
+		return FirstOfYear
+	case years == 0:
+		return SameYear
+	case sameMonth && sameDay && x.Year()/100 == y.Year()/100 && x.Year()%10 == y.Year()/10%10 && y.Year()%10 == x.Year()/10%10:
+		return YearTransposed
+	case sameMonth && sameDay && years <= 2:
+		return YearNear
+	case sameMonth && sameDay && differingDigits(x.Year(), y.Year()) == 1:
+		return YearDigit
+	case sameMonth && sameDay:
+		return YearOther
+	case differingDigits(x.Year(), y.Year())+differingDigits(x.Month(), y.Month())+differingDigits(x.Day(), y.Day()) == 2:
+		return Similar
+	case years <= 2:
+		return Faint
+	}
+	return Different
+}
+
+func differingDigits(x, y int) (n int) {
+	for ; x != y; x, y = x/10, y/10 {
+		if x%10 != y%10 {
+			n++
+		}
+	}
+	return n
+}
+
+func compareYears(feature *Feature, field *frequency.Field, x, y clean.Date) Outcome {
+	// An age puts the birth in that year or the one before, so direction matters.
+	if x&clean.FromAge > y&clean.FromAge || x&clean.FromAge == y&clean.FromAge && x < y {
+		x, y = y, x
+	}
+	outcome := feature.plain(Different)
+	share := (field.Year.Share(uint64(x.Year())) + field.Year.Share(uint64(y.Year()))) / 2
+	switch gap := x.Year() - y.Year(); max(gap, -gap) {
+	case 0:
+		outcome = Outcome{Level: Exact, Chance: share}
+	case 1:
+		outcome = Outcome{Level: OneAfter, Chance: share}
+		if gap < 0 {
+			outcome.Level = OneBefore
+		} else if x&clean.FromAge == y&clean.FromAge {
+			outcome.Chance *= 2
+		}
+	case 2:
+		outcome = Outcome{Level: TwoApart, Chance: 2 * share}
+	case 3, 4, 5:
+		outcome = Outcome{Level: FiveApart, Chance: 6 * share}
+	case 6, 7, 8, 9, 10:
+		outcome = Outcome{Level: TenApart, Chance: 10 * share}
+	}
+	if outcome.Chance = min(outcome.Chance, 1); y&clean.FromAge != 0 {
+		outcome.Context = FromAge
+	}
+	return outcome
+}
+
+func comparePart(feature *Feature, table *frequency.Table, x, y int) Outcome {
+	switch {
+	case x == 0 || y == 0:
+		return Outcome{}
+	case x == y:
+		return Outcome{Level: Exact, Chance: table.Share(uint64(x))}
+	}
+	return feature.plain(Different)
+}

@@ -1,0 +1,100 @@
+package compare
+
+import "github.com/bloomlink/bloomlink/internal/schema"
+
+// Aspect says which side of a field a feature looks at.
+type Aspect uint8
+
+// The aspects. A name has the first four, and a birth date the next four:
+// WholeDate if both dates are whole, or else their parts.
+const (
+	GivenName Aspect = iota
+	MiddleNames
+	Surname
+	Suffix
+	WholeDate
+	Year
+	Month
+	Day
+	Value
+)
+
+// Feature is one piece of evidence about a pair.
+type Feature struct {
+	Field  int
+	Kind   schema.Kind
+	Aspect Aspect
+	// Parent is the feature whose agreement makes strangers agree on this one,
+	// or -1. Implied is the share of those strangers for whom it does.
+	Parent  int
+	Implied float32
+	// Chance is how often random pairs reach each level, and ChanceWithParent
+	// how often those do that agree on the parent.
+	Chance, ChanceWithParent [Levels]float32
+}
+
+// Features lists the features of some fields, with built-in chances.
+func Features(fields []schema.Field) []Feature {
+	var features []Feature
+	for f, field := range fields {
+		first, last := Value, Value
+		switch field.Kind {
+		case schema.Name:
+			first, last = GivenName, Suffix
+		case schema.ParentName:
+			first, last = GivenName, Surname
+		case schema.BirthDate:
+			first, last = WholeDate, Day
+		}
+		for aspect := first; aspect <= last; aspect++ {
+			features = append(features, Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, Chance: guessChances(field.Kind, aspect)})
+		}
+	}
+	return features
+}
+
+// Label names the feature for a reader.
+func (f *Feature) Label(fields []schema.Field) string {
+	return fields[f.Field].Name + [...]string{
+		GivenName: ": given name", MiddleNames: ": middle names", Surname: ": surname", Suffix: ": suffix",
+		Year: ": year", Month: ": month", Day: ": day", Value: "",
+	}[f.Aspect]
+}
+
+// Identifies reports whether agreement on the feature points to a person or a
+// household, as a birth date, a sex or a place does not.
+func (f *Feature) Identifies() bool { return Identifying(f.Kind) && f.Aspect != Suffix }
+
+// Identifying is Identifies for a kind of field.
+func Identifying(kind schema.Kind) bool {
+	return kind.IsName() || kind == schema.Number || kind == schema.Address || kind == schema.Contact
+}
+
+// guessChances serves files too small to draw random pairs from.
+func guessChances(kind schema.Kind, aspect Aspect) [Levels]float32 {
+	switch {
+	case aspect == GivenName || aspect == Surname:
+		return [Levels]float32{Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02, Different: 0.96}
+	case aspect == MiddleNames:
+		return [Levels]float32{Exact: 0.005, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Absent: 0.5, Different: 0.48}
+	case aspect == Suffix:
+		return [Levels]float32{Exact: 0.01, Absent: 0.97, Different: 0.02}
+	case aspect == WholeDate:
+		return [Levels]float32{Similar: 0.01, Faint: 0.05, Different: 0.92}
+	case aspect == Year:
+		return [Levels]float32{Different: 0.7}
+	case aspect != Value:
+		return [Levels]float32{Different: 0.93}
+	case kind == schema.Sex:
+		return [Levels]float32{Exact: 0.5, Different: 0.5}
+	case kind == schema.Category:
+		return [Levels]float32{Exact: 0.2, Different: 0.8}
+	case kind == schema.Municipality:
+		return [Levels]float32{Exact: 0.01, Different: 0.9}
+	case kind == schema.Number || kind == schema.Contact:
+		return [Levels]float32{OneEdit: 1e-5, TwoEdits: 2e-4, SameArea: 0.003, Similar: 0.003, Faint: 0.05, Different: 0.99}
+	case kind == schema.Postcode:
+		return [Levels]float32{Exact: 0.001, OneEdit: 0.01, TwoEdits: 0.01, SameArea: 0.05, Different: 0.93}
+	}
+	return [Levels]float32{Exact: 0.001, OneEdit: 2e-4, TwoEdits: 3e-4, OtherNumber: 0.002, Part: 0.001, Similar: 0.003, Faint: 0.03, Different: 0.96}
+}

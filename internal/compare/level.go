@@ -1,0 +1,97 @@
+package compare
+
+// Level says how two values relate. Saved models list their weights in this
+// order, so a new level goes at the end.
+type Level uint8
+
+// The levels. Each feature uses some of them.
+const (
+	Missing Level = iota
+	Exact
+	Different
+	OneEdit
+	TwoEdits
+	Similar
+	Faint
+
+	SameSound
+	Nickname
+	Initial
+	Part      // one word begins or ends the other
+	Lookalike // two real names that are spelt alike, such as Mario and Maria
+	Moved
+	Swapped
+	Absent // on one side only
+	Fewer  // some middle words agree, and one side has more
+	Mixed  // some middle words agree, and others conflict
+
+	YearNear
+	YearDigit
+	YearTransposed
+	YearOther
+	MonthOther
+	DayOther
+	FirstOfYear
+	SameYear
+
+	OneBefore
+	OneAfter
+	TwoApart
+	FiveApart
+	TenApart
+
+	SameArea
+	OtherNumber
+
+	Levels
+)
+
+var levelNames = [Levels]string{
+	Missing: "missing", Exact: "same", Different: "different", OneEdit: "one edit", TwoEdits: "two edits",
+	Similar: "similar", Faint: "faintly similar", SameSound: "same sound", Nickname: "nickname", Initial: "initial",
+	Part: "part of the other", Lookalike: "another name, spelt alike", Moved: "in another place", Swapped: "swapped",
+	Absent: "on one side only", Fewer: "same, with words left out", Mixed: "partly the same",
+	YearNear: "year off by one or two", YearDigit: "one digit of the year", YearTransposed: "digits of the year swapped",
+	YearOther: "another year", MonthOther: "another month", DayOther: "another day",
+	FirstOfYear: "same year, 1 January", SameYear: "same year only",
+	OneBefore: "a year before", OneAfter: "a year after", TwoApart: "two years apart",
+	FiveApart: "up to five years apart", TenApart: "up to ten years apart",
+	SameArea: "same area", OtherNumber: "same street, another number",
+}
+
+func (l Level) String() string { return levelNames[l] }
+
+// Agrees reports whether the values are the same but for a slip.
+func (l Level) Agrees() bool {
+	const agreeing = 1<<Exact | 1<<OneEdit | 1<<TwoEdits | 1<<SameSound | 1<<Nickname | 1<<Part | 1<<Moved | 1<<Swapped | 1<<Fewer
+	return uint64(agreeing)>>l&1 != 0
+}
+
+// Context is a circumstance that changes how often one person's rows differ.
+// Each feature has at most one kind of circumstance.
+type Context uint8
+
+// The contexts.
+const (
+	Plain Context = 0
+	// For a feature that depends on another, such as a town on a postcode.
+	ParentAgrees, ParentDiffers Context = 1, 2
+	// For surnames, which marriage changes.
+	Woman, Man Context = 1, 2
+	// For a year worked out from an age.
+	FromAge Context = 1
+
+	Contexts = 3
+)
+
+// Outcome is the result of comparing one feature of two rows.
+type Outcome struct {
+	Level   Level
+	Context Context
+	// Chance is how likely two strangers are to relate in this way, given how
+	// common these values are.
+	Chance float32
+}
+
+// Pattern has an outcome for each feature.
+type Pattern []Outcome

@@ -1,0 +1,280 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/tune"
+)
+
+// nameComparison compares two names word by word. The given names and the
+// surnames are settled first, and what they leave is the middle.
+type nameComparison struct {
+	*Comparer
+	field    int
+	features []Feature
+	out      Pattern
+	// children holds the two people's own names while their parents' are compared.
+	children [2]clean.Name
+}
+
+// words is a name being taken apart.
+type words struct {
+	given, surname clean.Word
+	middle         [clean.MaxFieldWords]clean.Word
+	middles        int
+}
+
+func (w *words) set(name clean.Name) {
+	w.given, w.surname, w.middles = name.Given(), name.Surname(), len(name.Middle())
+	for i, word := range name.Middle() {
+		w.middle[i] = clean.Word(word)
+	}
+}
+
+func (w *words) take(i int) clean.Word {
+	word := w.middle[i]
+	w.middles--
+	for ; i < w.middles; i++ {
+		w.middle[i] = w.middle[i+1]
+	}
+	return word
+}
+
+// splitLike undoes a missing space: it parts a word that is two of the other name's run together.
+func (w *words) splitLike(other *words) {
+	if w.middles > other.middles || w.middles == len(w.middle) || other.given == 0 || other.surname == 0 {
+		return
+	}
+	first := other.given
+	for i := 0; i <= other.middles; i++ {
+		second := other.surname
+		if i < other.middles {
+			second = other.middle[i]
+		}
+		switch joined := first.Join(second); {
+		case joined == first || joined == second || first.IsInitial() || second.IsInitial():
+		case joined == w.given && other.middles == 0 && w.surname == 0:
+			w.given, w.surname = first, second
+		case joined == w.given:
+			w.given = first
+			w.insert(0, second)
+			return
+		case joined == w.surname:
+			w.surname = second
+			w.insert(w.middles, first)
+			return
+		default:
+			if at := slices.Index(w.middle[:w.middles], joined); at >= 0 {
+				w.middle[at] = second
+				w.insert(at, first)
+				return
+			}
+		}
+		first = second
+	}
+}
+
+func (w *words) insert(i int, word clean.Word) {
+	copy(w.middle[i+1:], w.middle[i:w.middles])
+	w.middle[i] = word
+	w.middles++
+}
+
+func (n *nameComparison) compare(a, b clean.Name) {
+	var x, y words
+	x.set(a)
+	y.set(b)
+	if x.given != y.given || x.surname != y.surname || x.middles != y.middles {
+		x.splitLike(&y)
+		y.splitLike(&x)
+	}
+	given, surname := n.ends(x.given, y.given, frequency.Given), n.ends(x.surname, y.surname, frequency.Surname)
+	if !given.Agrees() && !surname.Agrees() && n.compareCrosswise(&x, &y) {
+		n.compareMiddles(&x, &y)
+		return
+	}
+	n.compareGiven(&x, &y, given)
+	n.compareSurnames(&x, &y, surname)
+	n.compareMiddles(&x, &y)
+}
+
+func (n *nameComparison) ends(x, y clean.Word, place frequency.Place) Level {
+	if x == 0 || y == 0 {
+		return Missing
+	}
+	return n.relate(x, y, place, true)
+}
+
+// alike is for a word out of its place, where only a close match counts.
+func (n *nameComparison) alike(x, y clean.Word) bool {
+	if x == 0 || y == 0 {
+		return false
+	}
+	level := n.relate(x, y, frequency.Surname, false)
+	return level == Exact || level == SameSound || level == OneEdit && x.Len() > 3
+}
+
+// compareCrosswise handles a given name and a surname in each other's place.
+func (n *nameComparison) compareCrosswise(x, y *words) bool {
+	first, second := n.alike(x.given, y.surname), n.alike(x.surname, y.given)
+	if !first && second {
+		x, y, first, second = y, x, true, false
+	}
+	switch {
+	case first && second:
+		n.out[GivenName] = Outcome{Level: Swapped, Chance: n.anywhere(x.given, y.surname)}
+		n.out[Surname] = Outcome{Level: Exact, Chance: n.anywhere(x.surname, y.given)}
+	case first && (x.surname == 0 || y.given == 0):
+		n.out[Surname] = Outcome{Level: Moved, Chance: n.anywhere(x.given, y.surname)}
+	case first:
+		n.out[GivenName] = Outcome{Level: Swapped, Chance: n.anywhere(x.given, y.surname)}
+		level := n.ends(x.surname, y.given, frequency.Surname)
+		n.out[Surname] = Outcome{Level: level, Chance: n.chance(Surname, level, x.surname, y.given)}
+	}
+	return first
+}
+
+func (n *nameComparison) compareGiven(x, y *words, level Level) {
+	if level == Missing {
+		return
+	}
+	if !level.Agrees() && level != Initial {
+		if chance := n.takeMoved(x.given, y) * n.takeMoved(y.given, x); chance < 1 {
+			n.out[GivenName] = Outcome{Level: Moved, Chance: chance}
+			return
+		}
+	}
+	if (level == OneEdit || level == TwoEdits || level == Part) && n.twoNames(x.given, y.given) {
+		level = Lookalike
+	}
+	n.out[GivenName] = Outcome{Level: level, Chance: n.chance(GivenName, level, x.given, y.given)}
+}
+
+// twoNames reports whether two like words are both in use as given names.
+func (n *nameComparison) twoNames(x, y clean.Word) bool {
+	table := &n.Frequencies[n.field].Words[frequency.Given]
+	shareX, commonX := table.Lookup(uint64(x))
+	shareY, commonY := table.Lookup(uint64(y))
+	const typingErrors = 30 // no one error is this near to its word in frequency
+	if max(shareX, shareY) > typingErrors*min(shareX, shareY) {
+		return false
+	}
+	return commonX && commonY || bothReal(x, y)
+}
+
+func (n *nameComparison) compareSurnames(x, y *words, level Level) {
+	if level != Exact && level != SameSound && level != OneEdit {
+		inY, inX := n.takeMoved(x.surname, y), n.takeMoved(y.surname, x)
+		switch {
+		case inY < 1 && inX < 1:
+			n.out[Surname] = Outcome{Level: Swapped, Chance: inY * inX}
+			return
+		case inY < 1 || inX < 1:
+			n.out[Surname] = Outcome{Level: Moved, Chance: inY * inX}
+			return
+		}
+	}
+	if level != Missing {
+		n.out[Surname] = Outcome{Level: level, Chance: n.chance(Surname, level, x.surname, y.surname)}
+	}
+}
+
+// takeMoved takes a word out of the middle of a name, and returns the chance
+// of finding it there, or 1 if it is not there.
+func (n *nameComparison) takeMoved(word clean.Word, from *words) float32 {
+	for i := from.middles - 1; i >= 0; i-- {
+		if n.alike(word, from.middle[i]) {
+			return min(n.anywhere(word, from.take(i)), 0.99)
+		}
+	}
+	return 1
+}
+
+func (n *nameComparison) compareMiddles(x, y *words) {
+	feature := &n.features[MiddleNames]
+	if x.middles == 0 || y.middles == 0 {
+		if x.middles != y.middles && !n.Fields[n.field].OptionalMiddle {
+			n.out[MiddleNames] = feature.plain(Absent)
+		}
+		return
+	}
+	level, chance := Different, 1-feature.Chance[Absent]
+	// Whole words pair off before initials can claim them.
+	for _, want := range [...]Level{Exact, OneEdit, Initial} {
+		for i := 0; i < x.middles; i++ {
+			for j := range y.middles {
+				a, b := x.middle[i], y.middle[j]
+				if (want == Initial) != (a.IsInitial() || b.IsInitial()) || want == Exact && a != b {
+					continue
+				}
+				if found := n.relate(a, b, frequency.Middle, false); found != Different {
+					level, chance = want, chance*n.chance(MiddleNames, found, x.take(i), y.take(j))
+					i--
+					break
+				}
+			}
+		}
+	}
+	switch {
+	case level == Different:
+		chance = feature.Chance[Different]
+	case x.middles > 0 && y.middles > 0:
+		level = Mixed
+	case x.middles > 0 || y.middles > 0:
+		level = Fewer
+	}
+	n.out[MiddleNames] = Outcome{Level: level, Chance: chance}
+}
+
+func (n *nameComparison) compareSuffixes(x, y clean.Name) {
+	a, b := x.Suffix(), y.Suffix()
+	switch {
+	case a == b && a != clean.NoSuffix:
+		n.out[Suffix] = n.features[Suffix].plain(Exact)
+	case a != clean.NoSuffix && b != clean.NoSuffix:
+		n.out[Suffix] = n.features[Suffix].plain(Different)
+	case max(a, b) > clean.Senior:
+		n.out[Suffix] = n.features[Suffix].plain(Absent)
+	}
+}
+
+func (n *nameComparison) chance(aspect Aspect, level Level, x, y clean.Word) float32 {
+	chance := wordChance(&n.Frequencies[n.field], &n.features[aspect], level, x, y, frequency.Place(aspect))
+	if aspect == GivenName || !level.Agrees() {
+		return chance
+	}
+	return max(chance, n.inherited(x, y, level))
+}
+
+// anywhere returns the chance of a word whose place is in doubt.
+func (n *nameComparison) anywhere(x, y clean.Word) float32 {
+	chance := n.inherited(x, y, Exact)
+	for place := range n.Frequencies[n.field].Words {
+		table := &n.Frequencies[n.field].Words[place]
+		if len(table.Values) > 0 || place != int(frequency.Middle) {
+			if chance = max(chance, table.Share(uint64(x))); x != y {
+				chance = max(chance, table.Share(uint64(y)))
+			}
+		}
+	}
+	return chance
+}
+
+// inheritedChance is how often a parent bears a given one of the child's surnames.
+var inheritedChance = float32(tune.F("inherit", 0.35))
+
+// inherited returns the chance of a parent's word that both children bear too,
+// which was counted with their names already. Otherwise it returns zero.
+func (n *nameComparison) inherited(x, y clean.Word, level Level) float32 {
+	for _, child := range n.children {
+		if len(child) == 0 || !slices.Contains(child[1:], uint64(x)) && !slices.Contains(child[1:], uint64(y)) {
+			return 0
+		}
+	}
+	if level != Exact {
+		return inheritedChance * slips[level].mistyped
+	}
+	return inheritedChance
+}

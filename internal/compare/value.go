@@ -1,0 +1,92 @@
+package compare
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// compareValues compares a field that is neither a name nor a date.
+func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b []uint64) Outcome {
+	if slices.Equal(a, b) {
+		return Outcome{Level: Exact, Chance: field.Whole.Share(clean.Hash(a))}
+	}
+	level := Different
+	switch feature.Kind {
+	case schema.Municipality:
+		if state := frequency.State(a); state == frequency.State(b) {
+			return Outcome{Level: SameArea, Chance: field.State.Share(state)}
+		}
+	case schema.Number, schema.Postcode:
+		level = c.relateCodes(clean.Text(a), clean.Text(b))
+	case schema.Address, schema.Contact, schema.Text:
+		level = c.relateTexts(clean.Text(a), clean.Text(b), feature.Kind)
+	}
+	outcome := feature.plain(level)
+	if level.Agrees() {
+		outcome.Chance += slip(field.Whole.Share(clean.Hash(a)), field.Whole.Share(clean.Hash(b)), 0.1, 0)
+	}
+	return outcome
+}
+
+func (c *Comparer) relateCodes(x, y []byte) Level {
+	half := min(len(x), len(y)) / 2
+	switch edits := c.distance.between(x, y); {
+	case edits == 1 && half >= 1:
+		return OneEdit
+	case edits == 2 && half >= 3:
+		return TwoEdits
+	case half >= 2 && bytes.Equal(x[:half], y[:half]):
+		return SameArea
+	}
+	return Different
+}
+
+func (c *Comparer) relateTexts(x, y []byte, kind schema.Kind) Level {
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	if kind == schema.Address && onlyNumbersDiffer(x, y) {
+		return OtherNumber
+	}
+	edits := len(y)
+	if len(y)-len(x) <= 2 {
+		edits = c.distance.between(x, y)
+	}
+	switch {
+	case edits == 1 && len(y) >= 4:
+		return OneEdit
+	case edits == 2 && len(y) >= 7:
+		return TwoEdits
+	case len(x) < 4:
+		return Different
+	}
+	switch ofShorter, ofLonger := bigramOverlap(x, y); {
+	case ofLonger >= 0.7:
+		return Similar
+	case ofShorter >= 0.85:
+		return Part
+	case ofLonger >= 0.45 || ofShorter >= 0.65:
+		return Faint
+	}
+	return Different
+}
+
+// onlyNumbersDiffer reports whether two addresses both have a number and have the same letters.
+func onlyNumbersDiffer(x, y []byte) bool {
+	var lettersX, lettersY [8 * clean.MaxFieldWords]byte
+	a, b := appendLetters(lettersX[:0], x), appendLetters(lettersY[:0], y)
+	return len(a) < len(x) && len(b) < len(y) && bytes.Equal(a, b)
+}
+
+func appendLetters(letters, text []byte) []byte {
+	for _, c := range text {
+		if c > '9' {
+			letters = append(letters, c)
+		}
+	}
+	return letters
+}

@@ -1,0 +1,118 @@
+package compare
+
+import (
+	"math/bits"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/names"
+	"github.com/bloomlink/bloomlink/internal/tune"
+)
+
+// wordFacts is what is worth remembering about a word that did not match exactly.
+type wordFacts struct {
+	word, sound clean.Word
+	// letters has a bit for each letter of the word, and nicknames is its hint.
+	letters, nicknames uint32
+}
+
+const wordCacheBits = 13
+
+type wordCache [1 << wordCacheBits]wordFacts
+
+func (c *Comparer) facts(word clean.Word) wordFacts {
+	facts := &c.words[uint64(word)*0x9e3779b97f4a7c15>>(64-wordCacheBits)]
+	if facts.word != word {
+		*facts = wordFacts{word: word, sound: word.Sound()}
+		facts.nicknames = c.Nicknames.hint(facts.sound)
+		for rest := facts.sound; rest != 0; rest = rest.From(1) {
+			facts.letters |= 1 << rest.Letter(0)
+		}
+	}
+	return *facts
+}
+
+// relate returns the level of two words, neither of them zero. Unless faint
+// likeness is asked for, words that do not agree are simply Different.
+func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Level {
+	switch {
+	case x.IsInitial() || y.IsInitial():
+		if x.Prefix(1) == y.Prefix(1) {
+			return Initial
+		}
+		return Different
+	case x == y:
+		return Exact
+	}
+	a, b := c.facts(x), c.facts(y)
+	if a.sound == b.sound {
+		return SameSound
+	}
+	if place != frequency.Surname && a.nicknames&b.nicknames != 0 && c.Nicknames.related(a.sound, b.sound) {
+		return Nickname
+	}
+	if x.Len() > y.Len() {
+		x, y = y, x
+	}
+	shorter, longer, start := x.Len(), y.Len(), sharedStart(x, y)
+	// Each edit changes the set of letters by two at most; the margin allows for respelling.
+	unshared, edits := bits.OnesCount32(a.letters^b.letters), longer
+	if unshared <= 4 || faint && (unshared <= 6 || start > 0 && unshared <= 8) {
+		if edits = c.distance.betweenWords(x, y); edits > 1 {
+			edits = min(edits, c.distance.betweenWords(a.sound, b.sound))
+		}
+	}
+	switch {
+	case edits == 1 && longer >= 3:
+		return OneEdit
+	case start >= shorter && shorter >= 3, shorter >= 4 && y.From(longer-shorter) == x:
+		return Part
+	case edits == 2 && shorter >= 4 && longer >= 5:
+		return TwoEdits
+	case !faint:
+		return Different
+	case 5*edits <= 2*longer || start >= 4:
+		return Similar
+	case 2*edits <= longer || start > 0 && 3*edits <= 2*longer:
+		return Faint
+	}
+	return Different
+}
+
+// slips holds, for each near miss, the arguments of slip and the part of the
+// random pairs' rate that no frequency accounts for.
+var slips = [Levels]struct{ mistyped, variants, background float32 }{
+	SameSound: {float32(tune.F("sm", 0.1)), float32(tune.F("sv", 1.5)), 0},
+	Nickname:  {0.1, float32(tune.F("nv", 3)), 0},
+	OneEdit:   {float32(tune.F("1m", 0.1)), float32(tune.F("1v", 10)), float32(tune.F("1b", 0.02))},
+	Lookalike: {0.1, 3, 0},
+	Part:      {0.2, 5, 0.1},
+	TwoEdits:  {0.1, float32(tune.F("2v", 30)), float32(tune.F("2b", 0.15))},
+	Similar:   {0.1, 10, float32(tune.F("3b", 0.6))},
+	Faint:     {0.1, 5, 0.9},
+}
+
+// unseenShare discounts the frequency of a rare word that may be a mere typing error.
+var unseenShare = float32(tune.F("unseen", 0.1))
+
+// wordChance returns how likely strangers are to have two words so related.
+func wordChance(field *frequency.Field, feature *Feature, level Level, x, y clean.Word, place frequency.Place) float32 {
+	switch level {
+	case Exact:
+		return field.Words[place].Share(uint64(x))
+	case Initial:
+		return field.Initials[place].Share(uint64(x.Prefix(1)))
+	case Different:
+		return feature.Chance[Different]
+	}
+	shareX, commonX := field.Words[place].Lookup(uint64(x))
+	shareY, commonY := field.Words[place].Lookup(uint64(y))
+	if !commonX || !commonY {
+		shareX, shareY = max(shareX, shareY), min(shareX, shareY)*unseenShare
+	}
+	s := slips[level]
+	return slip(shareX, shareY, s.mistyped, s.variants) + float32(s.background*feature.Chance[level])
+}
+
+// bothReal reports whether two given names are each a name in its own right.
+func bothReal(x, y clean.Word) bool { return names.IsGiven(x.String()) && names.IsGiven(y.String()) }

@@ -1,0 +1,159 @@
+// Package frequency counts how common each value is. Agreement on a rare value
+// is strong evidence and makes a good search key; agreement on a common one is not.
+package frequency
+
+import (
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Place is the place of a word in a name.
+type Place uint8
+
+// The places.
+const (
+	Given Place = iota
+	Middle
+	Surname
+	places
+)
+
+// Field holds the frequencies of one field. Only the tables for its kind are filled.
+type Field struct {
+	// Words, Sounds and Initials count the words of names, by place.
+	Words, Sounds, Initials [places]Table
+	// Whole counts entire values, by clean.Hash.
+	Whole Table
+	// Year, Month and Day count the parts of dates, and Birthday the month with the day.
+	Year, Month, Day, Birthday Table
+	// State counts the states of municipalities.
+	State Table
+	// Placeholders lists, by clean.Hash, the values heaped far beyond chance.
+	Placeholders []uint64
+}
+
+// Person is the rows of one person. Frequencies count people, so that somebody
+// with fifty rows does not make their own name common.
+type Person []clean.Record
+
+// Count takes the frequencies of each field from a sample of each file.
+func Count(pool parallel.Pool, fields []schema.Field, files [][]Person) ([]Field, error) {
+	tallies := make([]fieldTally, len(fields)*len(files))
+	err := pool.Each(len(tallies), func(_, i int) {
+		f := i / len(files)
+		tallies[i] = countField(f, fields[f].Kind, files[i%len(files)])
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := make([]Field, len(fields))
+	return result, pool.Each(len(fields), func(_, f int) {
+		result[f] = newField(fields[f].Kind, tallies[f*len(files):][:len(files)])
+	})
+}
+
+// Tables lists all the tables of a field.
+func (f *Field) Tables() []*Table {
+	tables := []*Table{&f.Whole, &f.Year, &f.Month, &f.Day, &f.Birthday, &f.State}
+	for place := range places {
+		tables = append(tables, &f.Words[place], &f.Sounds[place], &f.Initials[place])
+	}
+	return tables
+}
+
+// Birthday returns the value under which a date's month and day are counted.
+func Birthday(d clean.Date) uint64 { return uint64(clean.NewDate(0, d.Month(), d.Day())) }
+
+// State returns the value under which a municipality's state is counted.
+func State(municipality []uint64) uint64 {
+	code := clean.Text(municipality)
+	return uint64(code[0])<<8 | uint64(code[min(1, len(code)-1)])
+}
+
+type fieldTally struct {
+	words                                    [places]*tally
+	whole, year, month, day, birthday, state *tally
+}
+
+func countField(f int, kind schema.Kind, people []Person) fieldTally {
+	var t fieldTally
+	for _, each := range []**tally{&t.words[Given], &t.words[Middle], &t.words[Surname], &t.whole, &t.year, &t.month, &t.day, &t.birthday, &t.state} {
+		*each = newTally(0)
+	}
+	if kind.IsName() {
+		t.whole = newTally(len(people))
+	}
+	for person, records := range people {
+		count := func(into *tally, value uint64) {
+			if value != 0 {
+				into.addPerson(value, person)
+			}
+		}
+		for _, record := range records {
+			value := record.Field(f)
+			if len(value) == 0 {
+				continue
+			}
+			count(t.whole, clean.Hash(value))
+			switch kind {
+			case schema.Name, schema.ParentName:
+				name := clean.Name(value)
+				count(t.words[Given], uint64(name.Given()))
+				count(t.words[Surname], uint64(name.Surname()))
+				for _, word := range name.Middle() {
+					count(t.words[Middle], word)
+				}
+			case schema.BirthDate:
+				date := clean.Date(value[0])
+				count(t.year, uint64(date.Year()))
+				count(t.month, uint64(date.Month()))
+				count(t.day, uint64(date.Day()))
+				if date.Month() != 0 && date.Day() != 0 {
+					count(t.birthday, Birthday(date))
+				}
+			case schema.Municipality:
+				count(t.state, State(value))
+			}
+		}
+	}
+	if kind.IsName() {
+		t.whole.dropRare()
+	}
+	return t
+}
+
+// guesses holds the built-in chance that two strangers agree on a whole value.
+var guesses = [...]float64{
+	schema.Name: 1e-6, schema.ParentName: 1e-6, schema.BirthDate: 1.0 / 25000, schema.Sex: 0.5,
+	schema.Municipality: 0.01, schema.Address: 1e-5, schema.Postcode: 1e-3, schema.Number: 1e-7,
+	schema.Contact: 1e-6, schema.Category: 0.2, schema.Text: 0.01,
+}
+
+var wordGuesses = [places]float64{Given: 1.0 / 250, Middle: 1.0 / 100, Surname: 1.0 / 700}
+
+func newField(kind schema.Kind, files []fieldTally) Field {
+	table := func(guess float64, of func(fieldTally) *tally) Table {
+		tallies := make([]*tally, len(files))
+		for i, file := range files {
+			tallies[i] = of(file)
+		}
+		return newTable(tallies, guess)
+	}
+	sound := func(word uint64) uint64 { return uint64(clean.Word(word).Sound()) }
+	initial := func(word uint64) uint64 { return uint64(clean.Word(word).Prefix(1)) }
+	f := Field{
+		Whole:    table(guesses[kind], func(t fieldTally) *tally { return t.whole }),
+		Year:     table(1.0/70, func(t fieldTally) *tally { return t.year }),
+		Month:    table(1.0/12, func(t fieldTally) *tally { return t.month }),
+		Day:      table(1.0/30, func(t fieldTally) *tally { return t.day }),
+		Birthday: table(1.0/365, func(t fieldTally) *tally { return t.birthday }),
+		State:    table(0.1, func(t fieldTally) *tally { return t.state }),
+	}
+	for place, guess := range wordGuesses {
+		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })
+		f.Sounds[place] = table(guess, func(t fieldTally) *tally { return t.words[place].mapped(sound) })
+		f.Initials[place] = table(1.0/15, func(t fieldTally) *tally { return t.words[place].mapped(initial) })
+	}
+	return f
+}

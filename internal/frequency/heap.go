@@ -1,0 +1,78 @@
+package frequency
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// A value is a placeholder when at least heapPeople different people have it,
+// at least heapShare of all, and far more than its parts would lead one to expect.
+const (
+	heapPeople = 20
+	heapShare  = 0.001
+	heapExcess = 20
+)
+
+// FindPlaceholders fills in the Placeholders of each field: the values that
+// clerks type when they do not know, whatever they are. It reports whether there are any.
+func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Person) bool {
+	people := slices.Concat(files...)
+	least := float32(max(heapShare, heapPeople/float64(max(len(people), 1))))
+	found := false
+	for f := range fields {
+		field := &frequencies[f]
+		if !slices.ContainsFunc(field.Whole.Shares, func(share float32) bool { return share >= least }) || !canHeap(fields[f].Kind) {
+			continue
+		}
+		for _, person := range people {
+			value := person[0].Field(f)
+			if len(value) == 0 {
+				continue
+			}
+			hash := clean.Hash(value)
+			share, common := field.Whole.Lookup(hash)
+			if common && share >= least && field.isHeap(fields[f].Kind, value, share) && !slices.Contains(field.Placeholders, hash) {
+				field.Placeholders, found = append(field.Placeholders, hash), true
+			}
+		}
+		slices.Sort(field.Placeholders)
+	}
+	return found
+}
+
+// canHeap is false for fields such as a city, where one value may fairly
+// dominate and its frequency makes it weak.
+func canHeap(kind schema.Kind) bool {
+	return kind.IsName() || kind == schema.BirthDate || kind == schema.Number || kind == schema.Contact
+}
+
+func (f *Field) isHeap(kind schema.Kind, value []uint64, share float32) bool {
+	switch kind {
+	case schema.Name, schema.ParentName:
+		// Real words also occur in other names.
+		name := clean.Name(value)
+		return name.Surname() != 0 && 2*share > f.Words[Given].Share(uint64(name.Given())) &&
+			2*share > f.Words[Surname].Share(uint64(name.Surname()))
+	case schema.BirthDate:
+		// The rest of the year, and the birthday in other years, set what to expect.
+		date := clean.Date(value[0])
+		year := max(f.Year.Share(uint64(date.Year()))-share, 0)
+		birthday := max(f.Birthday.Share(Birthday(date))-share, 1.0/365)
+		return date.Whole() && share > heapExcess*year*birthday
+	}
+	return true
+}
+
+// Blank removes the placeholders from a record, in place, and returns what is left.
+func Blank(frequencies []Field, record clean.Record) clean.Record {
+	for f := range frequencies {
+		if placeholders := frequencies[f].Placeholders; len(placeholders) > 0 {
+			if _, found := slices.BinarySearch(placeholders, clean.Hash(record.Field(f))); found {
+				record = record.Without(f, len(frequencies))
+			}
+		}
+	}
+	return record
+}

@@ -1,0 +1,34 @@
+package frequency
+
+import (
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// People returns the records of a sample with the plain repeats left out: the
+// later ones with the same name and the same whole birth date or personal number.
+func People(fields []schema.Field, records []clean.Record) []Person {
+	people, seen := make([]Person, 0, len(records)), newTally(len(records))
+	for i, record := range records {
+		if identity := Identity(fields, record); identity == 0 || seen.add(identity, 1).count == 1 {
+			people = append(people, records[i:i+1])
+		}
+	}
+	return people
+}
+
+// Identity returns a hash of a record's given name and surname with its whole
+// birth date or else its personal number, or zero if it lacks those.
+func Identity(fields []schema.Field, record clean.Record) uint64 {
+	name := clean.Name(record.Field(0))
+	if fields[0].Kind != schema.Name || len(name) == 0 || name.Given() == 0 || name.Surname() == 0 {
+		return 0
+	}
+	for f, field := range fields {
+		value := record.Field(f)
+		if len(value) > 0 && (field.Kind == schema.Number || field.Kind == schema.BirthDate && clean.Date(value[0]).Whole()) {
+			return clean.Hash(name) ^ clean.Hash(value)*golden
+		}
+	}
+	return 0
+}

@@ -1,0 +1,115 @@
+package frequency
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// MinCount is how many people must share a value for a Table to hold it. Rarer
+// values all get one frequency, so a saved model names nobody.
+const MinCount = 10
+
+// Table gives the chance that a stranger has a value.
+type Table struct {
+	// Values and Shares list the common values, in ascending order of value.
+	Values []uint64
+	Shares []float32
+	// Rare is the chance for every other value.
+	Rare float32
+
+	slots []slot
+	shift uint8
+}
+
+type slot struct {
+	value uint64
+	share float32
+}
+
+const golden = 0x9e3779b97f4a7c15
+
+// Share returns the chance that a stranger has the value.
+func (t *Table) Share(value uint64) float32 {
+	share, _ := t.Lookup(value)
+	return share
+}
+
+// Lookup is Share, and also reports whether the value is a common one.
+func (t *Table) Lookup(value uint64) (share float32, common bool) {
+	for i := value * golden >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.slots)-1) {
+		s := &t.slots[i]
+		if s.share == 0 {
+			return t.Rare, false
+		}
+		if s.value == value {
+			return s.share, true
+		}
+	}
+}
+
+// Collision returns the chance that two strangers agree.
+func (t *Table) Collision() float64 {
+	rest, sum := 1.0, 0.0
+	for _, share := range t.Shares {
+		rest -= float64(share)
+		sum += float64(share * share)
+	}
+	return sum + float64(max(rest, 0)*float64(t.Rare))
+}
+
+// Prepare readies a table for look-ups once its exported fields are set.
+func (t *Table) Prepare() {
+	size := bits.Len(uint(3*len(t.Values) + 1))
+	t.slots, t.shift = make([]slot, 1<<size), uint8(64-size)
+	for n, value := range t.Values {
+		i := value * golden >> t.shift
+		for t.slots[i].share != 0 {
+			i = (i + 1) & uint64(len(t.slots)-1)
+		}
+		t.slots[i] = slot{value, t.Shares[n]}
+	}
+}
+
+// priorPeople is how many imagined people, with values as common as the
+// built-in guess, are counted beside the real ones. They decide in tiny files.
+const priorPeople = 200
+
+// newTable pools the files' tallies. guess is the built-in chance that two
+// strangers agree.
+func newTable(files []*tally, guess float64) Table {
+	var t Table
+	people := 0
+	pooled := newTally(0)
+	for _, file := range files {
+		people += file.total
+		for value, count := range file.all() {
+			pooled.add(value, count)
+		}
+	}
+	for value, count := range pooled.all() {
+		if count >= MinCount {
+			t.Values = append(t.Values, value)
+		}
+	}
+	slices.Sort(t.Values)
+	for _, value := range t.Values {
+		t.Shares = append(t.Shares, float32(float64(pooled.count(value))/float64(people)))
+	}
+
+	// Rare values are judged within each file, where agreement is by chance,
+	// and not across files, where it is mostly the same person.
+	agreeing, compared := 0, 0
+	for _, file := range files {
+		for value, count := range file.all() {
+			if pooled.count(value) < MinCount {
+				agreeing += count * (count - 1)
+				compared += count * (file.total - 1)
+			}
+		}
+	}
+	perFile := float64(people) / float64(len(files))
+	observed := float64(agreeing) / float64(max(compared, 1))
+	t.Rare = float32((float64(observed*perFile) + float64(guess*priorPeople)) / (perFile + priorPeople))
+	t.Prepare()
+	return t
+}

@@ -1,0 +1,130 @@
+package model
+
+import (
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// counts holds the expected number of pairs of each class at each level.
+type counts struct {
+	match     [][compare.Contexts]Shares
+	relatives [][compare.Levels][Kins]float32
+	kin       [Kins]float32
+}
+
+func (c *counts) reset(features int) {
+	if c.match == nil {
+		c.match, c.relatives = make([][compare.Contexts]Shares, features), make([][compare.Levels][Kins]float32, features)
+	}
+	clear(c.match)
+	clear(c.relatives)
+	clear(c.kin[:])
+}
+
+// add counts a pair. kinShares divides among the kin the chance that it is no match.
+func (c *counts) add(pattern compare.Pattern, match float32, kinShares *[Kins]float32) {
+	const negligible = 1e-4
+	if match > negligible {
+		for i, outcome := range pattern {
+			c.match[i][outcome.Context][outcome.Level] += match
+		}
+	}
+	for kin, share := range kinShares {
+		if share = float32(share * (1 - match)); share > negligible {
+			c.kin[kin] += share
+			for i, outcome := range pattern {
+				c.relatives[i][outcome.Level][kin] += share
+			}
+		}
+	}
+}
+
+func (c *counts) merge(other *counts) {
+	for kin := range Kins {
+		c.kin[kin] += other.kin[kin]
+	}
+	for i := range c.match {
+		for level := range compare.Levels {
+			for context := range compare.Contexts {
+				c.match[i][context][level] += other.match[i][context][level]
+			}
+			for kin := range Kins {
+				c.relatives[i][level][kin] += other.relatives[i][level][kin]
+			}
+		}
+	}
+}
+
+// estimate returns the model that the counts call for.
+func (c *counts) estimate(prior *Model, sample *Sample) *Model {
+	m := &Model{Match: make([][compare.Contexts]Shares, len(c.match)), Trained: true}
+	for i := range c.match {
+		f := &sample.Features[i]
+		var all Shares
+		for _, shares := range c.match[i] {
+			for level, count := range shares {
+				all[level] += count
+			}
+		}
+		overall := blend(all, prior.Match[i][compare.Plain])
+		for context, counted := range c.match[i] {
+			// A context with few pairs follows the others, unless the prior sets it apart.
+			guess := overall
+			if f.Aspect == compare.Year {
+				guess = prior.Match[i][context]
+			}
+			m.Match[i][context] = blend(counted, guess)
+			holdInPlace(&m.Match[i][context], f)
+		}
+	}
+	for kin := range Kins {
+		m.Relatives[kin] = make([]Shares, len(c.match))
+		for i := range c.relatives {
+			if _, learned := sharing(kin, &sample.Features[i]); learned {
+				var counted Shares
+				for level := range counted {
+					counted[level] = c.relatives[i][level][kin]
+				}
+				m.Relatives[kin][i] = blend(counted, prior.Relatives[kin][i])
+			}
+		}
+		rate := (float64(c.kin[kin]) + float64(priorPairs*priorRates[kin])) / (sample.Sizes.rowsCovered() + priorPairs)
+		m.Rates[kin] = min(rate, mostRates[kin])
+	}
+	return m
+}
+
+// rowsCovered returns how many rows' worth of pairs the edges cover.
+func (s Sizes) rowsCovered() float64 {
+	if s.Within {
+		return float64(s.X) * (1 - float64(s.X)/float64(2*max(s.Y, 1)))
+	}
+	return float64(s.X)
+}
+
+// blend returns the shares of some counts, drawn towards a guess. One pair is
+// taken off each count, so that no pair can vouch for itself.
+func blend(counted, guess Shares) Shares {
+	var total float32
+	for level := compare.Missing + 1; level < compare.Levels; level++ {
+		guess[level] = max(counted[level]-1, 0) + float32(float32(priorPairs)*guess[level])
+		total += guess[level]
+	}
+	for level := range guess {
+		guess[level] /= total
+	}
+	return guess
+}
+
+// holdInPlace keeps "same person" from drifting to a class, such as "same
+// birthday and country", whose rows disagree on names.
+func holdInPlace(shares *Shares, f *compare.Feature) {
+	const mostDifferent = 0.25
+	if f.Kind == schema.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname) && shares[compare.Different] > mostDifferent {
+		scale := (1 - mostDifferent) / (1 - shares[compare.Different])
+		for level := range shares {
+			shares[level] *= scale
+		}
+		shares[compare.Different] = mostDifferent
+	}
+}

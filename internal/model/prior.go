@@ -1,0 +1,70 @@
+package model
+
+import (
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Shares gives the share of pairs at each level, among those that have the feature on both sides.
+type Shares [compare.Levels]float32
+
+// priorShares returns how two rows of one person relate in an ordinary register.
+// Training starts here, and files too small to train on stay here.
+func priorShares(f *compare.Feature, context compare.Context) Shares {
+	switch f.Aspect {
+	case compare.GivenName:
+		return Shares{
+			compare.Exact: 0.86, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Nickname: 0.02, compare.Initial: 0.015,
+			compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.001, compare.Similar: 0.002, compare.Faint: 0.001,
+			compare.Moved: 0.004, compare.Swapped: 0.005, compare.Different: 0.001,
+		}
+	case compare.MiddleNames:
+		return Shares{
+			compare.Exact: 0.62, compare.OneEdit: 0.06, compare.Initial: 0.12, compare.Fewer: 0.05, compare.Absent: 0.13,
+			compare.Mixed: 0.004, compare.Different: 0.016,
+		}
+	case compare.Surname:
+		return Shares{
+			compare.Exact: 0.8, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Initial: 0.004, compare.Part: 0.005,
+			compare.TwoEdits: 0.01, compare.Similar: 0.004, compare.Faint: 0.002, compare.Moved: 0.05, compare.Swapped: 0.005,
+			compare.Different: [...]float32{compare.Plain: 0.03, compare.Woman: 0.05, compare.Man: 0.01}[context],
+		}
+	case compare.Suffix:
+		return Shares{compare.Exact: 0.85, compare.Absent: 0.148, compare.Different: 0.002}
+	case compare.WholeDate:
+		return Shares{
+			compare.Exact: 0.9, compare.Swapped: 0.015, compare.DayOther: 0.025, compare.MonthOther: 0.015, compare.YearNear: 0.02,
+			compare.YearDigit: 0.008, compare.YearTransposed: 0.004, compare.YearOther: 0.003, compare.FirstOfYear: 0.004,
+			compare.SameYear: 0.002, compare.Similar: 0.001, compare.Faint: 0.001, compare.Different: 0.002,
+		}
+	case compare.Year:
+		if context == compare.FromAge {
+			return Shares{
+				compare.Exact: 0.42, compare.OneBefore: 0.38, compare.OneAfter: 0.07, compare.TwoApart: 0.07,
+				compare.FiveApart: 0.04, compare.TenApart: 0.015, compare.Different: 0.005,
+			}
+		}
+		return Shares{
+			compare.Exact: 0.9, compare.OneBefore: 0.001, compare.OneAfter: 0.05, compare.TwoApart: 0.02,
+			compare.FiveApart: 0.015, compare.TenApart: 0.009, compare.Different: 0.005,
+		}
+	case compare.Month, compare.Day:
+		return Shares{compare.Exact: 0.95, compare.Different: 0.05}
+	}
+	switch f.Kind {
+	case schema.Sex:
+		return Shares{compare.Exact: 0.99, compare.Different: 0.01}
+	case schema.Category:
+		return Shares{compare.Exact: 0.93, compare.Different: 0.07}
+	case schema.Municipality:
+		return Shares{compare.Exact: 0.85, compare.SameArea: 0.1, compare.Different: 0.05}
+	case schema.Number:
+		return Shares{compare.Exact: 0.93, compare.OneEdit: 0.04, compare.TwoEdits: 0.012, compare.SameArea: 0.003, compare.Different: 0.015}
+	case schema.Postcode:
+		return Shares{compare.Exact: 0.78, compare.OneEdit: 0.05, compare.TwoEdits: 0.02, compare.SameArea: 0.04, compare.Different: 0.11}
+	}
+	return Shares{
+		compare.Exact: 0.68, compare.OneEdit: 0.06, compare.TwoEdits: 0.03, compare.OtherNumber: 0.01, compare.Part: 0.03,
+		compare.Similar: 0.04, compare.Faint: 0.02, compare.Different: 0.13,
+	}
+}

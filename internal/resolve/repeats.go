@@ -1,0 +1,125 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/rows"
+)
+
+// Side is one file of a linkage.
+type Side struct {
+	*People
+	// Population is the number of usable rows in the whole file.
+	Population int
+	// Repeats says whether a person may have several rows there.
+	Repeats Repeats
+}
+
+// Repeats says whether a file has several rows for one person.
+type Repeats uint8
+
+// The answers.
+const (
+	RepeatsUnknown Repeats = iota
+	RepeatsNone
+	RepeatsSome
+)
+
+// NewSide returns a side in which each record is still a person.
+func NewSide(set *rows.Set, population int, repeats Repeats) *Side {
+	return &Side{NewPeople(set), population, repeats}
+}
+
+// rival is a record that claims the same row of the other file as a better one.
+type rival struct {
+	anchor, best, record uint32
+	evidence             float64
+}
+
+// leastRepeatRate is the rate of repeats for each linked person above which a
+// file is taken to have them. Namesake twins alone stay well below it.
+const leastRepeatRate = 0.0005
+
+// GroupRepeats finds the rows of each side that are one person. Only rows that
+// claim the same row of the other file matter, so only they are compared. An
+// edge's X is a record of the first side.
+func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
+	for s, side := range sides {
+		rivals, linked, copies := findRivals(judge, side, sides[1-s], edges, s == 0)
+		// The rate of repeats and the rivals that are repeats follow from each other.
+		rate, population := 0.1, float64(side.Population+model.LeastPopulation)
+		for range 20 {
+			repeats := float64(copies)
+			for _, r := range rivals {
+				repeats += probability(rate / population * r.evidence)
+			}
+			if rate = (repeats + 0.01) / float64(linked+1); side.Repeats == RepeatsSome {
+				rate = max(rate, 0.1)
+			}
+		}
+		slices.SortStableFunc(rivals, func(x, y rival) int { return cmp.Compare(y.evidence, x.evidence) })
+		var xs, ys []clean.Record
+		for _, r := range rivals {
+			x, y := side.Of(r.best), side.Of(r.record)
+			if x == y || rate/population*r.evidence < 1 {
+				continue
+			}
+			if side.size[x]+side.size[y] > 2 {
+				xs, ys = side.witnesses(append(xs[:0], sides[1-s].Set.Record(r.anchor)), r.best), side.witnesses(ys[:0], r.record)
+				r.evidence = judge.Groups(xs, ys)
+			}
+			if rate/population*r.evidence >= 1 {
+				side.join(x, y)
+			}
+		}
+		if side.Repeats == RepeatsUnknown && rate*float64(linked+1) >= max(0.5, leastRepeatRate*float64(linked)) {
+			side.Repeats = RepeatsSome
+		}
+	}
+}
+
+// findRivals also counts the other side's records that have a likely partner, and the extra copies of those partners.
+func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideIsX bool) (rivals []rival, linked, copies int) {
+	ends := func(edge model.Edge) (own, anchor uint32) {
+		if sideIsX {
+			return edge.X, edge.Y
+		}
+		return edge.Y, edge.X
+	}
+	likely := float32(max(side.Population, other.Population) + model.LeastPopulation)
+	best := make([]struct {
+		record uint32
+		net    float32
+	}, other.Set.Len())
+	for _, edge := range edges {
+		if own, anchor := ends(edge); edge.Net > best[anchor].net {
+			best[anchor].record, best[anchor].net = own, edge.Net
+		}
+	}
+	counted := make([]bool, side.Set.Len())
+	for _, b := range best {
+		if b.net >= likely && !counted[b.record] {
+			linked, counted[b.record] = linked+1, true
+			if extra := len(side.Set.Rows(b.record)) - 1; extra > 0 && informative(judge, side.Set.Record(b.record), side.Population) {
+				copies += min(extra, 10)
+			}
+		}
+	}
+	for _, edge := range edges {
+		own, anchor := ends(edge)
+		if b := best[anchor]; own != b.record && b.net >= likely && edge.Net >= likely/20 {
+			evidence := judge.Groups([]clean.Record{other.Set.Record(anchor), side.Set.Record(b.record)}, []clean.Record{side.Set.Record(own)})
+			rivals = append(rivals, rival{anchor, b.record, own, evidence})
+		}
+	}
+	return rivals, linked, copies
+}
+
+// Representative reports whether an edge joins the records that two people go
+// by. Training on those alone keeps repeats from competing with each other.
+func Representative(sides [2]*Side, edge model.Edge) bool {
+	return sides[0].Of(edge.X) == edge.X && sides[1].Of(edge.Y) == edge.Y
+}

@@ -1,0 +1,112 @@
+// Package rows reads the rows of a table as cleaned records, and holds the ones
+// that a job needs again.
+package rows
+
+import (
+	"encoding/binary"
+	"iter"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// Reader reads one file of a job.
+type Reader struct {
+	File   *table.File
+	Schema *schema.Schema
+	// Side is the file's place in the schema, and Rows its number of rows.
+	Side, Rows int
+	// Keep lists the columns that a Label carries after the id.
+	Keep []int
+}
+
+// Batch is a run of rows.
+type Batch struct {
+	// Index counts batches in file order. Bytes is the input that this one took.
+	Index, Bytes int
+	words        []uint64
+	labels       []byte
+	// Row i lies between ends[i] and ends[i+1].
+	ends []batchEnd
+}
+
+type batchEnd struct{ words, labels uint32 }
+
+// Len returns the number of rows.
+func (b *Batch) Len() int { return len(b.ends) - 1 }
+
+// Record returns the record of row i.
+func (b *Batch) Record(i int) clean.Record { return b.words[b.ends[i].words:b.ends[i+1].words] }
+
+// Label returns the label of row i.
+func (b *Batch) Label(i int) Label { return b.labels[b.ends[i].labels:b.ends[i+1].labels] }
+
+// Label holds the cells of a row that go into results, each after its length:
+// the id, which is empty if rows go by their numbers, then the columns to keep.
+type Label []byte
+
+func (l Label) cut() (cell []byte, rest Label) {
+	size, n := binary.Uvarint(l)
+	return l[n:][:size], l[n+int(size):]
+}
+
+// ID returns the id.
+func (l Label) ID() []byte {
+	id, _ := l.cut()
+	return id
+}
+
+// Kept yields the n cells that were kept.
+func (l Label) Kept(n int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		cell, rest := l.cut()
+		for range n {
+			if cell, rest = rest.cut(); !yield(cell) {
+				return
+			}
+		}
+	}
+}
+
+func appendCell(label, cell []byte) []byte {
+	return append(binary.AppendUvarint(label, uint64(len(cell))), cell...)
+}
+
+// scratch is what one goroutine needs to read rows.
+type scratch struct {
+	cleaner *clean.Cleaner
+	cells   [][]byte
+	batch   Batch
+}
+
+func (r *Reader) newScratch() *scratch { return &scratch{cleaner: clean.NewCleaner(r.Schema, r.Side)} }
+
+// Scan calls each for every batch, concurrently, with the placeholders that the
+// frequencies list taken out. A batch is reused once each returns.
+func (r *Reader) Scan(pool parallel.Pool, frequencies []frequency.Field, each func(worker int, b *Batch) error) error {
+	own, id := parallel.PerWorker(pool, r.newScratch), r.Schema.Files[r.Side].ID()
+	return r.File.Scan(pool.Context, pool.Workers, func(worker int, block *table.Block) error {
+		s := own(worker)
+		b := &s.batch
+		*b = Batch{Index: block.Index, Bytes: block.Bytes, words: b.words[:0], labels: b.labels[:0], ends: append(b.ends[:0], batchEnd{})}
+		for i := range block.Len() {
+			s.cells = block.Row(i, s.cells)
+			start := len(b.words)
+			b.words = s.cleaner.Append(b.words, s.cells)
+			b.words = b.words[:start+len(frequency.Blank(frequencies, b.words[start:]))]
+			if id >= 0 {
+				b.labels = appendCell(b.labels, s.cells[id])
+			} else {
+				b.labels = appendCell(b.labels, nil)
+			}
+			for _, column := range r.Keep {
+				b.labels = appendCell(b.labels, s.cells[column])
+			}
+			b.ends = append(b.ends, batchEnd{uint32(len(b.words)), uint32(len(b.labels))})
+		}
+		return each(worker, b)
+	})
+}

@@ -1,0 +1,59 @@
+package rows
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/zeebo/xxh3"
+)
+
+// Sample reads the file once, to check its ids and to draw about n rows.
+// It returns their distinct records. Neither the choice nor the order depends on the order of the rows.
+func (r *Reader) Sample(pool parallel.Pool, n int, advance func(bytes int)) ([]clean.Record, error) {
+	limit := uint64(math.MaxUint64)
+	if n < r.Rows {
+		limit = limit / uint64(r.Rows) * uint64(n)
+	}
+	own, ids := parallel.PerWorker(pool, r.newScratch), r.newIDCheck(pool)
+	drawn := new(Collector)
+	err := r.File.Scan(pool.Context, pool.Workers, func(worker int, block *table.Block) error {
+		s := own(worker)
+		b := &s.batch
+		*b = Batch{Index: block.Index, words: b.words[:0], ends: append(b.ends[:0], batchEnd{})}
+		for i := range block.Len() {
+			s.cells = block.Row(i, s.cells)
+			var hash uint64
+			if ids != nil {
+				var err error
+				if hash, err = ids.add(worker, s.cells, block, i); err != nil {
+					return err
+				}
+			} else if n < r.Rows {
+				for _, cell := range s.cells {
+					hash = xxh3.HashSeed(cell, hash)
+				}
+			}
+			if hash <= limit {
+				b.words = s.cleaner.Append(b.words, s.cells)
+				b.ends = append(b.ends, batchEnd{words: uint32(len(b.words))})
+			}
+		}
+		drawn.Add(b, nil)
+		advance(block.Bytes)
+		return nil
+	})
+	if err == nil && ids != nil {
+		err = ids.finish()
+	}
+	if err != nil {
+		return nil, err
+	}
+	set, err := drawn.Set(pool, len(r.Schema.Fields), ByContent)
+	if err != nil {
+		return nil, err
+	}
+	return slices.AppendSeq(make([]clean.Record, 0, set.Len()), set.Records()), nil
+}

@@ -1,0 +1,156 @@
+package rows
+
+import (
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/order"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+)
+
+// Set holds rows, numbered in file order, and their distinct records. All
+// later steps work on the records, so identical rows cost no more than one.
+type Set struct {
+	fields int
+	slabs  [][]uint64
+	parts  []part
+	// firstRow and firstNumber give, for each part, its first row in the set and in the file.
+	firstRow, firstNumber []int
+	places                []place
+	// Record d stands for the rows members[starts[d]:starts[d+1]].
+	starts, members []uint32
+	recordOf        []uint32
+}
+
+// Order says how a Set numbers its records.
+type Order bool
+
+// The orders.
+const (
+	// ByContent is as good as random, and does not depend on the order of the rows.
+	ByContent Order = true
+	ByRow     Order = false
+)
+
+// Set returns what was collected.
+func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) {
+	s := &Set{fields: fields, slabs: c.slabs, parts: c.parts, firstRow: []int{0}, firstNumber: []int{0}}
+	for p, part := range c.parts {
+		s.firstRow = append(s.firstRow, s.firstRow[p]+len(part.places))
+		s.firstNumber = append(s.firstNumber, s.firstNumber[p]+part.rows)
+	}
+	n := s.firstRow[len(c.parts)]
+	places, hashed := memory.Make[place](n), memory.Make[uint64](n)
+	err := pool.Each(len(c.parts), func(_, p int) {
+		for k, at := range c.parts[p].places {
+			row := s.firstRow[p] + k
+			places[row], hashed[row] = at, clean.Hash(s.at(at).Trim(fields))<<32|uint64(row)
+		}
+		c.parts[p].places = nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	firsts := s.findFirsts(order.ByHighHalf(hashed), places)
+	if by == ByRow {
+		slices.Sort(firsts)
+	}
+	s.number(firsts, places)
+	return s, nil
+}
+
+// findFirsts returns the first row of each distinct record, in the order of
+// their hashes, and sets recordOf to each row's first.
+func (s *Set) findFirsts(hashed []uint64, places []place) []uint32 {
+	s.recordOf = memory.Make[uint32](len(hashed))
+	firsts := make([]uint32, 0, len(hashed))
+	compare := func(x, y uint64) int {
+		return slices.Compare(s.at(places[uint32(x)]).Trim(s.fields), s.at(places[uint32(y)]).Trim(s.fields))
+	}
+	for len(hashed) > 0 {
+		run := 1
+		for run < len(hashed) && hashed[run]>>32 == hashed[0]>>32 {
+			run++
+		}
+		if run > 1 {
+			slices.SortStableFunc(hashed[:run], compare)
+		}
+		for i, entry := range hashed[:run] {
+			if i == 0 || compare(hashed[i-1], entry) != 0 {
+				firsts = append(firsts, uint32(entry))
+			}
+			s.recordOf[uint32(entry)] = firsts[len(firsts)-1]
+		}
+		hashed = hashed[run:]
+	}
+	return firsts
+}
+
+// number gives the records their numbers and lists their rows.
+func (s *Set) number(firsts []uint32, places []place) {
+	s.places, s.starts, s.members = memory.Make[place](len(firsts)), make([]uint32, len(firsts)+2), memory.Make[uint32](len(places))
+	numbers := s.members // borrowed until the rows are listed
+	for d, row := range firsts {
+		s.places[d], numbers[row] = places[row], uint32(d)
+	}
+	for row, first := range s.recordOf {
+		s.recordOf[row] = numbers[first]
+		s.starts[numbers[first]+2]++
+	}
+	for d := 2; d < len(s.starts); d++ {
+		s.starts[d] += s.starts[d-1]
+	}
+	for row, d := range s.recordOf {
+		s.members[s.starts[d+1]] = uint32(row)
+		s.starts[d+1]++
+	}
+}
+
+func (s *Set) at(p place) clean.Record { return s.slabs[p>>32][uint32(p):] }
+
+// Len returns the number of distinct records.
+func (s *Set) Len() int { return len(s.places) }
+
+// Record returns a record. It may run on past its end; see clean.Record.Trim.
+func (s *Set) Record(d uint32) clean.Record { return s.at(s.places[d]) }
+
+// Records yields the records in order.
+func (s *Set) Records() iter.Seq[clean.Record] {
+	return func(yield func(clean.Record) bool) {
+		for _, at := range s.places {
+			if !yield(s.at(at).Trim(s.fields)) {
+				return
+			}
+		}
+	}
+}
+
+// Warm starts to fetch a record from memory. Calling it for many records in a
+// tight loop, before working on them, lets their cache misses overlap.
+func (s *Set) Warm(d uint32) { memory.Prefetch(s.Record(d)) }
+
+// Rows returns the rows that have a record, in order.
+func (s *Set) Rows(d uint32) []uint32 { return s.members[s.starts[d]:s.starts[d+1]] }
+
+// RowCount returns the number of rows held.
+func (s *Set) RowCount() int { return len(s.recordOf) }
+
+// RecordOf returns the number of a row's record.
+func (s *Set) RecordOf(row uint32) uint32 { return s.recordOf[row] }
+
+// FirstRow returns the row that was kept first from a batch.
+func (s *Set) FirstRow(batch int) uint32 { return uint32(s.firstRow[batch]) }
+
+// Label returns a row's label and its number in the file, from zero.
+func (s *Set) Label(row uint32) (Label, int) {
+	p := sort.SearchInts(s.firstRow, int(row)+1) - 1
+	part, k := &s.parts[p], int(row)-s.firstRow[p]
+	label := part.labels[part.labelStarts[k]:]
+	if part.kept != nil {
+		k = int(part.kept[k])
+	}
+	return label, s.firstNumber[p] + k
+}

@@ -1,0 +1,50 @@
+// Package stored frames the files that bloomlink keeps: a line that names the
+// format and its version, the content, and a line with the CRC-32C of both.
+//
+//	bloomlink model 1
+//	{...}
+//	crc32c 1a2b3c4d
+package stored
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"strconv"
+)
+
+// Format is a kind of file and its newest version.
+type Format struct {
+	Name    string
+	Version int
+}
+
+func trailer(framed []byte) []byte {
+	return fmt.Appendf(nil, "\ncrc32c %08x\n", crc32.Checksum(framed, crc32.MakeTable(crc32.Castagnoli)))
+}
+
+// Magic returns how a file of this format begins.
+func (f Format) Magic() string { return "bloomlink " + f.Name + " " }
+
+// Wrap returns the file that holds the content.
+func (f Format) Wrap(content []byte) []byte {
+	framed := append(fmt.Appendf(nil, "%s%d\n", f.Magic(), f.Version), content...)
+	return append(framed, trailer(framed)...)
+}
+
+// Unwrap returns the content of a file.
+func (f Format) Unwrap(file []byte) ([]byte, error) {
+	rest, ok := bytes.CutPrefix(file, []byte(f.Magic()))
+	if !ok {
+		return nil, fmt.Errorf("this is not a bloomlink %s", f.Name)
+	}
+	line, content, _ := bytes.Cut(rest, []byte("\n"))
+	if version, err := strconv.Atoi(string(line)); err == nil && version > f.Version {
+		return nil, fmt.Errorf("this %s has format version %d, which needs a newer bloomlink", f.Name, version)
+	}
+	size := len(trailer(nil))
+	if len(content) < size || !bytes.Equal(file[len(file)-size:], trailer(file[:len(file)-size])) {
+		return nil, fmt.Errorf("this %s is cut short or damaged", f.Name)
+	}
+	return content[:len(content)-size], nil
+}

@@ -1,0 +1,90 @@
+package bloomlink
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bloomlink/bloomlink/internal/resolve"
+)
+
+// Options adjusts a job. The zero value is right for most.
+type Options struct {
+	// Config is the path of a TOML file, in the form that [Inspect] returns,
+	// that overrides what is made of the columns.
+	Config string
+	// Encoding names the encoding of text files that are not UTF-8, such as "windows-1252".
+	Encoding string
+	// Model, if set, is used in place of training.
+	Model *Model
+	// Threshold is the least probability of a link. Zero means 0.5.
+	Threshold float64
+	// Precision, if set, raises the threshold until that share of the links is expected to be true.
+	Precision float64
+	// Cardinality declares which files may have several rows for one person. Empty means that it is detected.
+	Cardinality Cardinality
+	// Keep names columns to carry into the result, from whichever file has them.
+	Keep []string
+	// Threads is the most cores to use. Zero means all. It never changes the result.
+	Threads int
+	// Progress, if set, is told how the job advances. Calls do not overlap.
+	Progress func(Progress)
+	// Unlinked, if set, is called by [Link] for each row without a link: A's
+	// in their order, then B's. An error ends the job.
+	Unlinked func(Unlinked) error
+}
+
+// Cardinality says how many rows of A and of B one person may have.
+type Cardinality string
+
+// The cardinalities.
+const (
+	OneToOne   Cardinality = "1:1"
+	OneToMany  Cardinality = "1:n"
+	ManyToOne  Cardinality = "n:1"
+	ManyToMany Cardinality = "n:n"
+)
+
+// Progress says how far a step of the job has come, in units of its own.
+type Progress struct {
+	Step        string
+	Done, Total int64
+}
+
+// ErrOption marks an error in the Options themselves, as opposed to the data.
+var ErrOption = errors.New("wrong option")
+
+func (o *Options) check() error {
+	switch {
+	case !(o.Threshold >= 0 && o.Threshold <= 1):
+		return fmt.Errorf("%w: the threshold is a probability, so it must lie between 0 and 1, not at %v", ErrOption, o.Threshold)
+	case !(o.Precision >= 0 && o.Precision < 1):
+		return fmt.Errorf("%w: the precision must lie between 0 and 1, such as 0.999, not at %v", ErrOption, o.Precision)
+	case o.Threshold > 0 && o.Precision > 0:
+		return fmt.Errorf("%w: the precision picks the threshold, so give only one of them", ErrOption)
+	case o.Threads < 0:
+		return fmt.Errorf("%w: the number of threads cannot be negative", ErrOption)
+	}
+	switch o.Cardinality {
+	case "", OneToOne, OneToMany, ManyToOne, ManyToMany:
+		return nil
+	}
+	return fmt.Errorf("%w: the cardinality must be 1:1, 1:n, n:1 or n:n, not %q", ErrOption, o.Cardinality)
+}
+
+func (o *Options) cutoff() resolve.Cutoff {
+	if o.Threshold == 0 {
+		return resolve.Cutoff{Threshold: 0.5, Precision: o.Precision}
+	}
+	return resolve.Cutoff{Threshold: o.Threshold}
+}
+
+// repeats returns what the cardinality declares of file 0 or 1.
+func (c Cardinality) repeats(file int) resolve.Repeats {
+	switch {
+	case c == "":
+		return resolve.RepeatsUnknown
+	case c[2*file] == '1':
+		return resolve.RepeatsNone
+	}
+	return resolve.RepeatsSome
+}

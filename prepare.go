@@ -1,0 +1,87 @@
+package bloomlink
+
+import (
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/tune"
+)
+
+// sampleSize returns how many rows of a file the frequencies are counted in.
+func sampleSize(rows int) int { return min(max(int(tune.F("sample", 100_000)), rows/8), 1_000_000) }
+
+// prepare checks the files' ids and returns a model with all that comes before
+// training: the frequencies, the chances among strangers and the plan of the search.
+func (j *job) prepare() (*Model, error) {
+	var size int64
+	for _, reader := range j.readers {
+		size += reader.File.Size
+	}
+	advance := j.step("reading", size)
+	samples := make([][]clean.Record, len(j.readers))
+	for side, reader := range j.readers {
+		var err error
+		if samples[side], err = reader.Sample(j.pool, sampleSize(reader.Rows), advance); err != nil {
+			return nil, err
+		}
+	}
+	m := &Model{rules: compare.Rules{Fields: j.schema.Fields}}
+	if j.Model != nil {
+		if err := j.Model.fits(j.schema.Fields); err != nil {
+			return nil, err
+		}
+		*m = *j.Model
+		blank(m.rules.Frequencies, samples)
+	}
+	m.rules.Nicknames = compare.NewNicknames(j.schema.Nicknames)
+	if j.Model == nil {
+		if err := j.countValues(m, samples); err != nil {
+			return nil, err
+		}
+	}
+	if m.plan != nil && m.plan.Suits(j.held.Rows, j.probing.Rows) {
+		return m, nil
+	}
+	var err error
+	m.plan, err = search.NewPlan(j.pool, m.rules.Fields, m.rules.Frequencies,
+		search.File{Rows: j.held.Rows, Sample: samples[j.held.Side]}, search.File{Rows: j.probing.Rows, Sample: samples[j.probing.Side]})
+	return m, err
+}
+
+// countValues sets a model's frequencies and chances, and takes the placeholders that it finds out of the samples.
+func (j *job) countValues(m *Model, samples [][]clean.Record) error {
+	people := make([][]frequency.Person, len(samples))
+	err := j.pool.Each(len(samples), func(_, side int) { people[side] = frequency.People(m.rules.Fields, samples[side]) })
+	if err != nil {
+		return err
+	}
+	if m.rules.Frequencies, err = frequency.Count(j.pool, m.rules.Fields, people); err != nil {
+		return err
+	}
+	if frequency.FindPlaceholders(m.rules.Frequencies, m.rules.Fields, people) {
+		blank(m.rules.Frequencies, samples)
+		if err := j.recount(m, people); err != nil {
+			return err
+		}
+	}
+	return m.rules.LearnChances(j.pool, samples)
+}
+
+// recount counts a model's frequencies anew, keeping its placeholders.
+func (j *job) recount(m *Model, people [][]frequency.Person) error {
+	frequencies, err := frequency.Count(j.pool, m.rules.Fields, people)
+	for f := range frequencies {
+		frequencies[f].Placeholders = m.rules.Frequencies[f].Placeholders
+	}
+	m.rules.Frequencies = frequencies
+	return err
+}
+
+func blank(frequencies []frequency.Field, samples [][]clean.Record) {
+	for _, sample := range samples {
+		for i, record := range sample {
+			sample[i] = frequency.Blank(frequencies, record)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package bloomlink
+
+import (
+	"time"
+
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Summary accounts for a job.
+type Summary struct {
+	// Files describes A, then B if there is one.
+	Files []FileSummary
+	// Model says what the weights rest on.
+	Model string
+	// Threshold is the least probability that made a link.
+	Threshold float64
+	// Candidates counts the pairs that were compared.
+	Candidates int
+	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
+	Links, Clusters int
+	// FalseLinks and MissedLinks are the numbers of pairs of rows that the
+	// probabilities expect to be wrongly linked, and wrongly left among the candidates.
+	FalseLinks, MissedLinks float64
+	// Elapsed is the time until the result was known.
+	Elapsed time.Duration
+}
+
+// FileSummary accounts for one file. Linked, Unlinked, Ambiguous and Unusable add up to Rows.
+type FileSummary struct {
+	Path    string
+	Columns []Column
+	// Kept lists the headers of the columns that are carried into the result.
+	Kept []string
+	Rows int
+	// Linked rows have a partner, or share their cluster. Ambiguous ones have
+	// rival candidates. Unusable ones have nothing that a link could rest on.
+	Linked, Unlinked, Ambiguous, Unusable int
+	// Repeats is true if several rows of the file were linked as one person.
+	Repeats bool
+}
+
+// Column says what was made of a column.
+type Column struct {
+	Header, Role string
+	// Field is what the column is compared as. It is empty for the id and for a column that was left out.
+	Field string
+	// Reason says why.
+	Reason string
+}
+
+// LeftOut reports whether the column played no part.
+func (c Column) LeftOut() bool { return c.Role == string(schema.RoleIgnore) }
+
+func (j *job) summary(m *Model, c *candidates) Summary {
+	s := Summary{Model: m.Basis(), Candidates: len(c.edges)}
+	if j.Model != nil {
+		s.Model = "saved, " + s.Model
+	}
+	for side, r := range j.readers {
+		file := FileSummary{Path: r.File.Path, Rows: r.Rows, Unusable: r.Rows - c.usable[j.place(side)]}
+		for _, column := range j.schema.Files[side].Columns {
+			file.Columns = append(file.Columns, Column{column.Header, string(column.Role), column.Field, column.Reason})
+		}
+		for _, column := range r.Keep {
+			file.Kept = append(file.Kept, r.File.Header[column])
+		}
+		s.Files = append(s.Files, file)
+	}
+	return s
+}
+
+// finish fills in what follows from the rest.
+func (s *Summary) finish(started time.Time) {
+	for i := range s.Files {
+		f := &s.Files[i]
+		f.Unlinked = f.Rows - f.Linked - f.Ambiguous - f.Unusable
+	}
+	s.Elapsed = time.Since(started)
+}

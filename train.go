@@ -1,0 +1,113 @@
+package bloomlink
+
+import (
+	"context"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/tune"
+)
+
+// Train learns the model that [Dedupe] would for one file, or [Link] for two.
+func Train(ctx context.Context, paths []string, options Options) (*Model, error) {
+	j, err := open(ctx, paths, options)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	m, _, err := j.learn()
+	return m, err
+}
+
+// learn finds the candidates, and trains a model on them unless one was given.
+func (j *job) learn() (*Model, *candidates, error) {
+	m, err := j.prepare()
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err := j.search(m)
+	if err != nil || j.Model != nil {
+		return m, c, err
+	}
+	if err = j.train(m, c); err == nil && j.within() {
+		err = j.retrainOnPeople(m, c)
+	}
+	return m, c, err
+}
+
+// trainingEdges is about how many candidates a model is trained on.
+var trainingEdges = int(tune.F("edges", 60_000))
+
+func (j *job) train(m *Model, c *candidates) error {
+	// Held records are in an order as good as random, so the first ones are a fair sample.
+	held := c.sets[0].Len()
+	first := held
+	if len(c.edges) > trainingEdges {
+		first = max(1, int(float64(held)*float64(trainingEdges)/float64(len(c.edges))))
+	}
+	sample := &model.Sample{Features: m.rules.Features, Sizes: model.Sizes{X: min(first, c.usable[0]), Y: c.usable[1], Within: j.within()}}
+	for _, edge := range c.edges {
+		if int(edge.X) < first {
+			sample.Edges = append(sample.Edges, edge)
+		}
+	}
+	m.weights = model.Prior(m.rules.Features)
+	judge := m.judges(j.pool, c.usable[1])
+	sample.Outcomes = make([]compare.Outcome, len(sample.Edges)*len(sample.Features))
+	err := j.eachPair(c, sample.Edges, func(worker, e int, x, y clean.Record) {
+		pattern := judge(worker).Compare(x, y)
+		copy(sample.Pattern(e), pattern)
+		sample.Edges[e].Net = model.Narrow(judge(worker).Weigh(pattern).Net)
+	}, j.step("training", int64(len(sample.Edges))))
+	if err != nil {
+		return err
+	}
+	if !j.within() {
+		sides := j.sides(c)
+		resolve.GroupRepeats(judge(0), sides, sample.Edges)
+		sample.Keep(func(edge model.Edge) bool { return resolve.Representative(sides, edge) })
+	}
+	trained, err := model.Train(j.pool, sample)
+	if err != nil {
+		return err
+	}
+	if m.objection = trained.Objection(sample); m.objection == "" {
+		m.weights = trained
+	}
+	return nil
+}
+
+// retrainOnPeople counts the frequencies again, by cluster, and trains anew if
+// the file has so many duplicates that they made rare values look common.
+func (j *job) retrainOnPeople(m *Model, c *candidates) error {
+	set := c.sets[0]
+	// Chance agreement is judged within a sample, where a duplicate is as rare as the sample is small.
+	if m.weights.Duplicates*float64(min(sampleSize(j.held.Rows), j.held.Rows))/float64(j.held.Rows) < tune.F("dups", 0.05) {
+		return nil
+	}
+	edges, judge, err := j.weigh(c, m)
+	if err != nil {
+		return err
+	}
+	clusters, err := resolve.Cluster(j.pool, judge, set, edges, resolve.Cutoff{Threshold: 0.5})
+	if err != nil {
+		return err
+	}
+	var people []frequency.Person
+	for d := uint32(0); d < uint32(set.Len()) && len(people) < sampleSize(j.held.Rows); d++ {
+		if clusters.Of(d) == d {
+			var person frequency.Person
+			for record := range clusters.Records(d) {
+				person = append(person, set.Record(record))
+			}
+			people = append(people, person)
+		}
+	}
+	if err := j.recount(m, [][]frequency.Person{people}); err != nil {
+		return err
+	}
+	return j.train(m, c)
+}

@@ -1,0 +1,79 @@
+package bloomlink
+
+import (
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/rows"
+)
+
+// Unlinked is a row without a link.
+type Unlinked struct {
+	// File is "a" or "b".
+	File, ID string
+	Reason   Reason
+	// BestCandidate is an id from the other file, or empty if there was no candidate.
+	BestCandidate string
+	Probability   float64
+}
+
+// Reason says why a row has no link.
+type Reason string
+
+// The reasons.
+const (
+	// Unusable rows have nothing that a link could rest on.
+	Unusable Reason = "unusable"
+	// NoCandidate rows resemble no row of the other file.
+	NoCandidate Reason = "no_candidate"
+	// BelowThreshold rows have a candidate that is not probable enough.
+	BelowThreshold Reason = "below_threshold"
+	// Ambiguous rows have, or are one of, two candidates that cannot be told apart.
+	Ambiguous Reason = "ambiguous"
+	// Repeat rows are the same person as a linked row, in a file that may have only one.
+	Repeat Reason = "repeat"
+)
+
+var reasons = [...]Reason{resolve.NoCandidate: NoCandidate, resolve.BelowThreshold: BelowThreshold, resolve.Ambiguous: Ambiguous, resolve.Repeat: Repeat}
+
+// listUnlinked reads the files once more, since rows that had no candidate were not kept.
+func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
+	for side, reader := range j.readers {
+		place, advance := j.place(side), j.step("listing unlinked rows of "+reader.File.Path, reader.File.Size)
+		set, other := resolved.Sides[place].Set, resolved.Sides[1-place].Set
+		number, row := 0, uint32(0)
+		report := func(label rows.Label, record clean.Record) error {
+			var verdict resolve.Verdict
+			if int(row) < set.RowCount() {
+				if _, next := set.Label(row); next == number {
+					verdict = resolved.Verdict(place, row)
+					row++
+				}
+			}
+			if verdict.Fate == resolve.Linked {
+				return nil
+			}
+			u := Unlinked{File: "ab"[side:][:1], ID: idOf(label, number), Reason: reasons[verdict.Fate], Probability: float64(verdict.Probability)}
+			if verdict.Fate != resolve.NoCandidate {
+				u.BestCandidate = idOf(other.Label(verdict.Candidate))
+			} else if !m.rules.Usable(record) {
+				u.Reason = Unusable
+			}
+			return j.Unlinked(u)
+		}
+		err := reader.Scan(parallel.Pool{Context: j.pool.Context, Workers: 1}, m.rules.Frequencies, func(_ int, batch *rows.Batch) error {
+			for i := range batch.Len() {
+				if err := report(batch.Label(i), batch.Record(i)); err != nil {
+					return err
+				}
+				number++
+			}
+			advance(batch.Bytes)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
