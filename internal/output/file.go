@@ -78,6 +78,14 @@ func (f *File) commit() error {
 	if f.ended {
 		return os.ErrClosed
 	}
+	if err := f.finish(); err != nil {
+		return err
+	}
+	return f.replace()
+}
+
+// finish does all of a commit but the renaming.
+func (f *File) finish() error {
 	if err := f.buffer.Flush(); err != nil {
 		return err
 	}
@@ -88,8 +96,12 @@ func (f *File) commit() error {
 	if err := f.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	if err := f.close(); err != nil {
-		return err
+	return f.close()
+}
+
+func (f *File) replace() error {
+	if !f.target.isReplaced() {
+		return nil
 	}
 	return atomic.ReplaceFile(f.file.Name(), f.target.path)
 }
@@ -100,6 +112,11 @@ func (f *File) Abort() {
 		return
 	}
 	f.ended = true
+	f.discard()
+}
+
+// discard is safe to call during a Write.
+func (f *File) discard() {
 	f.close()
 	if f.target.isReplaced() {
 		os.Remove(f.file.Name())

@@ -155,7 +155,7 @@ func chooseFields(files []*file) ([]Field, error) {
 		for _, f := range files {
 			lists = append(lists, f.path+" has "+strings.Join(f.labels(), ", "))
 		}
-		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with --config, in the form that inspect prints", strings.Join(lists, " and "))
+		return nil, fmt.Errorf("no columns can be compared: %s; run inspect on each file alone to see why, and give their roles with --config", strings.Join(lists, " and "))
 	}
 	fields := make([]Field, len(kept))
 	for i, field := range kept {

@@ -69,3 +69,9 @@ func isConverted(e encoding.Encoding, mark []byte) bool {
 	}
 	return e != encoding.Nop && string(mark) != "\ufeff"
 }
+
+// CheckEncoding reports a name that [Options] would not accept as an encoding.
+func CheckEncoding(name string) error {
+	_, err := findEncoding(name)
+	return err
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// settings holds what the flags say.
+type settings struct {
+	options                 bloomlink.Options
+	output, unlinked, model string
+	quiet                   bool
+}
+
+// addCommonFlags adds the flags of every command.
+func (s *settings) addCommonFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&s.output, "output", "o", "", "write the result to `FILE` (default: standard output)")
+	flags.StringVar(&s.options.Config, "config", "", "override what is made of the columns with a TOML `FILE`, as inspect prints")
+	flags.StringVar(&s.options.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252 (default: UTF-8)")
+	flags.IntVar(&s.options.Threads, "threads", 0, "use at most `N` cores; the result is the same (default: all)")
+	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress and no summary")
+}
+
+// addMatchingFlags adds the flags that link and dedupe share.
+func (s *settings) addMatchingFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.Float64Var(&s.options.Threshold, "threshold", 0, "link at probability `P` or more (default: 0.5)")
+	flags.Float64Var(&s.options.Precision, "precision", 0, "raise the threshold until this `SHARE` of links should be true, such as 0.999")
+	flags.StringVar(&s.model, "model", "", "use the model that train saved in `FILE`")
+	flags.StringSliceVar(&s.options.Keep, "keep", nil, "carry these `COLUMNS`, separated by commas, into the result")
+}
+
+// check refuses what the library would take for a default, or for a fault of the data.
+func (s *settings) check(command *cobra.Command) error {
+	flags := command.Flags()
+	switch {
+	case flags.Changed("threshold") && s.options.Threshold == 0:
+		return errors.New("--threshold 0 would link every candidate; give a probability above 0, such as 0.5")
+	case flags.Changed("precision") && s.options.Precision == 0:
+		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
+	}
+	// An empty value is most often a shell variable that was never set.
+	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality"} {
+		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
+			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
+		}
+	}
+	return table.CheckEncoding(s.options.Encoding)
+}

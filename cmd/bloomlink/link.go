@@ -1,0 +1,52 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink"
+)
+
+func linkCommand() *cobra.Command {
+	var s settings
+	command := &cobra.Command{
+		Use:   "link A B",
+		Short: "Find the same people in two files",
+		Long: `  bloomlink link a.csv b.csv -o links.csv
+
+Finds the rows of A and B that are the same person. Either file may be "-",
+for standard input. Each link is a line with:
+
+  id_a, id_b    the rows' ids, or their numbers if the file has no id column
+  probability   how likely the link is to be true
+  weight        the evidence, in bits
+  stage         exact, semi-exact (all fields but one agree) or fuzzy`,
+		Args: files(2, 2, "two files"),
+		RunE: s.run(link),
+	}
+	s.addCommonFlags(command)
+	s.addMatchingFlags(command)
+	command.Flags().StringVar((*string)(&s.options.Cardinality), "cardinality", "", "how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")
+	command.Flags().StringVar(&s.unlinked, "unlinked", "", "list the rows without a link, and why, in `FILE`")
+	return command
+}
+
+func link(j *job) (report, error) {
+	started := time.Now()
+	if j.unlinked != "" {
+		w, err := j.create(j.unlinked)
+		if err != nil {
+			return report{}, err
+		}
+		if j.options.Unlinked, err = bloomlink.UnlinkedCSV(w); err != nil {
+			return report{}, err
+		}
+	}
+	linkage, err := bloomlink.Link(j.ctx, j.paths[0], j.paths[1], j.options)
+	if err != nil {
+		return report{}, err
+	}
+	err = j.write(linkage.WriteCSV)
+	return summarize(linkage.Summary, time.Since(started)), err
+}

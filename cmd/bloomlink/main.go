@@ -1,0 +1,68 @@
+// Bloomlink finds the same people in two files, or twice in one.
+//
+//	bloomlink link a.csv b.csv -o links.csv
+//
+// Results go to -o or to standard output; progress, the summary and errors go
+// to standard error. It exits with 0 on success, 1 on failure and 2 on wrong usage.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink"
+)
+
+func main() {
+	signal.Ignore(syscall.SIGPIPE)
+	command, err := rootCommand().ExecuteC()
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "bloomlink:", strings.TrimSpace(err.Error()))
+	if errors.As(err, new(failure)) && !errors.Is(err, bloomlink.ErrOption) {
+		os.Exit(1)
+	}
+	fmt.Fprintf(os.Stderr, "see '%s --help'\n", command.CommandPath())
+	os.Exit(2)
+}
+
+// failure marks an error in the work itself. Any other error is wrong usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "bloomlink",
+		Long: `  bloomlink link a.csv b.csv -o links.csv
+
+Finds the same people in two files that share no id, or twice in one file.
+It needs no rules and no labels.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.CompletionOptions.HiddenDefaultCmd = true
+	cobra.EnableCommandSorting = false
+	root.AddCommand(linkCommand(), dedupeCommand(), inspectCommand(), trainCommand())
+	return root
+}
+
+// files accepts from least to most input files, and says what is wanted otherwise.
+func files(least, most int, wanted string) cobra.PositionalArgs {
+	return func(command *cobra.Command, paths []string) error {
+		switch {
+		case len(paths) < least || len(paths) > most:
+			return fmt.Errorf("%s takes %s, but was given %d", command.Name(), wanted, len(paths))
+		case len(paths) == 2 && paths[0] == "-" && paths[1] == "-":
+			return errors.New("standard input can be only one of the two files")
+		}
+		return nil
+	}
+}

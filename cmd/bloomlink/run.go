@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/bloomlink/bloomlink"
+	"github.com/bloomlink/bloomlink/internal/output"
+)
+
+// job is what a command works with.
+type job struct {
+	settings
+	ctx     context.Context
+	paths   []string
+	results output.Group
+	bars    *bars // nil if no progress is shown
+}
+
+// work does a command's job and writes its results, which run then puts in place.
+type work func(*job) (report, error)
+
+// report is what a command has to say once its results are in place.
+type report struct {
+	// basis is what the model rests on, if there is one.
+	basis   string
+	summary string
+}
+
+var errInterrupted = errors.New("interrupted")
+
+// run wraps a command's work in what all share: checks, progress, interrupts and the closing report.
+func (s *settings) run(do work) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, paths []string) error {
+		if err := s.check(command); err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		j := &job{settings: *s, ctx: ctx, paths: paths}
+		r, err := j.supervise(do)
+		if err == nil {
+			r.print(os.Stderr, s.quiet)
+			return nil
+		}
+		if errors.Is(err, syscall.EPIPE) {
+			r.print(os.Stderr, true)
+		}
+		return failure{err}
+	}
+}
+
+func (j *job) supervise(do work) (report, error) {
+	outputs := []string{j.output}
+	if j.unlinked != "" {
+		outputs = append(outputs, j.unlinked)
+	}
+	if err := output.Check(outputs, append([]string{j.options.Config, j.model}, j.paths...)); err != nil {
+		return report{}, err
+	}
+	defer j.results.Abort()
+	if !j.quiet && isTerminal(os.Stderr) {
+		j.bars = new(bars)
+		j.options.Progress = j.bars.show
+		defer j.bars.clear()
+	}
+	// The work may be stuck on a pipe, where no context reaches, so an interrupt does not wait for it.
+	var r report
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		r, err = j.complete(do)
+		done <- err
+	}()
+	select {
+	case <-j.ctx.Done():
+		return report{}, errInterrupted
+	case err := <-done:
+		if errors.Is(err, context.Canceled) {
+			err = errInterrupted
+		}
+		return r, err
+	}
+}
+
+func (j *job) complete(do work) (r report, err error) {
+	if j.model != "" {
+		if j.options.Model, err = bloomlink.LoadModel(j.model); err != nil {
+			return r, err
+		}
+	}
+	if r, err = do(j); err != nil {
+		return r, err
+	}
+	if err := j.ctx.Err(); err != nil {
+		return r, err
+	}
+	return r, j.results.Commit()
+}
+
+// create starts a result that anyone whom the umask allows may read.
+func (j *job) create(path string) (io.Writer, error) { return j.results.Create(path, 0o666) }
+
+// write writes the main result.
+func (j *job) write(content func(io.Writer) error) error {
+	if j.bars != nil {
+		j.bars.clear()
+	}
+	w, err := j.create(j.output)
+	if err != nil {
+		return err
+	}
+	return content(w)
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

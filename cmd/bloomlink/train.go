@@ -1,0 +1,49 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink"
+)
+
+func trainCommand() *cobra.Command {
+	var s settings
+	command := &cobra.Command{
+		Use:   "train A [B]",
+		Short: "Save a model for --model",
+		Long: `  bloomlink train a.csv b.csv -o people.model
+
+Saves the model that link would learn from A and B, or dedupe from A alone.
+Pass it to them with --model to judge other files by the same weights.
+It holds no value that fewer than ten rows had.`,
+		Args: files(1, 2, "one file or two"),
+		PreRunE: func(*cobra.Command, []string) error {
+			if (s.output == "" || s.output == "-") && isTerminal(os.Stdout) {
+				return errors.New("a model is not for reading on a terminal; name a file with -o")
+			}
+			return nil
+		},
+		RunE: s.run(train),
+	}
+	s.addCommonFlags(command)
+	return command
+}
+
+func train(j *job) (report, error) {
+	started := time.Now()
+	model, err := bloomlink.Train(j.ctx, j.paths, j.options)
+	if err != nil {
+		return report{}, err
+	}
+	err = j.write(func(w io.Writer) error {
+		_, err := model.WriteTo(w)
+		return err
+	})
+	return report{model.Basis(), fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
+}
