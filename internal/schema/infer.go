@@ -155,7 +155,11 @@ func chooseFields(files []*file) ([]Field, error) {
 		for _, f := range files {
 			lists = append(lists, f.path+" has "+strings.Join(f.labels(), ", "))
 		}
-		return nil, fmt.Errorf("no columns can be compared: %s; run inspect on each file alone to see why, and give their roles with --config", strings.Join(lists, " and "))
+		hint := `, in lines such as COLUMN = "name" under [a]`
+		if len(files) == 2 {
+			hint = " (run inspect on each file alone for one to start from)"
+		}
+		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with --config%s", strings.Join(lists, " and "), hint)
 	}
 	fields := make([]Field, len(kept))
 	for i, field := range kept {
