@@ -27,10 +27,10 @@ const searchPiece = 4096
 
 // search reads the files and finds the pairs worth comparing.
 func (j *job) search(m *Model) (*candidates, error) {
-	collected, advance := new(rows.Collector), j.step("indexing", j.held.File.Size)
+	collected, advance := new(rows.Collector), j.step("indexing", "rows", j.held.Rows)
 	err := j.held.Scan(j.pool, m.rules.Frequencies, func(_ int, batch *rows.Batch) error {
 		collected.Add(batch, nil)
-		advance(batch.Bytes)
+		advance(batch.Len())
 		return nil
 	})
 	if err != nil {
@@ -77,7 +77,7 @@ func (j *job) search(m *Model) (*candidates, error) {
 
 func (j *job) searchWithin(c *candidates, index *search.Index) error {
 	n := c.sets[0].Len()
-	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", int64(n))
+	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", "rows", n)
 	pieces := make([][]model.Edge, parallel.Pieces(n, searchPiece))
 	err := j.pool.Ranges(n, searchPiece, func(worker, lo, hi int) {
 		pairs := finder(worker).FindWithin(lo, hi)
@@ -94,7 +94,7 @@ func (j *job) searchWithin(c *candidates, index *search.Index) error {
 
 // searchAcross streams the probing file past the index, and keeps only the rows that find something.
 func (j *job) searchAcross(c *candidates, m *Model, index *search.Index, sketch func(int, *search.Sketch, clean.Record) bool) error {
-	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", j.probing.File.Size)
+	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", "rows", j.probing.Rows)
 	scratch := parallel.PerWorker(j.pool, func() *[]search.Sketch { return new([]search.Sketch) })
 	var mutex sync.Mutex
 	found, total, collected := map[int][]search.Pair{}, 0, new(rows.Collector)
@@ -114,7 +114,7 @@ func (j *job) searchAcross(c *candidates, m *Model, index *search.Index, sketch 
 			pairs[i].Probing = uint32(len(kept) - 1)
 		}
 		collected.Add(batch, kept)
-		advance(batch.Bytes)
+		advance(batch.Len())
 		mutex.Lock()
 		defer mutex.Unlock()
 		found[batch.Index], total, c.usable[1] = pairs, total+len(pairs), c.usable[1]+usable
@@ -142,10 +142,13 @@ func (j *job) searchAcross(c *candidates, m *Model, index *search.Index, sketch 
 
 // eachPair calls do for the records of every edge, in parallel.
 func (j *job) eachPair(c *candidates, edges []model.Edge, do func(worker, e int, x, y clean.Record), advance func(int)) error {
-	const ahead = 8
+	const ahead = 4
 	return j.pool.Ranges(len(edges), searchPiece, func(worker, lo, hi int) {
 		for e := lo; e < hi; e++ {
-			next := edges[min(e+ahead, hi-1)]
+			next := edges[min(e+2*ahead, hi-1)]
+			c.sets[0].WarmPlace(next.X)
+			c.sets[1].WarmPlace(next.Y)
+			next = edges[min(e+ahead, hi-1)]
 			c.sets[0].Warm(next.X)
 			c.sets[1].Warm(next.Y)
 			do(worker, e, c.sets[0].Record(edges[e].X), c.sets[1].Record(edges[e].Y))
@@ -157,13 +160,25 @@ func (j *job) eachPair(c *candidates, edges []model.Edge, do func(worker, e int,
 // weigh returns the edges with their evidence under a model, less the hopeless ones, and the judges that it used.
 func (j *job) weigh(c *candidates, m *Model) ([]model.Edge, func(worker int) *model.Judge, error) {
 	judge := m.judges(j.pool, c.usable[1])
+	hopeless := float64(c.usable[1]) / 1e4
 	err := j.eachPair(c, c.edges, func(worker, e int, x, y clean.Record) {
-		c.edges[e].Net = model.Narrow(judge(worker).Pair(x, y).Net)
-	}, j.step("comparing", int64(len(c.edges))))
-	hopeless := float32(c.usable[1]) / 1e5
-	var edges []model.Edge
+		if evidence := judge(worker).Pair(x, y); evidence.Net > hopeless {
+			edge := &c.edges[e]
+			edge.Net = model.Narrow(evidence.Net)
+			edge.Describe(evidence, judge(worker).Stage(x, y))
+		} else {
+			c.edges[e].Net = 0
+		}
+	}, j.step("comparing", "pairs", len(c.edges)))
+	n := 0
 	for _, edge := range c.edges {
-		if edge.Net > hopeless {
+		if edge.Net > 0 {
+			n++
+		}
+	}
+	edges := memory.Make[model.Edge](n)[:0]
+	for _, edge := range c.edges {
+		if edge.Net > 0 {
 			edges = append(edges, edge)
 		}
 	}

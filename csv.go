@@ -29,10 +29,10 @@ func (l *Linkage) WriteCSV(w io.Writer) error {
 // WriteCSV writes every row under the header id,cluster,probability. Kept columns follow, with _a after their names.
 func (c *Clusters) WriteCSV(w io.Writer) error {
 	set, file := c.clustering.Set, &c.Summary.Files[0]
-	return writeLines(w, c.workers, appendKeptHeaders([]byte("id,cluster,probability"), file, "_a"), len(c.namers), func(line []byte, row int) []byte {
+	return writeLines(w, c.workers, appendKeptHeaders([]byte("id,cluster,probability"), file, "_a"), len(c.placings), func(line []byte, row int) []byte {
 		line, label := appendIDCell(line, set, uint32(row))
-		line, _ = appendIDCell(line, set, c.namers[row])
-		return appendKept(appendFixed(line, c.clustering.Probability(set.RecordOf(uint32(row))), probabilityDigits), label, file)
+		line, _ = appendIDCell(line, set, c.placings[row].namer)
+		return appendKept(appendFixed(line, float64(c.placings[row].probability), probabilityDigits), label, file)
 	})
 }
 

@@ -2,7 +2,10 @@ package bloomlink
 
 import (
 	"context"
+	"sync"
 
+	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/rows"
 )
@@ -11,9 +14,14 @@ import (
 type Clusters struct {
 	Summary    Summary
 	clustering *resolve.Clustering
-	// namers gives, for each row, the row whose id names its cluster.
-	namers  []uint32
-	workers int
+	placings   []placing
+	workers    int
+}
+
+// placing is where a row ended up. namer is the row whose id names its cluster.
+type placing struct {
+	namer       uint32
+	probability float32
 }
 
 // Dedupe finds the rows of one file that are the same person. The path "-" is standard input.
@@ -36,47 +44,55 @@ func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error
 		return nil, err
 	}
 	result := &Clusters{Summary: j.summary(m, c), clustering: clustering, workers: j.pool.Workers}
-	result.name(m)
+	if err := result.place(j.pool, m); err != nil {
+		return nil, err
+	}
 	s := &result.Summary
 	s.Threshold, s.FalseLinks, s.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
 	s.finish(j.started)
 	return result, nil
 }
 
-// name calls each cluster by the least of its ids, which does not depend on the order of the rows.
-func (c *Clusters) name(m *Model) {
+// place calls each cluster by the least of its ids, which does not depend on the order of the rows.
+func (c *Clusters) place(pool parallel.Pool, m *Model) error {
 	set, file := c.clustering.Set, &c.Summary.Files[0]
-	c.namers = make([]uint32, set.RowCount())
-	var members []uint32
-	for d := range uint32(set.Len()) {
-		if c.clustering.Of(d) != d {
-			continue
-		}
-		members = members[:0]
-		for record := range c.clustering.Records(d) {
-			members = append(members, set.Rows(record)...)
-		}
-		if len(members) == 1 || c.clustering.Vague[d] {
+	c.placings = memory.Make[placing](set.RowCount())
+	var mutex sync.Mutex
+	return pool.Ranges(set.Len(), searchPiece, func(_, lo, hi int) {
+		var members []uint32
+		clusters, linked, ambiguous := 0, 0, 0
+		for person := uint32(lo); person < uint32(hi); person++ {
+			if c.clustering.Of(person) != person {
+				continue
+			}
+			members = members[:0]
+			for record := range c.clustering.Records(person) {
+				for _, row := range set.Rows(record) {
+					members, c.placings[row] = append(members, row), placing{row, float32(c.clustering.Probability(record))}
+				}
+			}
+			if vague := c.clustering.Vague[person]; vague || len(members) == 1 {
+				if clusters += len(members); c.clustering.Torn[person] || vague && m.rules.Usable(set.Record(person)) {
+					ambiguous += len(members)
+				}
+				continue
+			}
+			namer := leastID(set, members)
 			for _, row := range members {
-				c.namers[row] = row
+				c.placings[row].namer = namer
 			}
-			if c.Summary.Clusters += len(members); c.clustering.Vague[d] && m.rules.Usable(set.Record(d)) {
-				file.Ambiguous += len(members)
-			}
-			continue
+			clusters, linked = clusters+1, linked+len(members)
 		}
-		namer := leastID(set, members)
-		for _, row := range members {
-			c.namers[row] = namer
-		}
-		c.Summary.Clusters++
-		file.Linked += len(members)
-	}
+		mutex.Lock()
+		defer mutex.Unlock()
+		c.Summary.Clusters, file.Linked, file.Ambiguous = c.Summary.Clusters+clusters, file.Linked+linked, file.Ambiguous+ambiguous
+	})
 }
 
 // leastID returns the row with the shortest id, and of those the first in alphabetical order, so that 9 comes before 10.
 func leastID(set *rows.Set, members []uint32) uint32 {
-	var least, id []byte
+	var buffers [2][32]byte
+	least, id := buffers[0][:0], buffers[1][:0]
 	var namer uint32
 	for i, row := range members {
 		label, number := set.Label(row)

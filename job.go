@@ -18,9 +18,6 @@ import (
 // MaxRows is the most rows that one file may have.
 const MaxRows = 1_000_000_000
 
-// surveyRows is how many rows of a file decide what its columns hold.
-const surveyRows = 1000
-
 // job is one run over one file or two.
 type job struct {
 	Options
@@ -63,7 +60,7 @@ func open(ctx context.Context, paths []string, options Options) (_ *job, err err
 		}
 		reader, sample := &rows.Reader{File: file, Side: side}, schema.Sample{Path: file.Path, Header: file.Header}
 		j.readers = append(j.readers, reader)
-		if reader.Rows, sample.Rows, err = file.Survey(ctx, j.pool.Workers, surveyRows); err != nil {
+		if reader.Rows, sample.Rows, err = rows.Survey(j.pool, file); err != nil {
 			return nil, err
 		}
 		if reader.Rows > MaxRows {
@@ -110,12 +107,12 @@ func (j *job) findKept() error {
 }
 
 // step announces a step of the job and returns the function that advances it.
-func (j *job) step(name string, total int64) func(done int) {
+func (j *job) step(name, unit string, total int) func(done int) {
 	if j.Progress == nil {
 		return func(int) {}
 	}
 	var mutex sync.Mutex
-	progress := Progress{Step: name, Total: total}
+	progress := Progress{Step: name, Unit: unit, Total: int64(total)}
 	j.Progress(progress)
 	return func(done int) {
 		mutex.Lock()

@@ -1,13 +1,12 @@
 package bloomlink
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/rows"
 )
@@ -44,10 +43,18 @@ func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
 	}
 	resolved := resolve.Link(judge(0), j.sides(c), edges, j.cutoff())
 	l := &Linkage{Summary: j.summary(m, c), sets: [2]*rows.Set{c.sets[j.place(0)], c.sets[j.place(1)]}, workers: j.pool.Workers}
-	if err := j.listLinks(l, resolved); err != nil {
-		return nil, err
-	}
-	if err := j.describeLinks(l, c, judge); err != nil {
+	err = j.pool.Each(2, func(_, task int) {
+		if task == 0 {
+			l.links = j.sortLinks(resolved.Matches(judge(0)))
+			return
+		}
+		for side := range l.Summary.Files {
+			file := &l.Summary.Files[side]
+			file.Linked, file.Ambiguous = resolved.Count(j.place(side))
+			file.Repeats = resolved.Sides[j.place(side)].Repeats == resolve.RepeatsSome
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	if j.Unlinked != nil {
@@ -76,38 +83,14 @@ func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
 	return sides
 }
 
-// listLinks lists the links in the order of A's rows, then B's, and counts what became of each file's rows.
-func (j *job) listLinks(l *Linkage, resolved *resolve.Linkage) error {
-	return j.pool.Each(2, func(_, side int) {
-		place, file := j.place(side), &l.Summary.Files[side]
-		file.Repeats = resolved.Sides[place].Repeats == resolve.RepeatsSome
-		var partners []uint32
-		for row := range uint32(l.sets[side].RowCount()) {
-			switch verdict := resolved.Verdict(place, row); verdict.Fate {
-			case resolve.Ambiguous:
-				file.Ambiguous++
-			case resolve.Linked:
-				if file.Linked++; side == 0 {
-					partners = resolved.Partners(partners[:0], place, verdict)
-					slices.Sort(partners)
-					for _, partner := range partners {
-						l.links = append(l.links, link{rows: [2]uint32{row, partner}, probability: verdict.Probability})
-					}
-				}
-			}
-		}
-	})
-}
-
-// describeLinks gives each link its weight and stage.
-func (j *job) describeLinks(l *Linkage, c *candidates, judge func(worker int) *model.Judge) error {
-	edges := make([]model.Edge, len(l.links))
-	for i, link := range l.links {
-		edges[i] = model.Edge{X: c.sets[0].RecordOf(link.rows[j.held.Side]), Y: c.sets[1].RecordOf(link.rows[j.probing.Side])}
+// sortLinks puts the links in the order of A's rows, then B's.
+func (j *job) sortLinks(matches []resolve.Match) []link {
+	links := memory.Make[link](len(matches))
+	for i, m := range matches {
+		links[i] = link{[2]uint32{m.Rows[j.place(0)], m.Rows[j.place(1)]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage}
 	}
-	return j.eachPair(c, edges, func(worker, i int, x, y clean.Record) {
-		// Repeats are linked as a person, so one pair of their rows may have nothing in common.
-		l.links[i].weight = float32(math.Log2(max(judge(worker).Pair(x, y).Ratio, 0x1p-99)))
-		l.links[i].stage = judge(worker).Stage(x, y)
-	}, func(int) {})
+	slices.SortFunc(links, func(x, y link) int {
+		return cmp.Compare(uint64(x.rows[0])<<32|uint64(x.rows[1]), uint64(y.rows[0])<<32|uint64(y.rows[1]))
+	})
+	return links
 }

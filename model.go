@@ -29,6 +29,9 @@ type Model struct {
 	objection string
 }
 
+// Objection says why the trained weights were set aside for the built-in ones. It is empty if they were not.
+func (m *Model) Objection() string { return m.objection }
+
 // Basis says in a few words what the model's weights rest on.
 func (m *Model) Basis() string {
 	switch {

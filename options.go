@@ -44,9 +44,11 @@ const (
 	ManyToMany Cardinality = "n:n"
 )
 
-// Progress says how far a step of the job has come, in units of its own.
+// Progress says how far a step of the job has come.
 type Progress struct {
-	Step        string
+	Step string
+	// Unit is "rows" or "pairs".
+	Unit        string
 	Done, Total int64
 }
 

@@ -5,20 +5,19 @@ import (
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/search"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // sampleSize returns how many rows of a file the frequencies are counted in.
-func sampleSize(rows int) int { return min(max(int(tune.F("sample", 100_000)), rows/8), 1_000_000) }
+func sampleSize(rows int) int { return min(max(40_000, rows/12), 1_000_000) }
 
 // prepare checks the files' ids and returns a model with all that comes before
 // training: the frequencies, the chances among strangers and the plan of the search.
 func (j *job) prepare() (*Model, error) {
-	var size int64
+	total := 0
 	for _, reader := range j.readers {
-		size += reader.File.Size
+		total += reader.Rows
 	}
-	advance := j.step("reading", size)
+	advance := j.step("reading", "rows", total)
 	samples := make([][]clean.Record, len(j.readers))
 	for side, reader := range j.readers {
 		var err error

@@ -2,6 +2,7 @@ package bloomlink
 
 import (
 	"iter"
+	"math"
 	"strconv"
 
 	"github.com/bloomlink/bloomlink/internal/rows"
@@ -32,7 +33,7 @@ func (l *Linkage) Pairs() iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
 		for _, link := range l.links {
 			a, b := newRow(l.sets[0], link.rows[0], &l.Summary.Files[0]), newRow(l.sets[1], link.rows[1], &l.Summary.Files[1])
-			if !yield(Pair{a, b, float64(link.probability), float64(link.weight), link.stage.String()}) {
+			if !yield(Pair{a, b, float64(link.probability), math.Round(100*float64(link.weight)) / 100, link.stage.String()}) {
 				return
 			}
 		}
@@ -52,8 +53,8 @@ type Member struct {
 func (c *Clusters) Members() iter.Seq[Member] {
 	return func(yield func(Member) bool) {
 		set := c.clustering.Set
-		for row, namer := range c.namers {
-			if !yield(Member{newRow(set, uint32(row), &c.Summary.Files[0]), idOf(set.Label(namer)), c.clustering.Probability(set.RecordOf(uint32(row)))}) {
+		for row, placing := range c.placings {
+			if !yield(Member{newRow(set, uint32(row), &c.Summary.Files[0]), idOf(set.Label(placing.namer)), float64(placing.probability)}) {
 				return
 			}
 		}

@@ -12,6 +12,8 @@ type Summary struct {
 	Files []FileSummary
 	// Model says what the weights rest on.
 	Model string
+	// Objection is that of the [Model].
+	Objection string
 	// Threshold is the least probability that made a link.
 	Threshold float64
 	// Candidates counts the pairs that were compared.
@@ -52,7 +54,7 @@ type Column struct {
 func (c Column) LeftOut() bool { return c.Role == string(schema.RoleIgnore) }
 
 func (j *job) summary(m *Model, c *candidates) Summary {
-	s := Summary{Model: m.Basis(), Candidates: len(c.edges)}
+	s := Summary{Model: m.Basis(), Objection: m.objection, Candidates: len(c.edges)}
 	if j.Model != nil {
 		s.Model = "saved, " + s.Model
 	}

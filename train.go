@@ -8,7 +8,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/tune"
+	"github.com/bloomlink/bloomlink/internal/search"
 )
 
 // Train learns the model that [Dedupe] would for one file, or [Link] for two.
@@ -39,14 +39,19 @@ func (j *job) learn() (*Model, *candidates, error) {
 }
 
 // trainingEdges is about how many candidates a model is trained on.
-var trainingEdges = int(tune.F("edges", 60_000))
+const trainingEdges = 60_000
 
 func (j *job) train(m *Model, c *candidates) error {
 	// Held records are in an order as good as random, so the first ones are a fair sample.
 	held := c.sets[0].Len()
-	first := held
-	if len(c.edges) > trainingEdges {
-		first = max(1, int(float64(held)*float64(trainingEdges)/float64(len(c.edges))))
+	first, edges := min(held, int(search.TrainingRows)), 0
+	for _, edge := range c.edges {
+		if int(edge.X) < first {
+			edges++
+		}
+	}
+	if edges > trainingEdges {
+		first = max(1, first*trainingEdges/edges)
 	}
 	sample := &model.Sample{Features: m.rules.Features, Sizes: model.Sizes{X: min(first, c.usable[0]), Y: c.usable[1], Within: j.within()}}
 	for _, edge := range c.edges {
@@ -61,7 +66,7 @@ func (j *job) train(m *Model, c *candidates) error {
 		pattern := judge(worker).Compare(x, y)
 		copy(sample.Pattern(e), pattern)
 		sample.Edges[e].Net = model.Narrow(judge(worker).Weigh(pattern).Net)
-	}, j.step("training", int64(len(sample.Edges))))
+	}, j.step("training", "pairs", len(sample.Edges)))
 	if err != nil {
 		return err
 	}
@@ -80,12 +85,15 @@ func (j *job) train(m *Model, c *candidates) error {
 	return nil
 }
 
+// manyDuplicates is the number of true pairs for each row at which they distort the frequencies.
+const manyDuplicates = 0.05
+
 // retrainOnPeople counts the frequencies again, by cluster, and trains anew if
 // the file has so many duplicates that they made rare values look common.
 func (j *job) retrainOnPeople(m *Model, c *candidates) error {
 	set := c.sets[0]
 	// Chance agreement is judged within a sample, where a duplicate is as rare as the sample is small.
-	if m.weights.Duplicates*float64(min(sampleSize(j.held.Rows), j.held.Rows))/float64(j.held.Rows) < tune.F("dups", 0.05) {
+	if m.weights.Duplicates*float64(min(sampleSize(j.held.Rows), j.held.Rows))/float64(j.held.Rows) < manyDuplicates {
 		return nil
 	}
 	edges, judge, err := j.weigh(c, m)

@@ -39,7 +39,7 @@ var reasons = [...]Reason{resolve.NoCandidate: NoCandidate, resolve.BelowThresho
 // listUnlinked reads the files once more, since rows that had no candidate were not kept.
 func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
 	for side, reader := range j.readers {
-		place, advance := j.place(side), j.step("listing unlinked rows of "+reader.File.Path, reader.File.Size)
+		place, advance := j.place(side), j.step("listing unlinked rows of "+reader.File.Path, "rows", reader.Rows)
 		set, other := resolved.Sides[place].Set, resolved.Sides[1-place].Set
 		number, row := 0, uint32(0)
 		report := func(label rows.Label, record clean.Record) error {
@@ -68,7 +68,7 @@ func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
 				}
 				number++
 			}
-			advance(batch.Bytes)
+			advance(batch.Len())
 			return nil
 		})
 		if err != nil {

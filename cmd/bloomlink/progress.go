@@ -45,7 +45,7 @@ func (b *bars) start(p bloomlink.Progress) {
 	// A bar made without a total does not complete by itself, so Abort can always remove it.
 	b.bar = b.container.AddBar(0,
 		mpb.PrependDecorators(decor.Name(p.Step, decor.WC{W: 11, C: decor.DindentRight}), decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return pace(s.Current, s.Total, time.Since(started)) })))
+		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return pace(s.Current, s.Total, p.Unit, time.Since(started)) })))
 	b.bar.SetTotal(p.Total, false)
 }
 
@@ -61,7 +61,7 @@ func (b *bars) clear() {
 }
 
 // pace gives a step's rate and the time left.
-func pace(done, total int64, elapsed time.Duration) string {
+func pace(done, total int64, unit string, elapsed time.Duration) string {
 	if done == 0 || elapsed <= 0 {
 		return ""
 	}
@@ -71,5 +71,5 @@ func pace(done, total int64, elapsed time.Duration) string {
 	for ; rate >= 1000 && len(prefixes) > 1; prefixes = prefixes[1:] {
 		rate /= 1000
 	}
-	return fmt.Sprintf("%.1f%s/s, %v left", rate, prefixes[0], left)
+	return fmt.Sprintf("%.1f%s %s/s, %v left", rate, prefixes[0], unit, left)
 }

@@ -29,9 +29,9 @@ type work func(*job) (report, error)
 
 // report is what a command has to say once its results are in place.
 type report struct {
-	// basis is what the model rests on, if there is one.
-	basis   string
-	summary string
+	// objection says why training was set aside, if it was.
+	objection string
+	summary   string
 }
 
 var errInterrupted = errors.New("interrupted")

@@ -15,8 +15,8 @@ import (
 func (r report) print(w io.Writer, quiet bool) {
 	if !quiet {
 		fmt.Fprint(w, r.summary)
-	} else if strings.Contains(r.basis, "training went wrong") {
-		fmt.Fprintf(w, "bloomlink: warning: the model is %s; check the columns with inspect\n", r.basis)
+	} else if r.objection != "" {
+		fmt.Fprintf(w, "bloomlink: warning: training went wrong, so the built-in priors were used: %s; check the columns with inspect\n", r.objection)
 	}
 }
 
@@ -37,7 +37,7 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 	fmt.Fprintf(w, "expected\t%s false links, %s missed among the pairs compared\n", estimate(s.FalseLinks), estimate(s.MissedLinks))
 	fmt.Fprintf(w, "time\t%s\n", duration(elapsed))
 	w.Flush()
-	return report{basis: s.Model, summary: text.String()}
+	return report{objection: s.Objection, summary: text.String()}
 }
 
 func describeFile(w io.Writer, file bloomlink.FileSummary) {

@@ -16,8 +16,8 @@ func TestFormats(t *testing.T) {
 		{duration(90 * time.Second), "1m30s"},
 		{printable("nome da mãe"), "nome da mãe"},
 		{printable("date\nof birth"), `"date\nof birth"`},
-		{pace(0, 10, time.Second), ""},
-		{pace(3000, 9000, 2*time.Second), "1.5k/s, 4s left"},
+		{pace(0, 10, "rows", time.Second), ""},
+		{pace(3000, 9000, "rows", 2*time.Second), "1.5k rows/s, 4s left"},
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %q, want %q", test[0], test[1])
@@ -26,15 +26,11 @@ func TestFormats(t *testing.T) {
 }
 
 func TestQuietWarnsOnlyOfFailedTraining(t *testing.T) {
-	for basis, warns := range map[string]bool{
-		"trained without labels": false,
-		"built-in priors, because there were too few matches to train on": false,
-		"built-in priors, because training went wrong: a reason":          true,
-	} {
+	for objection, warns := range map[string]bool{"": false, "a reason": true} {
 		var text strings.Builder
-		report{basis: basis, summary: "summary"}.print(&text, true)
-		if (text.Len() > 0) != warns {
-			t.Errorf("%q prints %q", basis, text.String())
+		report{objection: objection, summary: "summary"}.print(&text, true)
+		if (text.Len() > 0) != warns || !strings.Contains(text.String(), objection) {
+			t.Errorf("%q prints %q", objection, text.String())
 		}
 	}
 }

@@ -45,5 +45,5 @@ func train(j *job) (report, error) {
 		_, err := model.WriteTo(w)
 		return err
 	})
-	return report{model.Basis(), fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
+	return report{model.Objection(), fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
 }

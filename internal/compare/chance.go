@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	randomPairs = 1 << 15
+	randomPairs = 1 << 14
 	// guessWeight is how many pairs the built-in chances count for.
 	guessWeight = 1000
 )

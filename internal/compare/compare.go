@@ -36,7 +36,7 @@ func NewComparer(rules Rules) *Comparer {
 	}
 	c := &Comparer{Rules: rules, pattern: make(Pattern, len(rules.Features)), name: kind(schema.Name), sex: kind(schema.Sex)}
 	for i := range rules.Features {
-		if rules.Features[i].Parent >= 0 {
+		if f := &rules.Features[i]; f.Parent >= 0 || f.ImpliedByName != [3]float32{} && c.name == 0 {
 			c.dependents = append(c.dependents, i)
 		}
 	}
@@ -75,7 +75,13 @@ func (c *Comparer) Compare(x, y clean.Record) Pattern {
 		}
 	}
 	for _, i := range c.dependents {
-		c.Features[i].allowForParent(&c.pattern[i], c.pattern[c.Features[i].Parent].Level)
+		feature := &c.Features[i]
+		if feature.Parent >= 0 {
+			feature.allowForParent(&c.pattern[i], c.pattern[feature.Parent].Level)
+		}
+		if c.name == 0 {
+			feature.narrowNames(c.pattern, c.pattern[i])
+		}
 	}
 	return c.pattern
 }

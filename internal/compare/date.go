@@ -25,19 +25,15 @@ func compareWholeDates(feature *Feature, field *frequency.Field, x, y clean.Date
 	level := relateDates(x, y)
 	switch {
 	case level == Exact:
-		return Outcome{Level: Exact, Chance: dateShare(field, x)}
+		return Outcome{Level: Exact, Chance: field.Date(x)}
 	case dateVariants[level] > 0:
-		return Outcome{Level: level, Chance: slip(dateShare(field, x), dateShare(field, y), 0.05, dateVariants[level])}
+		return Outcome{Level: level, Chance: slip(field.Date(x), field.Date(y), 0.05, dateVariants[level])}
 	case level == FirstOfYear:
-		return Outcome{Level: level, Chance: 2 * dateShare(field, min(x, y))}
+		return Outcome{Level: level, Chance: 2 * field.Date(min(x, y))}
 	case level == SameYear:
 		return Outcome{Level: level, Chance: field.Year.Share(uint64(x.Year()))}
 	}
 	return feature.plain(level)
-}
-
-func dateShare(field *frequency.Field, date clean.Date) float32 {
-	return field.Year.Share(uint64(date.Year())) * field.Birthday.Share(frequency.Birthday(date))
 }
 
 func relateDates(x, y clean.Date) Level {

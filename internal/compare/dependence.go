@@ -9,12 +9,13 @@ import (
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-// Strangers who share a postcode share a town, and those who share a given name
-// share a sex. Counting both agreements in full would count one fact twice, so
-// each feature may have a parent, a more specific feature that implies it.
+// Strangers who share a postcode share a town, and those who share a country or
+// a sex draw their names from a smaller stock. Counting each agreement in full
+// would count one fact twice. So a feature may have a parent, a more specific
+// feature that implies it, and may narrow the stock of each part of the name.
 
 const (
-	dependencePairs   = 1500
+	dependencePairs   = 1000
 	dependenceRecords = 30000
 )
 
@@ -33,11 +34,31 @@ func (f *Feature) allowForParent(outcome *Outcome, parent Level) {
 	}
 }
 
+// narrowNames corrects the outcomes of the name for the outcome of this feature.
+func (f *Feature) narrowNames(name Pattern, outcome Outcome) {
+	const commonest = 0.3
+	for aspect, implied := range f.ImpliedByName {
+		word := &name[aspect]
+		if implied == 0 || word.Level == Missing || word.Level == Different || word.Level == Absent || word.Level == Neither || word.Level == Initial {
+			continue
+		}
+		if word.Level != Exact && word.Level != SameSound {
+			implied /= 2 // strangers reach a near miss from further afield
+		}
+		switch outcome.Level {
+		case Exact:
+			word.Chance = min(word.Chance*(implied/outcome.Chance+1-implied), max(word.Chance, commonest))
+		case Different:
+			word.Chance *= 1 - min(implied, 0.5)
+		}
+	}
+}
+
 func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comparer func(worker int) *Comparer) error {
 	counts := make([]levelCounts, len(r.Features))
 	err := pool.Each(len(r.Features), func(worker, parent int) {
 		f := &r.Features[parent]
-		if f.Aspect == Value && f.Kind != schema.Number || f.Kind == schema.Name && (f.Aspect == GivenName || f.Aspect == Surname) {
+		if f.Aspect == Value && f.Kind != schema.Number || f.Aspect == Year || f.Kind == schema.Name && f.Aspect <= Surname {
 			counts[parent] = comparer(worker).countSharing(parent, files)
 		}
 	})
@@ -56,13 +77,16 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 				continue
 			}
 			pairs, agreed := float64(count.present(child)), float64(count[child][Exact])
-			expected := pairs * collisions[child]
+			expected := float64(pairs * collisions[child])
 			implied := float32((agreed - expected) / (pairs - expected + 1))
-			// Relatives have a class of their own, so the little that a name says of an address is left to it.
-			if r.Features[parent].Kind == schema.Name && implied < 0.1 {
-				continue
-			}
-			if agreed > expected+5+4*math.Sqrt(expected) && implied > f.Implied {
+			switch {
+			case agreed < expected+5+float64(4*math.Sqrt(expected)):
+			case r.Features[parent].Kind == schema.Name:
+				// What a surname says of an address is left to the classes of relatives.
+				if implied >= 0.1 && collisions[child] >= 0.01 {
+					f.ImpliedByName[parent] = implied
+				}
+			case implied > f.Implied:
 				f.Parent, f.Implied, f.ChanceWithParent = parent, implied, count.shares(child, f.Chance, 10)
 			}
 		}
@@ -74,37 +98,51 @@ func (r *Rules) table(f *Feature) *frequency.Table {
 	if f.Aspect <= Surname {
 		return &r.Frequencies[f.Field].Words[f.Aspect]
 	}
+	if f.Aspect == Year {
+		return &r.Frequencies[f.Field].Year
+	}
 	return &r.Frequencies[f.Field].Whole
 }
 
-// countSharing compares different people who agree on one feature.
+// countSharing compares different people who agree on one feature, one from each file.
 func (c *Comparer) countSharing(feature int, files [][]clean.Record) levelCounts {
 	counts, f := make(levelCounts, len(c.Features)), &c.Features[feature]
-	for _, records := range files {
-		last, pairs := map[uint64]clean.Record{}, 0
-		for _, record := range records[:min(len(records), dependenceRecords)] {
-			value := record.Field(f.Field)
-			if len(value) == 0 {
-				continue
-			}
-			key := clean.Hash(value)
-			if f.Aspect == GivenName {
-				key = uint64(clean.Name(value).Given())
-			} else if f.Aspect == Surname {
-				key = uint64(clean.Name(value).Surname())
-			}
-			if other := last[key]; other != nil && key != 0 {
-				if pattern := c.Compare(record, other); c.lookLikeStrangers(pattern, feature) {
+	xs, ys := files[0], files[len(files)-1]
+	last, pairs := map[uint64]clean.Record{}, 0
+	for i := 0; i < min(max(len(xs), len(ys)), dependenceRecords) && pairs < dependencePairs; i++ {
+		if i < len(ys) {
+			if other := last[f.key(ys[i])]; other != nil {
+				if pattern := c.Compare(other, ys[i]); c.lookLikeStrangers(pattern, feature) {
 					counts.add(pattern)
 					pairs++
 				}
 			}
-			if last[key] = record; pairs >= dependencePairs {
-				break
-			}
+		}
+		if i < len(xs) && f.key(xs[i]) != 0 {
+			last[f.key(xs[i])] = xs[i]
 		}
 	}
 	return counts
+}
+
+// key returns a number that is equal for equal values of the feature, and zero for a missing one.
+func (f *Feature) key(record clean.Record) uint64 {
+	switch value := record.Field(f.Field); {
+	case len(value) == 0:
+		return 0
+	case f.Aspect == Year && clean.Date(value[0]).Whole():
+		return 0
+	case f.Aspect == GivenName:
+		return uint64(clean.Name(value).Given())
+	case f.Aspect == Surname:
+		return uint64(clean.Name(value).Surname())
+	case f.Aspect == MiddleNames && len(clean.Name(value).Middle()) == 0:
+		return 0
+	case f.Aspect == MiddleNames:
+		return clean.Name(value).Middle()[0]
+	default:
+		return clean.Hash(value)
+	}
 }
 
 // lookLikeStrangers reports whether a pair differs in all that belongs to a
@@ -113,12 +151,16 @@ func (c *Comparer) lookLikeStrangers(pattern Pattern, aside int) bool {
 	personal, differing := 0, 0
 	for i, outcome := range pattern {
 		f := &c.Features[i]
-		if i != aside && (f.Kind == schema.Name && (f.Aspect == GivenName || f.Aspect == Surname) || f.Aspect == WholeDate || f.Kind == schema.Number) {
+		ownName := f.Kind == schema.Name && (f.Aspect == GivenName || f.Aspect == Surname)
+		if i == aside || !ownName && f.Aspect != WholeDate && f.Aspect != Year && f.Kind != schema.Number {
+			continue
+		}
+		if f.Aspect != Year && f.Field != c.Features[aside].Field || ownName { // a year stands in for its date
 			personal++
-			if outcome.Level == Different || outcome.Level == Faint {
-				differing++
-			}
+		}
+		if outcome.Level == Different || outcome.Level == Faint {
+			differing++
 		}
 	}
-	return differing >= min(personal, 2)
+	return differing >= min(personal, 2) || personal == 1 && c.Features[0].Kind != schema.Name
 }

@@ -22,32 +22,48 @@ func (d *distance) between(x, y []byte) int {
 	for i, c := range x {
 		d.places[c] |= 1 << (i & 63)
 	}
-	up, down := ^uint64(0), uint64(0)
-	var diagonal, previous uint64
+	column := firstColumn
 	for _, c := range y {
-		match := d.places[c]
-		diagonal = (^diagonal&match)<<1&previous | (match&up + up) ^ up | match | down
-		right := (down|^(diagonal|up))<<1 | 1
-		up, down = (diagonal&up)<<1|^(diagonal|right), diagonal&right
-		previous = match
+		column = column.next(d.places[c], ^uint64(0), 1)
 	}
 	for _, c := range x {
 		d.places[c] = 0
 	}
-	rows := ^uint64(0) >> (64 - len(x))
-	return len(y) + bits.OnesCount64(up&rows) - bits.OnesCount64(down&rows)
+	return len(y) + column.rise(^uint64(0)>>(64-len(x)))
 }
 
-func (d *distance) betweenWords(x, y clean.Word) int {
-	var a, b [clean.MaxLetters]byte
-	return d.between(spell(&a, x), spell(&b, y))
+// column holds, as bits, the rows in which a column of the programme goes up or down.
+type column struct{ up, down, diagonal, match uint64 }
+
+var firstColumn = column{up: ^uint64(0)}
+
+// next takes one more character, which matches in some rows. The rows are the
+// bits of rows, step apart; the bits between them only pass carries on.
+func (c column) next(match, rows uint64, step uint) column {
+	diagonal := (^c.diagonal&match)<<step&c.match | (match&c.up + c.up) ^ c.up | match | c.down
+	right := (c.down|^(diagonal|c.up))<<step | 1
+	return column{(diagonal&c.up)<<step | ^(diagonal | right) | ^rows, diagonal & right, diagonal, match}
 }
 
-func spell(letters *[clean.MaxLetters]byte, word clean.Word) []byte {
-	for i := range letters {
-		letters[i] = word.Letter(i)
+// rise returns how much the distance grows down the rows of a column.
+func (c column) rise(rows uint64) int {
+	return bits.OnesCount64(c.up&rows) - bits.OnesCount64(c.down&rows)
+}
+
+// wordDistance is between for packed words. Their letters serve as they lie,
+// five bits apart and last letter lowest, so nothing has to be unpacked.
+func wordDistance(x, y clean.Word) int {
+	const lowBits = (1<<(clean.MaxLetters*clean.LetterBits) - 1) / (1<<clean.LetterBits - 1)
+	const highBits = lowBits << (clean.LetterBits - 1)
+	spareX, lengthY := uint(64-clean.LetterBits*x.Len())&63, y.Len()
+	a, b := uint64(x)>>spareX, uint64(y)>>(uint(64-clean.LetterBits*lengthY)&63)
+	column := firstColumn
+	for ; b != 0; b >>= clean.LetterBits {
+		differ := a ^ b%(1<<clean.LetterBits)*lowBits
+		match := ^(differ&^highBits + (highBits - lowBits) | differ) & highBits >> (clean.LetterBits - 1)
+		column = column.next(match, lowBits, clean.LetterBits)
 	}
-	return letters[:word.Len()]
+	return lengthY + column.rise(lowBits&(^uint64(0)>>spareX))
 }
 
 // sharedStart returns how many letters two words begin with in common.

@@ -28,6 +28,8 @@ type Feature struct {
 	// or -1. Implied is the share of those strangers for whom it does.
 	Parent  int
 	Implied float32
+	// ImpliedByName is the same share for each of the first three aspects of the person's name.
+	ImpliedByName [3]float32
 	// Chance is how often random pairs reach each level, and ChanceWithParent
 	// how often those do that agree on the parent.
 	Chance, ChanceWithParent [Levels]float32
@@ -76,7 +78,7 @@ func guessChances(kind schema.Kind, aspect Aspect) [Levels]float32 {
 	case aspect == GivenName || aspect == Surname:
 		return [Levels]float32{Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02, Different: 0.96}
 	case aspect == MiddleNames:
-		return [Levels]float32{Exact: 0.005, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Absent: 0.5, Different: 0.48}
+		return [Levels]float32{Exact: 0.005, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Neither: 0.25, Absent: 0.35, Different: 0.39}
 	case aspect == Suffix:
 		return [Levels]float32{Exact: 0.01, Absent: 0.97, Different: 0.02}
 	case aspect == WholeDate:
@@ -94,7 +96,7 @@ func guessChances(kind schema.Kind, aspect Aspect) [Levels]float32 {
 	case kind == schema.Number || kind == schema.Contact:
 		return [Levels]float32{OneEdit: 1e-5, TwoEdits: 2e-4, SameArea: 0.003, Similar: 0.003, Faint: 0.05, Different: 0.99}
 	case kind == schema.Postcode:
-		return [Levels]float32{Exact: 0.001, OneEdit: 0.01, TwoEdits: 0.01, SameArea: 0.05, Different: 0.93}
+		return [Levels]float32{Exact: 0.001, OneEdit: 0.01, TwoEdits: 0.01, Similar: 0.01, SameArea: 0.05, Different: 0.93}
 	}
 	return [Levels]float32{Exact: 0.001, OneEdit: 2e-4, TwoEdits: 3e-4, OtherNumber: 0.002, Part: 0.001, Similar: 0.003, Faint: 0.03, Different: 0.96}
 }

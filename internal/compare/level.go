@@ -17,13 +17,15 @@ const (
 	SameSound
 	Nickname
 	Initial
-	Part      // one word begins or ends the other
-	Lookalike // two real names that are spelt alike, such as Mario and Maria
+	Part        // one word begins or ends the other
+	Lookalike   // two real names that are spelt alike, such as Mario and Maria
+	OtherSecond // the same first name, then different ones: Ana Clara and Ana Luiza
 	Moved
 	Swapped
-	Absent // on one side only
-	Fewer  // some middle words agree, and one side has more
-	Mixed  // some middle words agree, and others conflict
+	Neither // no middle words on either side
+	Absent  // on one side only
+	Fewer   // some middle words agree, and one side has more
+	Mixed   // some middle words agree, and others conflict
 
 	YearNear
 	YearDigit
@@ -49,8 +51,8 @@ const (
 var levelNames = [Levels]string{
 	Missing: "missing", Exact: "same", Different: "different", OneEdit: "one edit", TwoEdits: "two edits",
 	Similar: "similar", Faint: "faintly similar", SameSound: "same sound", Nickname: "nickname", Initial: "initial",
-	Part: "part of the other", Lookalike: "another name, spelt alike", Moved: "in another place", Swapped: "swapped",
-	Absent: "on one side only", Fewer: "same, with words left out", Mixed: "partly the same",
+	Part: "part of the other", Lookalike: "another name, spelt alike", OtherSecond: "same, with another second name", Moved: "in another place", Swapped: "swapped",
+	Neither: "none on either side", Absent: "on one side only", Fewer: "same, with words left out", Mixed: "partly the same",
 	YearNear: "year off by one or two", YearDigit: "one digit of the year", YearTransposed: "digits of the year swapped",
 	YearOther: "another year", MonthOther: "another month", DayOther: "another day",
 	FirstOfYear: "same year, 1 January", SameYear: "same year only",

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // nameComparison compares two names word by word. The given names and the
@@ -42,31 +41,35 @@ func (w *words) take(i int) clean.Word {
 	return word
 }
 
-// splitLike undoes a missing space: it parts a word that is two of the other name's run together.
-func (w *words) splitLike(other *words) {
+// split undoes a missing space: it parts a word of w that is two of the other name's run together.
+func (n *nameComparison) split(w, other *words) {
 	if w.middles > other.middles || w.middles == len(w.middle) || other.given == 0 || other.surname == 0 {
 		return
 	}
-	first := other.given
-	for i := 0; i <= other.middles; i++ {
+	for i, first := 0, other.given; i <= other.middles; i++ {
 		second := other.surname
 		if i < other.middles {
 			second = other.middle[i]
 		}
-		switch joined := first.Join(second); {
-		case joined == first || joined == second || first.IsInitial() || second.IsInitial():
-		case joined == w.given && other.middles == 0 && w.surname == 0:
-			w.given, w.surname = first, second
-		case joined == w.given:
-			w.given = first
-			w.insert(0, second)
+		both := first.Join(second)
+		joins := func(word clean.Word) bool {
+			return word != first && word != second && (word == both || word.Len() >= max(both.Len()-1, first.Len()+3, second.Len()+3) && n.alike(word, both))
+		}
+		switch {
+		case first.IsInitial() || second.IsInitial():
+		case i == 0 && joins(w.given):
+			if w.given = first; w.surname == 0 && other.middles == 0 {
+				w.surname = second
+			} else {
+				w.insert(0, second)
+			}
 			return
-		case joined == w.surname:
+		case joins(w.surname):
 			w.surname = second
 			w.insert(w.middles, first)
 			return
 		default:
-			if at := slices.Index(w.middle[:w.middles], joined); at >= 0 {
+			if at := slices.IndexFunc(w.middle[:w.middles], joins); at >= 0 {
 				w.middle[at] = second
 				w.insert(at, first)
 				return
@@ -86,18 +89,25 @@ func (n *nameComparison) compare(a, b clean.Name) {
 	var x, y words
 	x.set(a)
 	y.set(b)
-	if x.given != y.given || x.surname != y.surname || x.middles != y.middles {
-		x.splitLike(&y)
-		y.splitLike(&x)
+	if x.middles != y.middles || x.surname == 0 || y.surname == 0 {
+		n.split(&x, &y)
+		n.split(&y, &x)
 	}
+	short := x.middles+y.middles == 0 && x.given != 0 && y.given != 0 && x.surname != 0 && y.surname != 0
 	given, surname := n.ends(x.given, y.given, frequency.Given), n.ends(x.surname, y.surname, frequency.Surname)
-	if !given.Agrees() && !surname.Agrees() && n.compareCrosswise(&x, &y) {
-		n.compareMiddles(&x, &y)
-		return
+	if given.Agrees() || surname.Agrees() || !n.compareCrosswise(&x, &y) {
+		n.compareGiven(&x, &y, given)
+		n.compareSurnames(&x, &y, surname)
 	}
-	n.compareGiven(&x, &y, given)
-	n.compareSurnames(&x, &y, surname)
-	n.compareMiddles(&x, &y)
+	switch feature := &n.features[MiddleNames]; {
+	case x.middles > 0 && y.middles > 0:
+		n.compareMiddles(&x, &y)
+	case n.Fields[n.field].OptionalMiddle:
+	case x.middles != y.middles:
+		n.out[MiddleNames] = feature.plain(Absent)
+	case short:
+		n.out[MiddleNames] = feature.plain(Neither)
+	}
 }
 
 func (n *nameComparison) ends(x, y clean.Word, place frequency.Place) Level {
@@ -146,10 +156,40 @@ func (n *nameComparison) compareGiven(x, y *words, level Level) {
 			return
 		}
 	}
-	if (level == OneEdit || level == TwoEdits || level == Part) && n.twoNames(x.given, y.given) {
+	if (level == OneEdit || level == TwoEdits || level == Part || level == Similar) && n.twoNames(x.given, y.given) {
 		level = Lookalike
 	}
 	n.out[GivenName] = Outcome{Level: level, Chance: n.chance(GivenName, level, x.given, y.given)}
+	if level.Agrees() && n.otherSecondNames(x, y) {
+		n.out[GivenName].Level = OtherSecond
+		x.take(0)
+		y.take(0)
+	}
+}
+
+// otherSecondNames reports whether both names go on with a given name that the other lacks.
+func (n *nameComparison) otherSecondNames(x, y *words) bool {
+	if x.middles == 0 || y.middles == 0 || x.middle[0] == y.middle[0] {
+		return false
+	}
+	lacks := func(name *words, word clean.Word) bool {
+		return word != name.surname && !slices.ContainsFunc(name.middle[:name.middles], func(other clean.Word) bool {
+			return n.relate(word, other, frequency.Middle, false) != Different
+		})
+	}
+	return n.isGiven(x.middle[0]) && n.isGiven(y.middle[0]) && lacks(y, x.middle[0]) && lacks(x, y.middle[0])
+}
+
+// isGiven reports whether a word is a given name rather than a surname or a typing error.
+func (n *nameComparison) isGiven(word clean.Word) bool {
+	tables := &n.Frequencies[n.field].Words
+	asGiven, given := tables[frequency.Given].Lookup(uint64(word))
+	if asSurname, surname := tables[frequency.Surname].Lookup(uint64(word)); surname {
+		given = given && asGiven > asSurname
+	} else {
+		given = given || n.facts(word).listed
+	}
+	return given && !word.IsInitial()
 }
 
 // twoNames reports whether two like words are both in use as given names.
@@ -161,7 +201,7 @@ func (n *nameComparison) twoNames(x, y clean.Word) bool {
 	if max(shareX, shareY) > typingErrors*min(shareX, shareY) {
 		return false
 	}
-	return commonX && commonY || bothReal(x, y)
+	return (commonX || n.facts(x).listed) && (commonY || n.facts(y).listed)
 }
 
 func (n *nameComparison) compareSurnames(x, y *words, level Level) {
@@ -194,13 +234,7 @@ func (n *nameComparison) takeMoved(word clean.Word, from *words) float32 {
 
 func (n *nameComparison) compareMiddles(x, y *words) {
 	feature := &n.features[MiddleNames]
-	if x.middles == 0 || y.middles == 0 {
-		if x.middles != y.middles && !n.Fields[n.field].OptionalMiddle {
-			n.out[MiddleNames] = feature.plain(Absent)
-		}
-		return
-	}
-	level, chance := Different, 1-feature.Chance[Absent]
+	level, chance := Different, max(1-feature.Chance[Absent]-feature.Chance[Neither], 0.01)
 	// Whole words pair off before initials can claim them.
 	for _, want := range [...]Level{Exact, OneEdit, Initial} {
 		for i := 0; i < x.middles; i++ {
@@ -263,7 +297,7 @@ func (n *nameComparison) anywhere(x, y clean.Word) float32 {
 }
 
 // inheritedChance is how often a parent bears a given one of the child's surnames.
-var inheritedChance = float32(tune.F("inherit", 0.35))
+const inheritedChance = 0.35
 
 // inherited returns the chance of a parent's word that both children bear too,
 // which was counted with their names already. Otherwise it returns zero.

@@ -7,33 +7,38 @@ import (
 	"github.com/bloomlink/bloomlink/internal/names"
 )
 
-// Nicknames knows which given names stand for each other.
-type Nicknames struct {
-	// groups lists, by sound, the groups that a name is in.
-	groups map[clean.Word][]uint32
+// Nicknames knows the common given names, and which of them stand for each other.
+type Nicknames struct{ known map[clean.Word]knownSound }
+
+// knownSound describes the listed names that sound the same.
+type knownSound struct {
+	spellings []clean.Word
+	groups    []uint32
+	// hint has a bit for each group, so that most unrelated names are told apart without a look-up.
+	hint uint32
 }
 
 // NewNicknames returns the built-in list with some groups added.
 func NewNicknames(added [][]string) *Nicknames {
-	n := &Nicknames{groups: map[clean.Word][]uint32{}}
+	n := &Nicknames{known: map[clean.Word]knownSound{}}
+	for name := range names.Given() {
+		word := clean.NewWord(name)
+		known := n.known[word.Sound()]
+		known.spellings = append(known.spellings, word)
+		n.known[word.Sound()] = known
+	}
 	for g, group := range slices.Concat(names.Nicknames(), added) {
 		for _, name := range group {
 			sound := clean.NewWord(name).Sound()
-			n.groups[sound] = append(n.groups[sound], uint32(g))
+			known := n.known[sound]
+			known.groups, known.hint = append(known.groups, uint32(g)), known.hint|1<<(g%32)
+			n.known[sound] = known
 		}
 	}
 	return n
 }
 
 func (n *Nicknames) related(x, y clean.Word) bool {
-	groups := n.groups[y]
-	return slices.ContainsFunc(n.groups[x], func(g uint32) bool { return slices.Contains(groups, g) })
-}
-
-// hint has a bit for each group of a name, so that most unrelated names are told apart without a look-up.
-func (n *Nicknames) hint(sound clean.Word) (hint uint32) {
-	for _, g := range n.groups[sound] {
-		hint |= 1 << (g % 32)
-	}
-	return hint
+	groups := n.known[y].groups
+	return slices.ContainsFunc(n.known[x].groups, func(g uint32) bool { return slices.Contains(groups, g) })
 }

@@ -18,7 +18,7 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 	switch feature.Kind {
 	case schema.Municipality:
 		if state := frequency.State(a); state == frequency.State(b) {
-			return Outcome{Level: SameArea, Chance: field.State.Share(state)}
+			return Outcome{Level: SameArea, Chance: max(field.State.Share(state)-field.Whole.Share(clean.Hash(a)), field.State.Share(state)/4)}
 		}
 	case schema.Number, schema.Postcode:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))
@@ -39,6 +39,8 @@ func (c *Comparer) relateCodes(x, y []byte) Level {
 		return OneEdit
 	case edits == 2 && half >= 3:
 		return TwoEdits
+	case edits == 3 && half >= 4:
+		return Similar
 	case half >= 2 && bytes.Equal(x[:half], y[:half]):
 		return SameArea
 	}

@@ -2,11 +2,10 @@ package compare
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
-	"github.com/bloomlink/bloomlink/internal/names"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // wordFacts is what is worth remembering about a word that did not match exactly.
@@ -14,6 +13,8 @@ type wordFacts struct {
 	word, sound clean.Word
 	// letters has a bit for each letter of the word, and nicknames is its hint.
 	letters, nicknames uint32
+	// listed is true for a given name on the built-in list.
+	listed bool
 }
 
 const wordCacheBits = 13
@@ -24,7 +25,8 @@ func (c *Comparer) facts(word clean.Word) wordFacts {
 	facts := &c.words[uint64(word)*0x9e3779b97f4a7c15>>(64-wordCacheBits)]
 	if facts.word != word {
 		*facts = wordFacts{word: word, sound: word.Sound()}
-		facts.nicknames = c.Nicknames.hint(facts.sound)
+		known := c.Nicknames.known[facts.sound]
+		facts.nicknames, facts.listed = known.hint, slices.Contains(known.spellings, word)
 		for rest := facts.sound; rest != 0; rest = rest.From(1) {
 			facts.letters |= 1 << rest.Letter(0)
 		}
@@ -58,8 +60,8 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 	// Each edit changes the set of letters by two at most; the margin allows for respelling.
 	unshared, edits := bits.OnesCount32(a.letters^b.letters), longer
 	if unshared <= 4 || faint && (unshared <= 6 || start > 0 && unshared <= 8) {
-		if edits = c.distance.betweenWords(x, y); edits > 1 {
-			edits = min(edits, c.distance.betweenWords(a.sound, b.sound))
+		if edits = wordDistance(y, x); edits > 1 && 3*edits <= 2*longer {
+			edits = min(edits, wordDistance(a.sound, b.sound))
 		}
 	}
 	switch {
@@ -82,18 +84,18 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 // slips holds, for each near miss, the arguments of slip and the part of the
 // random pairs' rate that no frequency accounts for.
 var slips = [Levels]struct{ mistyped, variants, background float32 }{
-	SameSound: {float32(tune.F("sm", 0.1)), float32(tune.F("sv", 1.5)), 0},
-	Nickname:  {0.1, float32(tune.F("nv", 3)), 0},
-	OneEdit:   {float32(tune.F("1m", 0.1)), float32(tune.F("1v", 10)), float32(tune.F("1b", 0.02))},
+	SameSound: {0.05, 1, 0},
+	Nickname:  {0.1, 3, 0},
+	OneEdit:   {0.05, 10, 0.02},
 	Lookalike: {0.1, 3, 0},
 	Part:      {0.2, 5, 0.1},
-	TwoEdits:  {0.1, float32(tune.F("2v", 30)), float32(tune.F("2b", 0.15))},
-	Similar:   {0.1, 10, float32(tune.F("3b", 0.6))},
+	TwoEdits:  {0.1, 30, 0.15},
+	Similar:   {0.1, 10, 0.6},
 	Faint:     {0.1, 5, 0.9},
 }
 
 // unseenShare discounts the frequency of a rare word that may be a mere typing error.
-var unseenShare = float32(tune.F("unseen", 0.1))
+const unseenShare = 0.1
 
 // wordChance returns how likely strangers are to have two words so related.
 func wordChance(field *frequency.Field, feature *Feature, level Level, x, y clean.Word, place frequency.Place) float32 {
@@ -113,6 +115,3 @@ func wordChance(field *frequency.Field, feature *Feature, level Level, x, y clea
 	s := slips[level]
 	return slip(shareX, shareY, s.mistyped, s.variants) + float32(s.background*feature.Chance[level])
 }
-
-// bothReal reports whether two given names are each a name in its own right.
-func bothReal(x, y clean.Word) bool { return names.IsGiven(x.String()) && names.IsGiven(y.String()) }

@@ -23,7 +23,8 @@ const (
 type Field struct {
 	// Words, Sounds and Initials count the words of names, by place.
 	Words, Sounds, Initials [places]Table
-	// Whole counts entire values, by clean.Hash.
+	// Whole counts entire values, by their Key. Of dates it holds only those
+	// that are much commoner than their year and birthday explain.
 	Whole Table
 	// Year, Month and Day count the parts of dates, and Birthday the month with the day.
 	Year, Month, Day, Birthday Table
@@ -62,6 +63,26 @@ func (f *Field) Tables() []*Table {
 	return tables
 }
 
+// Key returns the value under which a whole field is counted.
+func Key(kind schema.Kind, value []uint64) uint64 {
+	if kind == schema.BirthDate {
+		return value[0]
+	}
+	return clean.Hash(value)
+}
+
+// Date returns the chance that a stranger was born on a date.
+func (f *Field) Date(date clean.Date) float32 {
+	if share, heaped := f.Whole.Lookup(uint64(date)); heaped {
+		return share
+	}
+	return f.evenDate(date)
+}
+
+func (f *Field) evenDate(date clean.Date) float32 {
+	return f.Year.Share(uint64(date.Year())) * f.Birthday.Share(Birthday(date))
+}
+
 // Birthday returns the value under which a date's month and day are counted.
 func Birthday(d clean.Date) uint64 { return uint64(clean.NewDate(0, d.Month(), d.Day())) }
 
@@ -81,8 +102,14 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 	for _, each := range []**tally{&t.words[Given], &t.words[Middle], &t.words[Surname], &t.whole, &t.year, &t.month, &t.day, &t.birthday, &t.state} {
 		*each = newTally(0)
 	}
-	if kind.IsName() {
-		t.whole = newTally(len(people))
+	switch kind {
+	case schema.Name, schema.ParentName:
+		t.whole = newTally(min(len(people), heapSample))
+		for place := range t.words {
+			t.words[place] = newTally(len(people) / 4)
+		}
+	case schema.BirthDate:
+		t.whole = newTally(min(len(people), 40_000))
 	}
 	for person, records := range people {
 		count := func(into *tally, value uint64) {
@@ -95,7 +122,9 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 			if len(value) == 0 {
 				continue
 			}
-			count(t.whole, clean.Hash(value))
+			if !kind.IsName() || person < heapSample {
+				count(t.whole, Key(kind, value))
+			}
 			switch kind {
 			case schema.Name, schema.ParentName:
 				name := clean.Name(value)
@@ -116,9 +145,6 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 				count(t.state, State(value))
 			}
 		}
-	}
-	if kind.IsName() {
-		t.whole.dropRare()
 	}
 	return t
 }
@@ -149,6 +175,9 @@ func newField(kind schema.Kind, files []fieldTally) Field {
 		Day:      table(1.0/30, func(t fieldTally) *tally { return t.day }),
 		Birthday: table(1.0/365, func(t fieldTally) *tally { return t.birthday }),
 		State:    table(0.1, func(t fieldTally) *tally { return t.state }),
+	}
+	if kind == schema.BirthDate {
+		f.Whole.keep(func(date uint64, share float32) bool { return share > 2*f.evenDate(clean.Date(date)) })
 	}
 	for place, guess := range wordGuesses {
 		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })

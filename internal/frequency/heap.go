@@ -13,12 +13,17 @@ const (
 	heapPeople = 20
 	heapShare  = 0.001
 	heapExcess = 20
+	// heapSample is how many people of each file are enough to see such a heap.
+	heapSample = 20_000
 )
 
 // FindPlaceholders fills in the Placeholders of each field: the values that
 // clerks type when they do not know, whatever they are. It reports whether there are any.
 func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Person) bool {
-	people := slices.Concat(files...)
+	var people []Person
+	for _, file := range files {
+		people = append(people, file[:min(len(file), heapSample)]...)
+	}
 	least := float32(max(heapShare, heapPeople/float64(max(len(people), 1))))
 	found := false
 	for f := range fields {
@@ -32,7 +37,7 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 				continue
 			}
 			hash := clean.Hash(value)
-			share, common := field.Whole.Lookup(hash)
+			share, common := field.Whole.Lookup(Key(fields[f].Kind, value))
 			if common && share >= least && field.isHeap(fields[f].Kind, value, share) && !slices.Contains(field.Placeholders, hash) {
 				field.Placeholders, found = append(field.Placeholders, hash), true
 			}

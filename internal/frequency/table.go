@@ -21,8 +21,9 @@ type Table struct {
 	shift uint8
 }
 
+// slot holds the low half of a value's hash, which is as good as the value and takes half the cache.
 type slot struct {
-	value uint64
+	check uint32
 	share float32
 }
 
@@ -36,15 +37,25 @@ func (t *Table) Share(value uint64) float32 {
 
 // Lookup is Share, and also reports whether the value is a common one.
 func (t *Table) Lookup(value uint64) (share float32, common bool) {
-	for i := value * golden >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.slots)-1) {
-		s := &t.slots[i]
-		if s.share == 0 {
-			return t.Rare, false
-		}
-		if s.value == value {
-			return s.share, true
+	s := t.find(value)
+	if s.share == 0 {
+		return t.Rare, false
+	}
+	return s.share, true
+}
+
+func (t *Table) find(value uint64) *slot {
+	hash := mix(value)
+	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.slots)-1) {
+		if s := &t.slots[i]; s.check == uint32(hash) || s.share == 0 {
+			return s
 		}
 	}
+}
+
+func mix(value uint64) uint64 {
+	high, low := bits.Mul64(value, golden)
+	return (high ^ low) * golden
 }
 
 // Collision returns the chance that two strangers agree.
@@ -62,12 +73,21 @@ func (t *Table) Prepare() {
 	size := bits.Len(uint(3*len(t.Values) + 1))
 	t.slots, t.shift = make([]slot, 1<<size), uint8(64-size)
 	for n, value := range t.Values {
-		i := value * golden >> t.shift
-		for t.slots[i].share != 0 {
-			i = (i + 1) & uint64(len(t.slots)-1)
-		}
-		t.slots[i] = slot{value, t.Shares[n]}
+		*t.find(value) = slot{uint32(mix(value)), t.Shares[n]}
 	}
+}
+
+// keep forgets the common values that are not wanted.
+func (t *Table) keep(wanted func(value uint64, share float32) bool) {
+	kept := 0
+	for i, value := range t.Values {
+		if wanted(value, t.Shares[i]) {
+			t.Values[kept], t.Shares[kept] = value, t.Shares[i]
+			kept++
+		}
+	}
+	t.Values, t.Shares = t.Values[:kept], t.Shares[:kept]
+	t.Prepare()
 }
 
 // priorPeople is how many imagined people, with values as common as the
@@ -79,7 +99,7 @@ const priorPeople = 200
 func newTable(files []*tally, guess float64) Table {
 	var t Table
 	people := 0
-	pooled := newTally(0)
+	pooled := newTally(files[0].distinct + files[len(files)-1].distinct)
 	for _, file := range files {
 		people += file.total
 		for value, count := range file.all() {

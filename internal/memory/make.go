@@ -9,7 +9,7 @@ const hugePage = 2 << 20
 // system allows, it lies on huge pages, which makes such reads about twice as fast.
 func Make[T any](n int) []T {
 	s := make([]T, n)
-	if b := Bytes(s); len(b) >= 2*hugePage {
+	if b := Bytes(s); len(b) >= hugePage {
 		skip := -uintptr(unsafe.Pointer(&b[0])) % hugePage
 		preferHugePages(b[skip:])
 	}

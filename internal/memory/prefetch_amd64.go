@@ -2,7 +2,7 @@
 
 package memory
 
-// Prefetch starts to load the first two cache lines of words, without waiting for them.
-//
+import "unsafe"
+
 //go:noescape
-func Prefetch(words []uint64)
+func prefetch(at unsafe.Pointer, also uintptr)

@@ -2,9 +2,10 @@
 
 #include "textflag.h"
 
-// func Prefetch(words []uint64)
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
-	MOVQ words_base+0(FP), AX
+// func prefetch(at unsafe.Pointer, also uintptr)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ       at+0(FP), AX
+	MOVQ       also+8(FP), BX
 	PREFETCHT0 (AX)
-	PREFETCHT0 64(AX)
+	PREFETCHT0 (AX)(BX*1)
 	RET

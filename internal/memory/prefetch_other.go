@@ -2,5 +2,6 @@
 
 package memory
 
-// Prefetch does nothing on this processor.
-func Prefetch([]uint64) {}
+import "unsafe"
+
+func prefetch(unsafe.Pointer, uintptr) {}

@@ -1,11 +1,29 @@
 package model
 
+import (
+	"math"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/memory"
+)
+
 // Edge is a candidate pair of people, numbered within each file.
 type Edge struct {
 	X, Y uint32
 	// Net is the net evidence that they are one person.
 	Net float32
+	// centibits and Stage are carried for the result.
+	centibits int16
+	Stage     compare.Stage
 }
+
+// Describe records what a result says of an edge.
+func (e *Edge) Describe(evidence Evidence, stage compare.Stage) {
+	e.centibits, e.Stage = int16(math.Round(100*min(max(math.Log2(evidence.Ratio), -99), 320))), stage
+}
+
+// Weight returns the base-2 logarithm of the edge's Ratio.
+func (e *Edge) Weight() float64 { return float64(e.centibits) / 100 }
 
 // Sizes says among how many people the edges were sought.
 type Sizes struct {
@@ -27,23 +45,45 @@ type Contest struct {
 	Probabilities []float32
 	// Matches is the expected number of true pairs.
 	Matches float64
-	// roomX and roomY are the messages; sumX and sumY the odds that each person is offered.
-	roomX, roomY []float32
-	sumX, sumY   []float64
+	// Most edges have no rival, and need no messages.
+	alone      []uint32
+	contested  []contested
+	sumX, sumY []float64
+}
+
+// contested is an edge with a rival. Its people are numbered anew, and roomX and roomY are their messages.
+type contested struct {
+	edge, x, y   uint32
+	roomX, roomY float32
 }
 
 // NewContest starts a contest. The caller may change the edges' evidence between rounds.
 func NewContest(edges []Edge, sizes Sizes) *Contest {
 	c := &Contest{sizes: sizes, edges: edges, Probabilities: make([]float32, len(edges)), Matches: 0.3 * float64(min(sizes.X, sizes.Y))}
-	if sizes.Within {
-		return c
-	}
 	var lastX, lastY uint32
-	c.roomX, c.roomY = make([]float32, len(edges)), make([]float32, len(edges))
-	for e, edge := range edges {
-		lastX, lastY, c.roomY[e] = max(lastX, edge.X), max(lastY, edge.Y), 1
+	for _, edge := range edges {
+		lastX, lastY = max(lastX, edge.X), max(lastY, edge.Y)
 	}
-	c.sumX, c.sumY = make([]float64, lastX+1), make([]float64, lastY+1)
+	degreeX, degreeY := memory.Make[uint8](int(lastX)+1), memory.Make[uint8](int(lastY)+1)
+	for _, edge := range edges {
+		degreeX[edge.X], degreeY[edge.Y] = min(degreeX[edge.X]+1, 2), min(degreeY[edge.Y]+1, 2)
+	}
+	numberX, numberY := memory.Make[uint32](int(lastX)+1), memory.Make[uint32](int(lastY)+1)
+	number := func(numbers []uint32, person uint32, sums *[]float64) uint32 {
+		if numbers[person] == 0 {
+			*sums = append(*sums, 0)
+			numbers[person] = uint32(len(*sums))
+		}
+		return numbers[person] - 1
+	}
+	c.alone = make([]uint32, 0, len(edges))
+	for e, edge := range edges {
+		if sizes.Within || degreeX[edge.X]+degreeY[edge.Y] == 2 {
+			c.alone = append(c.alone, uint32(e))
+		} else {
+			c.contested = append(c.contested, contested{uint32(e), number(numberX, edge.X, &c.sumX), number(numberY, edge.Y, &c.sumY), 1, 1})
+		}
+	}
 	return c
 }
 
@@ -73,40 +113,38 @@ const mostOdds = 1e13
 // Round updates the probabilities and the expected number of matches once.
 func (c *Contest) Round() {
 	prior := c.PriorOdds()
-	odds := func(e int) float64 { return min(prior*float64(c.edges[e].Net), mostOdds) }
-	c.Matches = 0
-	if c.sizes.Within {
-		for e := range c.edges {
-			c.settle(e, odds(e))
-		}
-		return
+	odds := func(e uint32) float64 { return min(prior*float64(c.edges[e].Net), mostOdds) }
+	matches := 0.0
+	settle := func(e uint32, odds float64) {
+		probability := odds / (1 + odds)
+		c.Probabilities[e], matches = float32(probability), matches+probability
+	}
+	for _, e := range c.alone {
+		settle(e, odds(e))
 	}
 	clear(c.sumX)
 	clear(c.sumY)
-	for e, edge := range c.edges {
-		c.sumX[edge.X] += float64(odds(e) * float64(c.roomY[e]))
+	for _, e := range c.contested {
+		c.sumX[e.x] += float64(odds(e.edge) * float64(e.roomY))
 	}
-	for e, edge := range c.edges {
-		c.roomX[e] = float32(1 / (1 + max(c.sumX[edge.X]-float64(odds(e)*float64(c.roomY[e])), 0)))
-		c.sumY[edge.Y] += float64(odds(e) * float64(c.roomX[e]))
+	for i := range c.contested {
+		e := &c.contested[i]
+		e.roomX = float32(1 / (1 + max(c.sumX[e.x]-float64(odds(e.edge)*float64(e.roomY)), 0)))
+		c.sumY[e.y] += float64(odds(e.edge) * float64(e.roomX))
 	}
-	for e, edge := range c.edges {
-		offered := float64(odds(e) * float64(c.roomX[e]))
-		room := 1 / (1 + max(c.sumY[edge.Y]-offered, 0))
-		c.roomY[e] = float32(room)
-		c.settle(e, offered*room)
+	for i := range c.contested {
+		e := &c.contested[i]
+		offered := float64(odds(e.edge) * float64(e.roomX))
+		room := 1 / (1 + max(c.sumY[e.y]-offered, 0))
+		e.roomY = float32(room)
+		settle(e.edge, offered*room)
 	}
-}
-
-func (c *Contest) settle(e int, odds float64) {
-	probability := odds / (1 + odds)
-	c.Probabilities[e] = float32(probability)
-	c.Matches += probability
+	c.Matches = matches
 }
 
 // Finish runs enough rounds for the probabilities to settle.
 func (c *Contest) Finish() {
-	const rounds = 12
+	const rounds = 8
 	for range rounds {
 		c.Round()
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -74,7 +76,8 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 				guess = prior.Match[i][context]
 			}
 			m.Match[i][context] = blend(counted, guess)
-			holdInPlace(&m.Match[i][context], f)
+			allowSlips(&m.Match[i][context], &prior.Match[i][context], f)
+			holdInPlace(&m.Match[i][context], f, coded(sample.Features))
 		}
 	}
 	for kin := range Kins {
@@ -89,7 +92,12 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 			}
 		}
 		rate := (float64(c.kin[kin]) + float64(priorPairs*priorRates[kin])) / (sample.Sizes.rowsCovered() + priorPairs)
-		m.Rates[kin] = min(rate, mostRates[kin])
+		m.Rates[kin] = min(max(rate, leastRates[kin]), mostRates[kin])
+	}
+	// Two rows that differ in given name and personal number may be twins, or one
+	// person with two errors. Twins come with other siblings, and errors do not.
+	if slices.ContainsFunc(sample.Features, func(f compare.Feature) bool { return f.Kind == schema.Number }) {
+		m.Rates[Twins] = min(m.Rates[Twins], leastRates[Twins]+m.Rates[Siblings]/10)
 	}
 	return m
 }
@@ -116,15 +124,37 @@ func blend(counted, guess Shares) Shares {
 	return guess
 }
 
-// holdInPlace keeps "same person" from drifting to a class, such as "same
-// birthday and country", whose rows disagree on names.
-func holdInPlace(shares *Shares, f *compare.Feature) {
-	const mostDifferent = 0.25
-	if f.Kind == schema.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname) && shares[compare.Different] > mostDifferent {
-		scale := (1 - mostDifferent) / (1 - shares[compare.Different])
-		for level := range shares {
-			shares[level] *= scale
-		}
-		shares[compare.Different] = mostDifferent
+// allowSlips keeps the slips that any clerk makes possible, even if the sample showed none.
+func allowSlips(shares, prior *Shares, f *compare.Feature) {
+	allow := func(level compare.Level) { shares[level] = max(shares[level], prior[level]/3) }
+	allow(compare.Initial)
+	allow(compare.Nickname)
+	allow(compare.Swapped)
+	if f.Aspect == compare.Surname {
+		allow(compare.Moved)
 	}
+	if f.Aspect == compare.Surname || f.Kind == schema.Sex {
+		allow(compare.Different)
+	}
+}
+
+// holdInPlace keeps "same person" from drifting to a class such as "same
+// birthday and country", whose rows disagree on names, or in a file of codes
+// to "same region and trade".
+func holdInPlace(shares *Shares, f *compare.Feature, coded bool) {
+	switch {
+	case f.Kind == schema.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname):
+		shares.pin(compare.Different, min(shares[compare.Different], 0.25))
+	case coded && f.Aspect != compare.WholeDate:
+		shares.pin(compare.Exact, min(max(shares[compare.Exact], 0.93), 0.995))
+	}
+}
+
+// pin sets the share of one level and scales the others to fit.
+func (s *Shares) pin(level compare.Level, share float32) {
+	scale := (1 - share) / max(1-s[level], 1e-9)
+	for other := range s {
+		s[other] *= scale
+	}
+	s[level] = share
 }

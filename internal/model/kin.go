@@ -3,7 +3,6 @@ package model
 import (
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // Kin is a class of different people who look alike. Without these classes,
@@ -23,19 +22,20 @@ func (k Kin) String() string {
 	return [...]string{"siblings", "twins", "spouses or housemates", "father and son"}[k]
 }
 
-// priorRates and mostRates are how many such relatives a row has in the other
-// file: as guessed, and at the very most. The limits keep a class from
-// swallowing true matches that have one bad field.
+// priorRates is how many such relatives a row is guessed to have in the other
+// file. leastRates keeps training from forgetting that they exist, and
+// mostRates keeps a class from swallowing true matches that have one bad field.
 var (
 	priorRates = [Kins]float64{Siblings: 0.3, Twins: 0.02, Housemates: 0.3, Namesakes: 0.01}
-	mostRates  = [Kins]float64{Siblings: 4, Twins: tune.F("twins", 0.03), Housemates: 4, Namesakes: tune.F("namesakes", 0.03)}
+	leastRates = [Kins]float64{Siblings: 0.005, Twins: 0.0005, Housemates: 0.005, Namesakes: 0.004}
+	mostRates  = [Kins]float64{Siblings: 4, Twins: 0.03, Housemates: 4, Namesakes: 0.03}
 )
 
 // sharing returns the chance that such relatives truly have the same value, and
 // whether training may learn otherwise. What belongs to a person alone is held
 // fixed, since it is all that tells the classes from a match.
 func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
-	const byMistake = 0.005
+	const byMistake = 0.01
 	children := kin == Siblings || kin == Twins
 	switch f.Kind {
 	case schema.Name:
@@ -46,10 +46,11 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 			return 1, false
 		case f.Aspect == compare.GivenName:
 			return 0, false
+		case f.Aspect == compare.MiddleNames && kin == Twins:
+			return 0.7, true
 		case f.Aspect == compare.MiddleNames:
 			return 0.4, true
 		}
-		return 0.8, true
 	case schema.ParentName:
 		if children {
 			return 1, false
@@ -66,23 +67,34 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 		}
 		return 0, false
 	case schema.Number:
-		return byMistake, false
-	case schema.Category, schema.Text, schema.Contact:
-		return 0.6, true
+		return byMistake, kin == Housemates // some borrow a relative's number
+	}
+	if kin == Twins {
+		return 0.9, false
 	}
 	return 0.8, true
+}
+
+// habit returns how often such relatives reach a level by the custom of their
+// family, whatever the frequency of the values.
+func habit(kin Kin, f *compare.Feature, level compare.Level) float32 {
+	if f.Kind != schema.Name || f.Aspect != compare.GivenName || kin > Twins {
+		return 0
+	}
+	return [...]Shares{
+		Siblings: {compare.OtherSecond: 0.02, compare.Lookalike: 0.01, compare.Similar: 0.01, compare.Faint: 0.02},
+		Twins:    {compare.OtherSecond: 0.08, compare.Lookalike: 0.08, compare.TwoEdits: 0.02, compare.Similar: 0.08, compare.Faint: 0.08},
+	}[kin][level]
 }
 
 // leaning returns how much likelier than strangers such relatives are to reach
 // a level when they do not share the value.
 func leaning(kin Kin, f *compare.Feature, level compare.Level) float32 {
 	switch {
-	case kin == Twins && f.Kind == schema.Name && f.Aspect == compare.GivenName && level == compare.Lookalike:
-		return 10
 	case kin == Twins && f.Kind == schema.Number && level == compare.OneEdit:
 		return 1000 // numbers issued one after the other
 	case kin == Namesakes && f.Aspect == compare.Suffix && level != compare.Exact:
-		return 10
+		return 200 // few men have a namesake father, but every Junior has
 	case kin == Namesakes && f.Aspect == compare.Suffix:
 		return 0.1
 	case kin == Namesakes && f.Kind == schema.BirthDate && f.Aspect <= compare.Year:

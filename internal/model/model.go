@@ -8,6 +8,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -64,6 +66,8 @@ type Scorer struct {
 	// kinOdds is the prior odds that a pair are relatives rather than strangers.
 	kinOdds [Kins]float64
 	named   bool
+	// Coded is true if no field points to a person.
+	Coded bool
 }
 
 // LeastPopulation stands in for the size of a smaller file. Three rows were
@@ -72,7 +76,7 @@ const LeastPopulation = 1000
 
 // NewScorer returns a Scorer for rows that are sought among so many others.
 func (m *Model) NewScorer(features []compare.Feature, population int) *Scorer {
-	s := &Scorer{features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)), named: features[0].Kind == schema.Name}
+	s := &Scorer{features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)), named: features[0].Kind == schema.Name, Coded: coded(features)}
 	for kin := range Kins {
 		if s.named {
 			s.kinOdds[kin] = m.Rates[kin] / float64(population+LeastPopulation)
@@ -90,13 +94,17 @@ func (m *Model) NewScorer(features []compare.Feature, population int) *Scorer {
 					if share, learned := sharing(kin, &features[i]); learned {
 						c.shared[1+kin] = m.Relatives[kin][i][level]
 					} else {
-						c.shared[1+kin], c.apart[1+kin] = share*same, (1-share)*leaning(kin, &features[i], level)
+						c.shared[1+kin], c.apart[1+kin] = float32(share*same)+habit(kin, &features[i], level), (1-share)*leaning(kin, &features[i], level)
 					}
 				}
 			}
 		}
 	}
 	return s
+}
+
+func coded(features []compare.Feature) bool {
+	return !slices.ContainsFunc(features, func(f compare.Feature) bool { return f.Identifies() })
 }
 
 // Evidence is what a pattern says of a pair.
@@ -149,8 +157,14 @@ func (s *Scorer) identifies(pattern compare.Pattern) bool {
 	return !s.named
 }
 
+// codedDoubt allows for the ties among many coded columns that pairs of columns do not show.
+const codedDoubt = 1.5
+
 // others returns how much likelier a pattern is for two different people than for two strangers.
 func (s *Scorer) others(r *ratios) float64 {
+	if s.Coded {
+		return codedDoubt
+	}
 	sum := 1.0
 	for kin, odds := range s.kinOdds {
 		sum += float64(odds * r[1+kin])

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math"
+
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/compare"
 )
@@ -24,27 +26,46 @@ func NewJudge(rules compare.Rules, scorer *Scorer) *Judge {
 // Pair returns the evidence that two records are one person.
 func (j *Judge) Pair(x, y clean.Record) Evidence { return j.Weigh(j.Compare(x, y)) }
 
+// Rarity returns among how many strangers one is expected to have the same record.
+func (j *Judge) Rarity(record clean.Record) float64 {
+	evidence := j.Pair(record, record)
+	if j.Coded {
+		return evidence.Net / codedDoubt
+	}
+	return evidence.Ratio
+}
+
+// Witness is a record that speaks for so many of a person's records.
+type Witness struct {
+	Record clean.Record
+	Weight float32
+}
+
 // Groups returns the net evidence that two groups of records, each one person,
-// are the same person. Every feature is averaged over the pairs that have it.
-// So a birth date in one row and a postcode in another both count, and a
+// are the same person. Every feature is averaged over the pairs that have it,
+// by square roots, so that one lucky pair does not carry the rest. So a birth date in one row and a postcode in another both count, and a
 // sparse row cannot join two groups whose other rows contradict each other.
-func (j *Judge) Groups(xs, ys []clean.Record) float64 {
+func (j *Judge) Groups(xs, ys []Witness) float64 {
 	clear(j.sums)
 	clear(j.pairs)
 	identified := false
 	for _, x := range xs {
 		for _, y := range ys {
-			pattern := j.Compare(x, y)
+			pattern, weight := j.Compare(x.Record, y.Record), float32(x.Weight*y.Weight)
 			identified = identified || j.identifies(pattern)
 			for i, outcome := range pattern {
 				if outcome.Level == compare.Missing {
 					continue
 				}
 				c, rarity := &j.cells[i][outcome.Context][outcome.Level], 1/outcome.Chance
-				for class := range classes {
-					j.sums[i][class] += c.ratio(class, rarity)
+				weight := weight
+				if outcome.Level == compare.Initial { // it must not hide what whole words say
+					weight /= 1000
 				}
-				j.pairs[i]++
+				for class := range classes {
+					j.sums[i][class] += float32(weight * float32(math.Sqrt(float64(c.ratio(class, rarity)))))
+				}
+				j.pairs[i] += weight
 			}
 		}
 	}
@@ -59,7 +80,7 @@ func (j *Judge) Groups(xs, ys []clean.Record) float64 {
 			continue
 		}
 		for class, sum := range j.sums[i] {
-			r[class] *= float64(sum / pairs)
+			r[class] *= float64(sum/pairs) * float64(sum/pairs)
 		}
 	}
 	return r[0] / j.others(&r)

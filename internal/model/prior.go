@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math"
+
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -15,14 +17,21 @@ func priorShares(f *compare.Feature, context compare.Context) Shares {
 	case compare.GivenName:
 		return Shares{
 			compare.Exact: 0.86, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Nickname: 0.02, compare.Initial: 0.015,
-			compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.001, compare.Similar: 0.002, compare.Faint: 0.001,
-			compare.Moved: 0.004, compare.Swapped: 0.005, compare.Different: 0.001,
+			compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.0005, compare.Similar: 0.002, compare.Faint: 0.0005,
+			compare.OtherSecond: 0.0002, compare.Moved: 0.004, compare.Swapped: 0.005, compare.Different: 0.0007,
 		}
 	case compare.MiddleNames:
-		return Shares{
+		shares := Shares{
 			compare.Exact: 0.62, compare.OneEdit: 0.06, compare.Initial: 0.12, compare.Fewer: 0.05, compare.Absent: 0.13,
 			compare.Mixed: 0.004, compare.Different: 0.016,
 		}
+		// If two strangers both lack them so often, one person does by the square root.
+		without := float32(0.95 * math.Sqrt(float64(f.Chance[compare.Neither])))
+		for level := range shares {
+			shares[level] *= 1 - without
+		}
+		shares[compare.Neither] = without
+		return shares
 	case compare.Surname:
 		return Shares{
 			compare.Exact: 0.8, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Initial: 0.004, compare.Part: 0.005,
@@ -59,9 +68,9 @@ func priorShares(f *compare.Feature, context compare.Context) Shares {
 	case schema.Municipality:
 		return Shares{compare.Exact: 0.85, compare.SameArea: 0.1, compare.Different: 0.05}
 	case schema.Number:
-		return Shares{compare.Exact: 0.93, compare.OneEdit: 0.04, compare.TwoEdits: 0.012, compare.SameArea: 0.003, compare.Different: 0.015}
+		return Shares{compare.Exact: 0.93, compare.OneEdit: 0.04, compare.TwoEdits: 0.012, compare.Similar: 0.003, compare.SameArea: 0.003, compare.Different: 0.015}
 	case schema.Postcode:
-		return Shares{compare.Exact: 0.78, compare.OneEdit: 0.05, compare.TwoEdits: 0.02, compare.SameArea: 0.04, compare.Different: 0.11}
+		return Shares{compare.Exact: 0.78, compare.OneEdit: 0.05, compare.TwoEdits: 0.02, compare.Similar: 0.003, compare.SameArea: 0.04, compare.Different: 0.11}
 	}
 	return Shares{
 		compare.Exact: 0.68, compare.OneEdit: 0.06, compare.TwoEdits: 0.03, compare.OtherNumber: 0.01, compare.Part: 0.03,

@@ -5,7 +5,6 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // Sample is the candidates that a model is trained on.
@@ -35,13 +34,11 @@ func (s *Sample) Keep(wanted func(Edge) bool) {
 	s.Edges = s.Edges[:kept]
 }
 
-var (
-	mostRounds = int(tune.F("rounds", 25))
-	// priorPairs is how many pairs the built-in shares count for.
-	priorPairs = tune.F("priorPairs", 100)
-)
-
 const (
+	// Training ends after mostRounds, or once the number of matches changes by less than the share settled.
+	mostRounds, settled = 25, 5e-5
+	// priorPairs is how many pairs the built-in shares count for.
+	priorPairs = 100
 	// leastMatches is the fewest true pairs worth learning from.
 	leastMatches = 30
 	trainPiece   = 4096
@@ -91,7 +88,7 @@ func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
 		}
 		m = pieces[0].estimate(prior, sample)
 		m.Duplicates = contest.Matches / sample.Sizes.rowsCovered()
-		if round >= 8 && math.Abs(contest.Matches-last) < tune.F("settled", 5e-5)*last {
+		if round >= 8 && math.Abs(contest.Matches-last) < settled*last {
 			break
 		}
 		last = contest.Matches

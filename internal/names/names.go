@@ -4,6 +4,8 @@ package names
 
 import (
 	_ "embed"
+	"iter"
+	"maps"
 	"strings"
 	"sync"
 )
@@ -44,6 +46,9 @@ func IsGiven(word string) bool {
 	_, ok := sexOfGiven()[word]
 	return ok
 }
+
+// Given yields the common given names, in no set order.
+func Given() iter.Seq[string] { return maps.Keys(sexOfGiven()) }
 
 // IsSurname reports whether word is a common surname.
 func IsSurname(word string) bool { return surnameSet()[word] }

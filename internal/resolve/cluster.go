@@ -2,13 +2,13 @@ package resolve
 
 import (
 	"math"
+	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/order"
 	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/rows"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // Clustering is the outcome of deduplicating a file.
@@ -21,11 +21,17 @@ type Clustering struct {
 	// Vague marks the records whose identical rows say too little to be one person. They join nothing.
 	Vague []bool
 
+	// Torn marks the records that fit two different people equally well. They join neither.
+	Torn []bool
+
 	// joined and spurned hold, for each record, the best odds that it took and that it turned down.
 	joined, spurned []float32
 	rowCounts       []uint32
 	prior           float64
 }
+
+// leastConsidered is the probability below which a pair is no reason to compare two clusters.
+const leastConsidered = 0.01
 
 // Cluster groups the records of one file into people.
 //
@@ -35,15 +41,15 @@ type Clustering struct {
 func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, edges []model.Edge, cutoff Cutoff) (*Clustering, error) {
 	contest := model.NewContest(edges, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
 	contest.Finish()
-	vague := make([]bool, set.Len())
+	vague := memory.Make[bool](set.Len())
 	for d := range uint32(set.Len()) {
-		vague[d] = len(set.Rows(d)) > 1 && !informative(judge(0), set.Record(d), set.Len())
+		vague[d] = set.Copied(d) && !informative(judge(0), set.Record(d), set.Len())
 	}
 	// Splitting by connected component lets the cores work apart, with the same result.
 	components := NewPeople(set)
 	ranked := make([]uint64, 0, len(edges))
 	for e, edge := range edges {
-		if !vague[edge.X] && !vague[edge.Y] && float64(contest.Probabilities[e]) > tune.F("consider", 0.01) {
+		if !vague[edge.X] && !vague[edge.Y] && float64(contest.Probabilities[e]) > leastConsidered {
 			ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
 			if x, y := components.Of(edge.X), components.Of(edge.Y); x != y {
 				components.join(x, y)
@@ -61,12 +67,55 @@ func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.
 	if threshold := cutoff.threshold(decisions); err == nil && threshold != cutoff.Threshold {
 		_, err = c.run(pool, judge, set, piles, threshold)
 	}
+	c.releaseTorn(piles)
 	return c, err
+}
+
+// releaseTorn takes out of its cluster each record that is at least half as likely to belong to another.
+func (c *Clustering) releaseTorn(piles [][]model.Edge) {
+	inside := memory.Make[float32](c.Set.Len())
+	c.Torn = memory.Make[bool](c.Set.Len())
+	for _, edges := range piles {
+		for _, edge := range edges {
+			if c.Of(edge.X) == c.Of(edge.Y) {
+				inside[edge.X], inside[edge.Y] = max(inside[edge.X], edge.Net), max(inside[edge.Y], edge.Net)
+			}
+		}
+		for _, edge := range edges {
+			if c.prior*float64(edge.Net) >= 1 && c.Of(edge.X) != c.Of(edge.Y) {
+				for _, d := range [2]uint32{edge.X, edge.Y} {
+					c.Torn[d] = c.Torn[d] || inside[d] > 0 && edge.Net >= inside[d]/2
+				}
+			}
+		}
+	}
+	if !slices.Contains(c.Torn, true) {
+		return
+	}
+	old := c.People
+	c.People = NewPeople(c.Set)
+	for person := range uint32(c.Set.Len()) {
+		if old.parent[person] != person || old.size[person] == 1 {
+			continue
+		}
+		first := true
+		var kept uint32
+		for d := range old.Records(person) {
+			switch {
+			case c.Torn[d]:
+				c.spurned[d] = 1
+			case first:
+				kept, first = d, false
+			default:
+				kept = c.join(kept, d)
+			}
+		}
+	}
 }
 
 func (c *Clustering) run(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, piles [][]model.Edge, threshold float64) (taken []decision, err error) {
 	c.People, c.Threshold, c.FalseLinks, c.MissedLinks = NewPeople(set), threshold, 0, 0
-	c.joined, c.spurned, c.rowCounts = make([]float32, set.Len()), make([]float32, set.Len()), make([]uint32, set.Len())
+	c.joined, c.spurned, c.rowCounts = memory.Make[float32](set.Len()), memory.Make[float32](set.Len()), memory.Make[uint32](set.Len())
 	for d := range uint32(set.Len()) {
 		c.rowCounts[d] = uint32(len(set.Rows(d)))
 	}
@@ -84,8 +133,6 @@ func (c *Clustering) run(pool parallel.Pool, judge func(worker int) *model.Judge
 	return taken, err
 }
 
-var sizePower = tune.F("size", 0.5)
-
 // merge works through edges, strongest first, and returns each decision that stands.
 func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []decision) {
 	type refusal struct {
@@ -93,9 +140,9 @@ func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []
 		decision
 	}
 	refused := map[[2]uint32]refusal{}
-	var xs, ys []clean.Record
+	var xs, ys []model.Witness
 	// A second pass retries the clusters that have grown since they were kept apart.
-	for range int(tune.F("passes", 2)) {
+	for range 2 {
 		for _, edge := range edges {
 			x, y := c.Of(edge.X), c.Of(edge.Y)
 			pair, size := [2]uint32{min(x, y), max(x, y)}, c.size[x]+c.size[y]
@@ -105,7 +152,7 @@ func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []
 			odds := c.prior * float64(edge.Net)
 			if size > 2 {
 				xs, ys = c.witnesses(xs[:0], edge.X), c.witnesses(ys[:0], edge.Y)
-				odds = c.prior * judge.Groups(xs, ys) * math.Pow(float64(max(c.size[x], c.size[y])), sizePower)
+				odds = c.prior * judge.Groups(xs, ys)
 			}
 			d, narrow := decision{float32(probability(odds)), float64(c.rowCounts[x]) * float64(c.rowCounts[y])}, model.Narrow(odds)
 			if float64(d.probability) < c.Threshold {
@@ -132,7 +179,7 @@ func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []
 // Probability returns how likely a record is to be rightly placed: with the
 // rest of its cluster, or alone if it is alone.
 func (c *Clustering) Probability(record uint32) float64 {
-	if c.size[c.Of(record)] > 1 {
+	if c.grouped(record) {
 		return probability(float64(c.joined[record]))
 	}
 	return 1 - probability(float64(c.spurned[record]))

@@ -1,6 +1,9 @@
 package resolve
 
 import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 )
 
@@ -100,10 +103,11 @@ func (l *Linkage) rowPairs(edge model.Edge) float64 {
 // pairPeople keeps the best edge between each two people.
 func (l *Linkage) pairPeople(edges []model.Edge) {
 	seen := map[[2]uint32]int{}
-	l.people, l.records = make([]model.Edge, 0, len(edges)), edges[:0]
+	l.people, l.records = memory.Make[model.Edge](len(edges))[:0], edges[:0]
 	for _, edge := range edges {
-		pair := model.Edge{X: l.Sides[0].Of(edge.X), Y: l.Sides[1].Of(edge.Y), Net: edge.Net}
-		if l.Sides[0].size[pair.X]+l.Sides[1].size[pair.Y] > 2 {
+		pair := edge
+		if l.Sides[0].grouped(edge.X) || l.Sides[1].grouped(edge.Y) {
+			pair.X, pair.Y = l.Sides[0].Of(edge.X), l.Sides[1].Of(edge.Y)
 			if e, ok := seen[[2]uint32{pair.X, pair.Y}]; ok {
 				if edge.Net > l.people[e].Net {
 					l.people[e], l.records[e] = pair, edge
@@ -118,15 +122,14 @@ func (l *Linkage) pairPeople(edges []model.Edge) {
 
 func (l *Linkage) rank(judge *model.Judge) {
 	for s, side := range l.Sides {
-		l.standings[s] = make([]standing, side.Set.Len())
+		l.standings[s] = memory.Make[standing](side.Set.Len())
 	}
 	for e, edge := range l.people {
 		// Identical rows that say little may be different people, who then tie.
 		copies := 1
 		for s, record := range [2]uint32{l.records[e].X, l.records[e].Y} {
-			set := l.Sides[s].Set
-			if n := len(set.Rows(record)); n > 1 && l.Sides[s].Repeats != RepeatsSome && !informative(judge, set.Record(record), l.Sides[s].Population) {
-				copies = max(copies, n)
+			if side := l.Sides[s]; side.Set.Copied(record) && side.Repeats != RepeatsSome && !informative(judge, side.Set.Record(record), side.Population) {
+				copies = max(copies, len(side.Set.Rows(record)))
 			}
 		}
 		l.probabilities[e] /= float32(copies)
@@ -152,23 +155,49 @@ type Verdict struct {
 
 // Verdict returns what became of a row.
 func (l *Linkage) Verdict(side int, row uint32) Verdict {
-	own, other := l.Sides[side], l.Sides[1-side]
+	own := l.Sides[side]
 	st := l.standings[side][own.Of(own.Set.RecordOf(row))]
 	if st.best == 0 {
 		return Verdict{}
 	}
-	records := [2]uint32{l.records[st.edge].X, l.records[st.edge].Y}
-	v := Verdict{BelowThreshold, other.Set.Rows(records[1-side])[0], st.best}
-	theirs := l.standings[1-side][other.Of(records[1-side])]
-	switch {
-	case l.linked[st.edge] && (own.Repeats == RepeatsSome || own.Set.Rows(records[side])[0] == row):
-		v.Fate = Linked
-	case l.linked[st.edge]:
+	records := ends(l.records[st.edge])
+	v := Verdict{l.fate(side, st), l.Sides[1-side].Set.Rows(records[1-side])[0], st.best}
+	if v.Fate == Linked && own.Repeats != RepeatsSome && own.Set.Rows(records[side])[0] != row {
 		v.Fate = Repeat
-	case float64(st.best) >= l.Threshold, l.tied(st), l.tied(theirs) && st.best >= theirs.best/2:
-		v.Fate = Ambiguous
 	}
 	return v
+}
+
+func ends(edge model.Edge) [2]uint32 { return [2]uint32{edge.X, edge.Y} }
+
+// fate returns what became of a person who has a candidate.
+func (l *Linkage) fate(side int, st standing) Fate {
+	if l.linked[st.edge] {
+		return Linked
+	}
+	if float64(st.best) >= l.Threshold || l.tied(st) {
+		return Ambiguous
+	}
+	if theirs := l.standings[1-side][ends(l.people[st.edge])[1-side]]; l.tied(theirs) && st.best >= theirs.best/2 {
+		return Ambiguous
+	}
+	return BelowThreshold
+}
+
+// Count returns how many rows of a side are linked, and how many ambiguous.
+func (l *Linkage) Count(side int) (linked, ambiguous int) {
+	for person, st := range l.standings[side] {
+		if st.best == 0 {
+			continue
+		}
+		switch l.fate(side, st) {
+		case Linked:
+			linked += l.linkedRows(side, uint32(person))
+		case Ambiguous:
+			ambiguous += l.Sides[side].RowCount(uint32(person))
+		}
+	}
+	return linked, ambiguous
 }
 
 // tied reports whether a person likely has a partner but two candidates share the chance.
@@ -176,14 +205,53 @@ func (l *Linkage) tied(s standing) bool {
 	return s.runnerUp >= s.best/2 && float64(s.best+s.runnerUp) >= min(l.Threshold, 0.5)/2
 }
 
-// Partners appends the rows of the other side that a linked row is linked to.
-func (l *Linkage) Partners(partners []uint32, side int, v Verdict) []uint32 {
-	other := l.Sides[1-side]
-	if other.Repeats != RepeatsSome {
-		return append(partners, v.Candidate)
+// Match is a link between two rows.
+type Match struct {
+	Rows        [2]uint32
+	Probability float32
+	// Edge is between the rows' records.
+	Edge model.Edge
+}
+
+// Matches returns the links.
+func (l *Linkage) Matches(judge *model.Judge) []Match {
+	n := 0
+	for _, linked := range l.linked {
+		if linked {
+			n++
+		}
 	}
-	for d := range other.Records(other.Of(other.Set.RecordOf(v.Candidate))) {
-		partners = append(partners, other.Set.Rows(d)...)
+	matches := memory.Make[Match](n)[:0]
+	var records, rows [2][]uint32
+	for e, best := range l.records {
+		if !l.linked[e] {
+			continue
+		}
+		for s, side := range l.Sides {
+			if records[s] = append(records[s][:0], ends(best)[s]); side.Repeats == RepeatsSome {
+				records[s] = slices.AppendSeq(records[s][:0], side.Records(ends(l.people[e])[s]))
+			}
+		}
+		for _, x := range records[0] {
+			for _, y := range records[1] {
+				edge := best
+				if x != best.X || y != best.Y {
+					a, b := l.Sides[0].Set.Record(x), l.Sides[1].Set.Record(y)
+					edge.X, edge.Y = x, y
+					edge.Describe(judge.Pair(a, b), judge.Stage(a, b))
+				}
+				for s, side := range l.Sides {
+					if rows[s] = side.Set.Rows(ends(edge)[s]); side.Repeats != RepeatsSome {
+						rows[s] = rows[s][:1]
+					}
+				}
+				for _, first := range rows[0] {
+					for _, second := range rows[1] {
+						matches = append(matches, Match{[2]uint32{first, second}, l.probabilities[e], edge})
+					}
+				}
+			}
+		}
 	}
-	return partners
+	return matches
 }

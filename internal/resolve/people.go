@@ -2,11 +2,13 @@
 package resolve
 
 import (
+	"iter"
+
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/rows"
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // People groups the records of one file into people. A person goes by the number of one of their records.
@@ -18,7 +20,7 @@ type People struct {
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	p := &People{Set: set, parent: make([]uint32, set.Len()), next: make([]uint32, set.Len()), size: make([]uint32, set.Len())}
+	p := &People{Set: set, parent: memory.Make[uint32](set.Len()), next: memory.Make[uint32](set.Len()), size: memory.Make[uint32](set.Len())}
 	for d := range uint32(set.Len()) {
 		p.parent[d], p.next[d], p.size[d] = d, d, 1
 	}
@@ -33,8 +35,11 @@ func (p *People) Of(record uint32) uint32 {
 	return record
 }
 
+// grouped reports whether a record's person has other records.
+func (p *People) grouped(record uint32) bool { return p.next[record] != record }
+
 // Records yields a person's records.
-func (p *People) Records(person uint32) func(yield func(uint32) bool) {
+func (p *People) Records(person uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for d := person; yield(d) && p.next[d] != person; {
 			d = p.next[d]
@@ -60,29 +65,36 @@ func (p *People) join(x, y uint32) uint32 {
 }
 
 // mostWitnesses is how many records speak for a person, so that the cost of a comparison is bounded.
-var mostWitnesses = uint32(tune.F("witnesses", 5))
+const mostWitnesses = 5
 
-// witnesses appends the record that brought a person into question and a few of their others.
-func (p *People) witnesses(records []clean.Record, record uint32) []clean.Record {
-	records = append(records, p.Set.Record(record))
-	person := p.Of(record)
-	step, skipped, taken := min(p.size[person]/mostWitnesses, 8), uint32(0), uint32(1)
-	for d := range p.Records(person) {
-		if skipped++; d != record && skipped >= step {
-			records, skipped, taken = append(records, p.Set.Record(d)), 0, taken+1
+// witnesses appends the record that brought a person into question, and a few that stand for their others.
+func (p *People) witnesses(witnesses []model.Witness, record uint32) []model.Witness {
+	witnesses = append(witnesses, p.witness(record))
+	others := p.size[p.Of(record)] - 1
+	taken := min(others, mostWitnesses-1)
+	for range taken {
+		for range min(others/taken, 8) {
+			record = p.next[record]
 		}
-		if taken == mostWitnesses {
-			break
-		}
+		witnesses = append(witnesses, model.Witness{Record: p.Set.Record(record), Weight: float32(others) / float32(taken)})
 	}
-	return records
+	return witnesses
+}
+
+func (p *People) witness(record uint32) model.Witness {
+	return model.Witness{Record: p.Set.Record(record), Weight: 1}
+}
+
+// bystander is a witness that counts only for the features on which the others are silent.
+func (p *People) bystander(record uint32) model.Witness {
+	return model.Witness{Record: p.Set.Record(record), Weight: 1e-6}
 }
 
 // informative reports whether identical copies of a record must be one person:
 // nobody else among so many is expected to have it, or it has a full name with
 // a whole birth date or a personal number.
 func informative(judge *model.Judge, record clean.Record, population int) bool {
-	return frequency.Identity(judge.Fields, record) != 0 || judge.Pair(record, record).Ratio >= 4*float64(population+model.LeastPopulation)
+	return frequency.Identity(judge.Fields, record) != 0 || judge.Rarity(record) >= 4*float64(population+model.LeastPopulation)
 }
 
 func probability(odds float64) float64 { return odds / (1 + odds) }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/rows"
 )
@@ -37,38 +37,48 @@ func NewSide(set *rows.Set, population int, repeats Repeats) *Side {
 type rival struct {
 	anchor, best, record uint32
 	evidence             float64
+	// paired is true if the record has a much better partner of its own, as a twin with a like name would.
+	paired bool
 }
 
 // leastRepeatRate is the rate of repeats for each linked person above which a
 // file is taken to have them. Namesake twins alone stay well below it.
 const leastRepeatRate = 0.0005
 
+// commonRepeatRate is the rate at which repeats are a likelier explanation than twins.
+const commonRepeatRate = 0.1
+
 // GroupRepeats finds the rows of each side that are one person. Only rows that
 // claim the same row of the other file matter, so only they are compared. An
 // edge's X is a record of the first side.
 func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 	for s, side := range sides {
+		if judge.Coded && side.Repeats != RepeatsSome {
+			continue // rows of codes agree by chance too often to be taken for repeats
+		}
 		rivals, linked, copies := findRivals(judge, side, sides[1-s], edges, s == 0)
 		// The rate of repeats and the rivals that are repeats follow from each other.
-		rate, population := 0.1, float64(side.Population+model.LeastPopulation)
+		rate, population := commonRepeatRate, float64(side.Population+model.LeastPopulation)
 		for range 20 {
 			repeats := float64(copies)
 			for _, r := range rivals {
-				repeats += probability(rate / population * r.evidence)
+				if !r.paired {
+					repeats += probability(rate / population * r.evidence)
+				}
 			}
 			if rate = (repeats + 0.01) / float64(linked+1); side.Repeats == RepeatsSome {
-				rate = max(rate, 0.1)
+				rate = max(rate, commonRepeatRate)
 			}
 		}
 		slices.SortStableFunc(rivals, func(x, y rival) int { return cmp.Compare(y.evidence, x.evidence) })
-		var xs, ys []clean.Record
+		var xs, ys []model.Witness
 		for _, r := range rivals {
 			x, y := side.Of(r.best), side.Of(r.record)
-			if x == y || rate/population*r.evidence < 1 {
+			if x == y || r.paired && rate < commonRepeatRate || rate/population*r.evidence < 1 {
 				continue
 			}
 			if side.size[x]+side.size[y] > 2 {
-				xs, ys = side.witnesses(append(xs[:0], sides[1-s].Set.Record(r.anchor)), r.best), side.witnesses(ys[:0], r.record)
+				xs, ys = side.witnesses(append(xs[:0], sides[1-s].bystander(r.anchor)), r.best), side.witnesses(ys[:0], r.record)
 				r.evidence = judge.Groups(xs, ys)
 			}
 			if rate/population*r.evidence >= 1 {
@@ -94,25 +104,27 @@ func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideI
 		record uint32
 		net    float32
 	}, other.Set.Len())
+	ownBest := memory.Make[float32](side.Set.Len())
 	for _, edge := range edges {
-		if own, anchor := ends(edge); edge.Net > best[anchor].net {
+		own, anchor := ends(edge)
+		if ownBest[own] = max(ownBest[own], edge.Net); edge.Net > best[anchor].net {
 			best[anchor].record, best[anchor].net = own, edge.Net
 		}
 	}
-	counted := make([]bool, side.Set.Len())
+	counted := memory.Make[bool](side.Set.Len())
 	for _, b := range best {
 		if b.net >= likely && !counted[b.record] {
 			linked, counted[b.record] = linked+1, true
-			if extra := len(side.Set.Rows(b.record)) - 1; extra > 0 && informative(judge, side.Set.Record(b.record), side.Population) {
-				copies += min(extra, 10)
+			if side.Set.Copied(b.record) && informative(judge, side.Set.Record(b.record), side.Population) {
+				copies += min(len(side.Set.Rows(b.record))-1, 10)
 			}
 		}
 	}
 	for _, edge := range edges {
 		own, anchor := ends(edge)
 		if b := best[anchor]; own != b.record && b.net >= likely && edge.Net >= likely/20 {
-			evidence := judge.Groups([]clean.Record{other.Set.Record(anchor), side.Set.Record(b.record)}, []clean.Record{side.Set.Record(own)})
-			rivals = append(rivals, rival{anchor, b.record, own, evidence})
+			evidence := judge.Groups([]model.Witness{other.bystander(anchor), side.witness(b.record)}, []model.Witness{side.witness(own)})
+			rivals = append(rivals, rival{anchor, b.record, own, evidence, ownBest[own] > 4*edge.Net})
 		}
 	}
 	return rivals, linked, copies

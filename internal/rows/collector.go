@@ -11,8 +11,8 @@ type Collector struct {
 	mutex sync.Mutex
 	parts []part
 	slabs [][]uint64
-	// free is the unused end of the last slab.
-	free int
+	// words is how many are taken in all, and free how many are left in the last slab.
+	words, free int
 }
 
 // part holds what was kept of one batch.
@@ -71,6 +71,6 @@ func (c *Collector) reserve(words int) ([]uint64, place) {
 	}
 	last := len(c.slabs) - 1
 	offset := len(c.slabs[last]) - c.free
-	c.free -= words
+	c.words, c.free = c.words+words, c.free-words
 	return c.slabs[last][offset:][:words], place(last)<<32 | place(offset)
 }

@@ -25,10 +25,10 @@ type Reader struct {
 
 // Batch is a run of rows.
 type Batch struct {
-	// Index counts batches in file order. Bytes is the input that this one took.
-	Index, Bytes int
-	words        []uint64
-	labels       []byte
+	// Index counts batches in file order.
+	Index  int
+	words  []uint64
+	labels []byte
 	// Row i lies between ends[i] and ends[i+1].
 	ends []batchEnd
 }
@@ -62,8 +62,9 @@ func (l Label) ID() []byte {
 // Kept yields the n cells that were kept.
 func (l Label) Kept(n int) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		cell, rest := l.cut()
+		_, rest := l.cut()
 		for range n {
+			var cell []byte
 			if cell, rest = rest.cut(); !yield(cell) {
 				return
 			}
@@ -91,7 +92,7 @@ func (r *Reader) Scan(pool parallel.Pool, frequencies []frequency.Field, each fu
 	return r.File.Scan(pool.Context, pool.Workers, func(worker int, block *table.Block) error {
 		s := own(worker)
 		b := &s.batch
-		*b = Batch{Index: block.Index, Bytes: block.Bytes, words: b.words[:0], labels: b.labels[:0], ends: append(b.ends[:0], batchEnd{})}
+		*b = Batch{Index: block.Index, words: b.words[:0], labels: b.labels[:0], ends: append(b.ends[:0], batchEnd{})}
 		for i := range block.Len() {
 			s.cells = block.Row(i, s.cells)
 			start := len(b.words)

@@ -2,7 +2,6 @@ package rows
 
 import (
 	"math"
-	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/parallel"
@@ -12,7 +11,7 @@ import (
 
 // Sample reads the file once, to check its ids and to draw about n rows.
 // It returns their distinct records. Neither the choice nor the order depends on the order of the rows.
-func (r *Reader) Sample(pool parallel.Pool, n int, advance func(bytes int)) ([]clean.Record, error) {
+func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) ([]clean.Record, error) {
 	limit := uint64(math.MaxUint64)
 	if n < r.Rows {
 		limit = limit / uint64(r.Rows) * uint64(n)
@@ -42,7 +41,7 @@ func (r *Reader) Sample(pool parallel.Pool, n int, advance func(bytes int)) ([]c
 			}
 		}
 		drawn.Add(b, nil)
-		advance(block.Bytes)
+		advance(block.Len())
 		return nil
 	})
 	if err == nil && ids != nil {
@@ -55,5 +54,13 @@ func (r *Reader) Sample(pool parallel.Pool, n int, advance func(bytes int)) ([]c
 	if err != nil {
 		return nil, err
 	}
-	return slices.AppendSeq(make([]clean.Record, 0, set.Len()), set.Records()), nil
+	// The records are read many times over, so they are laid out in their new order.
+	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.words)
+	for d := range uint32(set.Len()) {
+		set.Warm(min(d+16, uint32(set.Len()-1)))
+		start := len(words)
+		words = append(words, set.Record(d).Trim(set.fields)...)
+		records[d] = words[start:]
+	}
+	return records, nil
 }

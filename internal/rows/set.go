@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"iter"
 	"slices"
 	"sort"
 
@@ -23,6 +22,7 @@ type Set struct {
 	// Record d stands for the rows members[starts[d]:starts[d+1]].
 	starts, members []uint32
 	recordOf        []uint32
+	copied          []uint64
 }
 
 // Order says how a Set numbers its records.
@@ -56,7 +56,12 @@ func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) 
 	}
 	firsts := s.findFirsts(order.ByHighHalf(hashed), places)
 	if by == ByRow {
-		slices.Sort(firsts)
+		firsts = firsts[:0]
+		for row, first := range s.recordOf {
+			if first == uint32(row) {
+				firsts = append(firsts, first)
+			}
+		}
 	}
 	s.number(firsts, places)
 	return s, nil
@@ -100,8 +105,12 @@ func (s *Set) number(firsts []uint32, places []place) {
 		s.recordOf[row] = numbers[first]
 		s.starts[numbers[first]+2]++
 	}
-	for d := 2; d < len(s.starts); d++ {
-		s.starts[d] += s.starts[d-1]
+	s.copied = make([]uint64, len(firsts)/64+1)
+	for d := range firsts {
+		if s.starts[d+2] > 1 {
+			s.copied[d/64] |= 1 << (d % 64)
+		}
+		s.starts[d+2] += s.starts[d+1]
 	}
 	for row, d := range s.recordOf {
 		s.members[s.starts[d+1]] = uint32(row)
@@ -117,23 +126,18 @@ func (s *Set) Len() int { return len(s.places) }
 // Record returns a record. It may run on past its end; see clean.Record.Trim.
 func (s *Set) Record(d uint32) clean.Record { return s.at(s.places[d]) }
 
-// Records yields the records in order.
-func (s *Set) Records() iter.Seq[clean.Record] {
-	return func(yield func(clean.Record) bool) {
-		for _, at := range s.places {
-			if !yield(s.at(at).Trim(s.fields)) {
-				return
-			}
-		}
-	}
-}
-
 // Warm starts to fetch a record from memory. Calling it for many records in a
 // tight loop, before working on them, lets their cache misses overlap.
-func (s *Set) Warm(d uint32) { memory.Prefetch(s.Record(d)) }
+func (s *Set) Warm(d uint32) { memory.PrefetchTwo(&s.Record(d)[0]) }
+
+// WarmPlace prepares Warm in the same way, for records taken in no order.
+func (s *Set) WarmPlace(d uint32) { memory.Prefetch(&s.places[d]) }
 
 // Rows returns the rows that have a record, in order.
 func (s *Set) Rows(d uint32) []uint32 { return s.members[s.starts[d]:s.starts[d+1]] }
+
+// Copied reports whether more than one row has a record.
+func (s *Set) Copied(d uint32) bool { return s.copied[d/64]>>(d%64)&1 != 0 }
 
 // RowCount returns the number of rows held.
 func (s *Set) RowCount() int { return len(s.recordOf) }

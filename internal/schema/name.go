@@ -78,10 +78,11 @@ func (c *column) shareOfSex(sex byte) float64 {
 // findNames looks for names in the columns whose headers do not tell, if no
 // header does.
 func (f *file) findNames() {
-	if len(f.feeding(fieldName)) > 0 {
+	wordy := f.where(func(c *column) bool { return c.open() && c.mostly(isWords) })
+	if own := f.feeding(fieldName); len(own) > 0 {
+		f.findMother(own[0], wordy)
 		return
 	}
-	wordy := f.where(func(c *column) bool { return c.open() && c.mostly(isWords) })
 	var full, given, surnames []*column
 	for _, c := range wordy {
 		switch {
@@ -125,6 +126,15 @@ func (f *file) findNames() {
 			c.assign(RoleGivenName, fieldMother, byValues)
 		} else if c.open() && c.index == first.index+1 && (slices.Contains(given, c) || last != nil && c.index+1 == last.index) {
 			c.take(RoleMiddleName, "follows the given name")
+		}
+	}
+}
+
+// findMother looks for the mother's name under a header that says nothing.
+func (f *file) findMother(own *column, wordy []*column) {
+	for _, c := range wordy {
+		if len(f.feeding(fieldMother)) == 0 && c.Role == RoleText && c.meanWords() > 1.7 && c.womenOnly() && together(own, c, sameStart) < 0.5 {
+			c.assign(RoleFullName, fieldMother, "holds only women's names")
 		}
 	}
 }

@@ -3,8 +3,6 @@ package search
 import (
 	"math"
 	"slices"
-
-	"github.com/bloomlink/bloomlink/internal/tune"
 )
 
 // Pair is a candidate: a row of the held file and a row of the probing one.
@@ -12,27 +10,29 @@ type Pair struct{ Held, Probing uint32 }
 
 // A probing row keeps its keepAlways best candidates, and beyond those the ones
 // that are sure to be a close relative or a repeat, up to keepAtMost.
-var (
-	keepAlways = int(tune.F("keep", 6))
-	sureMargin = int32(tune.F("sure", 36))
+const (
+	keepAlways, keepAtMost = 4, 64
+	// sureMargin is how far above the floor, in half bits, those lie.
+	sureMargin = 30
 )
 
-const keepAtMost = 64
-
-// stride is how many rows are looked up together. Each step is done for all of
-// them in a tight loop, so that their cache misses overlap.
-const stride = 256
+// TrainingRows is how many of the held rows, from the first, also get their
+// plain relatives as candidates. Those make no links, but training must see them.
+const TrainingRows = 16384
 
 // Finder looks rows up in an index. It serves one goroutine.
 type Finder struct {
 	ix      *Index
+	block   block
 	hashes  [stride]uint32
-	buckets [stride][2]uint32
-	hits    []Pair
-	pairs   []Pair
-	weights []int32
-	found   [stride][]uint64
-	touched uint32
+	lookups [stride + slack]lookup
+	hits    hits
+	weights [stride * crowded]int32
+	// found holds each probing row's candidates, best first, as the complement of a weight above a row.
+	found [stride][]uint64
+	// recent remembers pairs that were dealt with, since most arrive many times, by different keys.
+	recent [8 * stride]Pair
+	pairs  []Pair
 }
 
 // NewFinder returns a Finder for the index.
@@ -47,89 +47,86 @@ func (f *Finder) FindWithin(lo, hi int) []Pair { return f.findAll(f.ix.sketches[
 
 func (f *Finder) findAll(probes []Sketch, first int, within bool) []Pair {
 	f.pairs = f.pairs[:0]
-	for lo := 0; lo < len(probes); lo += stride {
-		f.pairs = f.find(f.pairs, probes[lo:min(lo+stride, len(probes))], uint32(first+lo), within)
+	for some := range slices.Chunk(probes, stride) {
+		f.block.set(some)
+		clear(f.recent[:])
+		for t := range f.ix.tables {
+			f.keep(f.lookUp(&f.ix.tables[t], uint32(first), within))
+		}
+		f.choose(uint32(first), within)
+		first += len(some)
 	}
 	return f.pairs
 }
 
-func (f *Finder) find(pairs []Pair, probes []Sketch, first uint32, within bool) []Pair {
-	ix := f.ix
-	for t := range ix.tables {
-		f.lookUp(&ix.tables[t], probes, first, within)
-		f.weights = slices.Grow(f.weights[:0], len(f.hits))[:len(f.hits)]
-		ix.screen.weighAll(f.weights, f.hits, probes, ix.sketches)
-		for h, weight := range f.weights {
-			if weight >= ix.plan.Floor {
-				hit := f.hits[h]
-				f.keep(hit.Probing, uint64(math.MaxInt16-weight)<<32|uint64(hit.Held))
-			}
+// lookUp finds and screens the rows that share one kind of key with the block, and returns how many pass.
+func (f *Finder) lookUp(t *table, first uint32, within bool) int {
+	ix, probes := f.ix, f.block.sketches
+	hashBlock(&f.hashes, &f.block, t.key, ix.plan.Need)
+	lookups := f.lookups[:len(probes)]
+	for i, hash := range f.hashes[:len(lookups)] {
+		bucket := t.starts[ix.bucket(hash):][:2]
+		lookups[i].lo, lookups[i].hi = bucket[0], bucket[1]
+	}
+	for i := range lookups {
+		l := &lookups[i]
+		if l.mark, l.least = ix.mark(f.hashes[i]), 0; within {
+			l.least = first + uint32(i) + 1
+		}
+		if f.hashes[i] == noKey || l.least > ix.rowMask {
+			l.hi = l.lo
+		} else if l.hi-l.lo > crowded {
+			ix.narrow(t, l, &probes[i])
 		}
 	}
-	for i := range probes {
-		for rank, candidate := range f.found[i] {
-			if weight := math.MaxInt16 - int32(candidate>>32); rank >= keepAlways && weight < ix.plan.Floor+sureMargin {
+	n := gather(&f.hits, &f.lookups, len(probes), t.entries, ix.rowMask)
+	return screenHits(&f.hits, &f.weights, n, ix.screen, probes, ix.sketches, ix.plan.Floor)
+}
+
+// keep files the first n hits in their rows' lists.
+func (f *Finder) keep(n int) {
+	fresh := 0
+	for h := range n {
+		pair := Pair{f.hits.held[h] + 1, f.hits.probing[h]}
+		recent := &f.recent[(pair.Probing*8+pair.Held%8)%uint32(len(f.recent))]
+		f.hits.held[fresh], f.hits.probing[fresh], f.weights[fresh] = f.hits.held[h], pair.Probing, f.weights[h]
+		if recent.Held != pair.Held {
+			fresh++
+		}
+		*recent = pair
+	}
+	for h := range fresh {
+		list, candidate := f.found[f.hits.probing[h]], uint64(math.MaxInt16-f.weights[h])<<32|uint64(f.hits.held[h])
+		at := 0
+		for at < len(list) && list[at] < candidate {
+			at++
+		}
+		if at < len(list) && list[at] == candidate || at == keepAtMost {
+			continue
+		}
+		list = append(list[:min(len(list), keepAtMost-1)], 0)
+		for i := len(list) - 1; i > at; i-- {
+			list[i] = list[i-1]
+		}
+		list[at], f.found[f.hits.probing[h]] = candidate, list
+	}
+}
+
+// choose turns the block's lists into pairs.
+func (f *Finder) choose(first uint32, within bool) {
+	for i := range f.block.sketches {
+		kept := 0
+		for _, candidate := range f.found[i] {
+			if weight := math.MaxInt16 - int32(candidate>>32); kept >= keepAlways && weight < f.ix.plan.Floor+sureMargin {
 				break
 			}
-			pairs = append(pairs, Pair{uint32(candidate), first + uint32(i)})
+			pair := Pair{uint32(candidate), first + uint32(i)}
+			trains := pair.Held < TrainingRows || within && pair.Probing < TrainingRows
+			if trains || !f.ix.screen.merelyRelated(&f.block.sketches[i], &f.ix.sketches[pair.Held]) {
+				f.pairs = append(f.pairs, pair)
+				kept++
+			}
 		}
 		f.found[i] = f.found[i][:0]
 	}
-	return pairs
-}
-
-// keep files a candidate in a row's list, best first. Most arrive many times, by different keys.
-func (f *Finder) keep(probe uint32, candidate uint64) {
-	list := f.found[probe%stride]
-	at := 0
-	for at < len(list) && list[at] < candidate {
-		at++
-	}
-	if at < len(list) && list[at] == candidate || at == keepAtMost {
-		return
-	}
-	list = append(list[:min(len(list), keepAtMost-1)], 0)
-	copy(list[at+1:], list[at:])
-	list[at] = candidate
-	f.found[probe%stride] = list
-}
-
-// lookUp sets f.hits to the rows that share one kind of key with the probing rows.
-func (f *Finder) lookUp(t *table, probes []Sketch, first uint32, within bool) {
-	ix, hashes := f.ix, f.hashes[:len(probes)]
-	t.key.hashAll(hashes, probes, ix.plan.Need)
-	for i, hash := range hashes {
-		b := ix.bucket(hash)
-		f.buckets[i] = [2]uint32(t.starts[b:])
-	}
-	if last := uint32(len(t.entries)) - 1; len(t.entries) > 0 {
-		var touched uint32
-		for _, bucket := range f.buckets[:len(probes)] {
-			touched += t.entries[min(bucket[0], last)]
-		}
-		f.touched = touched
-	}
-	hits, n := slices.Grow(f.hits[:0], stride*crowded+1)[:stride*crowded+1], 0
-	for i, hash := range hashes {
-		if hash == noKey {
-			continue
-		}
-		var self, least uint32
-		if within {
-			self = first + uint32(i)
-			least = self + 1
-		}
-		entries, mark := t.entries[f.buckets[i][0]:f.buckets[i][1]], ix.mark(hash)
-		if len(entries) > crowded {
-			entries = ix.neighbours(t, entries, mark, &probes[i], self)
-		}
-		for _, entry := range entries {
-			row := entry ^ mark
-			hits[n] = Pair{row, uint32(i)}
-			if uint64(row)-uint64(least) < uint64(ix.rowMask)+1-uint64(least) {
-				n++
-			}
-		}
-	}
-	f.hits = hits[:n]
 }

@@ -11,7 +11,7 @@ import (
 // crowded is the most rows that one look-up returns. A bucket with more is kept
 // sorted, and a look-up returns the rows nearest to where the probing row
 // would lie. That bounds the work for a row, however common its values.
-const crowded = 48
+const crowded = 32
 
 // Index holds the keys of one file.
 type Index struct {
@@ -21,6 +21,7 @@ type Index struct {
 	tables   []table
 	// An entry is a row number under rowMask and bits of the key above it.
 	rowMask uint32
+	buckets uint64
 }
 
 // table holds one kind of key. Bucket b is entries[starts[b]:starts[b+1]].
@@ -37,19 +38,38 @@ func NewIndex(pool parallel.Pool, plan *Plan, sketches []Sketch) (*Index, error)
 		tables: make([]table, len(plan.Keys)), rowMask: 1<<bits.Len(uint(len(sketches))) - 1,
 	}
 	n := len(sketches)
-	size := 2*n + 3
+	ix.buckets = uint64(n/rowsPerBucket + 1)
+	starts := int(ix.buckets) + 2
+	size := starts + n + slack
 	space := memory.Make[uint32](size * len(plan.Keys))
-	scratch := parallel.PerWorker(pool, func() *[]uint32 { return new(memory.Make[uint32](n)) })
-	return ix, pool.Each(len(plan.Keys), func(worker, k int) {
+	for k, key := range plan.Keys {
 		own := space[k*size:][:size]
-		ix.tables[k] = table{key: plan.Keys[k], starts: own[:n+3], entries: own[n+3:]}
-		ix.fill(&ix.tables[k], *scratch(worker))
+		ix.tables[k] = table{key: key, starts: own[:starts], entries: own[starts:]}
+	}
+	// The keys of all kinds are computed in one pass, and wait where their entries will go.
+	blocks := parallel.PerWorker(pool, func() *block { return new(block) })
+	err := pool.Ranges(n, 16*stride, func(worker, lo, hi int) {
+		var hashes [stride]uint32
+		for b := blocks(worker); lo < hi; lo += stride {
+			b.set(sketches[lo:min(lo+stride, hi)])
+			for _, t := range ix.tables {
+				hashBlock(&hashes, b, t.key, plan.Need)
+				copy(t.entries[lo:hi], hashes[:])
+			}
+		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	scratch := parallel.PerWorker(pool, func() *[]uint32 { return new(memory.Make[uint32](n)) })
+	return ix, pool.Each(len(ix.tables), func(worker, k int) { ix.fill(&ix.tables[k], *scratch(worker)) })
 }
 
-// bucket spreads hashes over as many buckets as there are rows, and one more.
+// rowsPerBucket keeps the starts small enough for the cache, and a bucket within one vector.
+const rowsPerBucket = 3
+
 func (ix *Index) bucket(hash uint32) uint32 {
-	return uint32(uint64(hash) * uint64(len(ix.sketches)+1) >> 32)
+	return uint32(uint64(hash) * ix.buckets >> 32)
 }
 
 // mark returns the bits of a key that its entries carry. They tell apart most
@@ -57,7 +77,7 @@ func (ix *Index) bucket(hash uint32) uint32 {
 func (ix *Index) mark(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMask }
 
 func (ix *Index) fill(t *table, hashes []uint32) {
-	t.key.hashAll(hashes, ix.sketches, ix.plan.Need)
+	copy(hashes, t.entries)
 	counts := t.starts[2:]
 	for _, hash := range hashes {
 		if hash != noKey {
@@ -109,16 +129,16 @@ func (ix *Index) rank(t *table, mark uint32, sketch *Sketch) uint64 {
 	return uint64(mark)<<32 | uint64(t.key.order(sketch, ix.plan.Need))
 }
 
-// neighbours narrows a crowded bucket to the entries around a probing row. If
-// that row is itself in the index, self is its number.
-func (ix *Index) neighbours(t *table, entries []uint32, mark uint32, probe *Sketch, self uint32) []uint32 {
-	rank := ix.rank(t, mark, probe)
-	at, _ := slices.BinarySearchFunc(entries, rank, func(entry uint32, rank uint64) int {
+// narrow cuts a look-up in a crowded bucket down to the entries around the probing row.
+func (ix *Index) narrow(t *table, l *lookup, probe *Sketch) {
+	entries := t.entries[l.lo:l.hi]
+	at, _ := slices.BinarySearchFunc(entries, ix.rank(t, l.mark, probe), func(entry uint32, rank uint64) int {
 		other := ix.rank(t, entry&^ix.rowMask, &ix.sketches[entry&ix.rowMask])
-		if other < rank || other == rank && entry&ix.rowMask < self {
+		if other < rank || other == rank && entry&ix.rowMask < l.least {
 			return -1
 		}
 		return 1
 	})
-	return entries[min(max(at-crowded/2, 0), len(entries)-crowded):][:crowded]
+	l.lo += uint32(min(max(at-crowded/2, 0), len(entries)-crowded))
+	l.hi = l.lo + crowded
 }

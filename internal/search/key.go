@@ -2,11 +2,11 @@ package search
 
 // Atom is a lane, or one byte of it, as a part of a key.
 type Atom struct {
-	Lane uint8
+	Lane uint32
 	// Mask selects the bytes that must agree.
 	Mask uint32
 	// Worth is the rarity of a single byte. A whole lane brings its own.
-	Worth uint8
+	Worth uint32
 }
 
 // Key is a kind of look-up. A row's key takes atoms from the front until their
@@ -29,7 +29,7 @@ func (k Key) hash(sketch *Sketch, need uint32) (hash uint32, taken int) {
 		value := lane & atom.Mask
 		rarity += value & rarityByte
 		if lane != 0 {
-			rarity += uint32(atom.Worth)
+			rarity += atom.Worth
 		}
 		hash = (hash ^ value) * 0x9e3779b1
 		hash ^= hash >> 15
@@ -60,7 +60,7 @@ func (k Key) order(sketch *Sketch, need uint32) uint32 {
 	}
 	const bitsPerLane = 5
 	room := 32 / bitsPerLane
-	add := func(lane uint8) {
+	add := func(lane uint32) {
 		if room > 0 && used&(1<<lane) == 0 {
 			order = order<<bitsPerLane | sketch[lane%Lanes]>>8&(1<<bitsPerLane-1)
 			used |= 1 << lane
@@ -70,14 +70,8 @@ func (k Key) order(sketch *Sketch, need uint32) uint32 {
 	for _, atom := range k[taken:] {
 		add(atom.Lane)
 	}
-	for lane := range uint8(Lanes) {
+	for lane := range uint32(Lanes) {
 		add(lane)
 	}
 	return order
-}
-
-func (k Key) hashAll(hashes []uint32, sketches []Sketch, need uint32) {
-	for i := range sketches {
-		hashes[i], _ = k.hash(&sketches[i], need)
-	}
 }

@@ -14,7 +14,7 @@ type trait struct {
 	// partial and penalty are the screen's weights, in half bits.
 	partial, penalty int32
 	// head, tail and third are the rarities of single bytes, or zero if they make no atom.
-	head, tail, third uint8
+	head, tail, third uint32
 	// mistyped and replaced are how often two rows of one person differ.
 	mistyped, replaced float64
 }
@@ -53,7 +53,7 @@ func chooseLanes(fields []schema.Field, frequencies []frequency.Field, sample []
 	var lanes []Lane
 	for f, field := range fields {
 		for _, part := range partsOf(field.Kind) {
-			lanes = append(lanes, Lane{f, part})
+			lanes = append(lanes, Lane{f, field.Kind, part})
 		}
 	}
 	if len(lanes) <= Lanes {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // Lanes is the number of values in a Sketch.
@@ -45,6 +46,7 @@ const (
 // Lane says what one lane of the sketches holds.
 type Lane struct {
 	Field int
+	Kind  schema.Kind
 	Part  Part
 }
 
@@ -108,6 +110,19 @@ func (s *Sketcher) Sketch(sketch *Sketch, record clean.Record) {
 			}
 			hash := hashText(text)
 			sketch[i] = pack(hashText(text[:len(text)/2]), hashText(text[len(text)/2:]), hash, 1/float32(int(1)<<(3*min(len(text), 5))))
+		}
+	}
+	s.dropInherited(sketch)
+}
+
+// dropInherited blanks a parent's surname that the person bears too. It would
+// promise a rarity that it does not add.
+func (s *Sketcher) dropInherited(sketch *Sketch) {
+	for i, lane := range s.lanes {
+		for own := 0; lane.Kind == schema.ParentName && lane.Part != givenName && s.lanes[own].Kind == schema.Name; own++ {
+			if sketch[i]>>8 == sketch[own]>>8 {
+				sketch[i] = 0
+			}
 		}
 	}
 }

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package search
+
+var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo
