@@ -8,7 +8,7 @@ import (
 )
 
 // sampleSize returns how many rows of a file the frequencies are counted in.
-func sampleSize(rows int) int { return min(max(40_000, rows/12), 1_000_000) }
+func sampleSize(rows int) int { return min(max(30_000, rows/12), 1_000_000) }
 
 // prepare checks the files' ids and returns a model with all that comes before
 // training: the frequencies, the chances among strangers and the plan of the search.
@@ -18,12 +18,13 @@ func (j *job) prepare() (*Model, error) {
 		total += reader.Rows
 	}
 	advance := j.step("reading", "rows", total)
-	samples := make([][]clean.Record, len(j.readers))
+	samples, distinct := make([][]clean.Record, len(j.readers)), make([]int, len(j.readers))
 	for side, reader := range j.readers {
-		var err error
-		if samples[side], err = reader.Sample(j.pool, sampleSize(reader.Rows), advance); err != nil {
+		sample, err := reader.Sample(j.pool, sampleSize(reader.Rows), advance)
+		if err != nil {
 			return nil, err
 		}
+		samples[side], distinct[side] = sample.Records, sample.Distinct
 	}
 	m := &Model{rules: compare.Rules{Fields: j.schema.Fields}}
 	if j.Model != nil {
@@ -39,12 +40,13 @@ func (j *job) prepare() (*Model, error) {
 			return nil, err
 		}
 	}
-	if m.plan != nil && m.plan.Suits(j.held.Rows, j.probing.Rows) {
+	file := func(side int) search.File { return search.File{Rows: distinct[side], Sample: samples[side]} }
+	held, probing := file(j.held.Side), file(j.probing.Side)
+	if m.plan != nil && m.plan.Suits(held.Rows, probing.Rows) {
 		return m, nil
 	}
 	var err error
-	m.plan, err = search.NewPlan(j.pool, m.rules.Fields, m.rules.Frequencies,
-		search.File{Rows: j.held.Rows, Sample: samples[j.held.Side]}, search.File{Rows: j.probing.Rows, Sample: samples[j.probing.Side]})
+	m.plan, err = search.NewPlan(j.pool, m.rules.Fields, m.rules.Frequencies, held, probing)
 	return m, err
 }
 

@@ -158,6 +158,8 @@ func (n *nameComparison) compareGiven(x, y *words, level Level) {
 	}
 	if (level == OneEdit || level == TwoEdits || level == Part || level == Similar) && n.twoNames(x.given, y.given) {
 		level = Lookalike
+	} else if level == Faint && n.twoNames(x.given, y.given) {
+		level = Different
 	}
 	n.out[GivenName] = Outcome{Level: level, Chance: n.chance(GivenName, level, x.given, y.given)}
 	if level.Agrees() && n.otherSecondNames(x, y) {

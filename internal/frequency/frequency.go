@@ -3,6 +3,8 @@
 package frequency
 
 import (
+	"math"
+
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -181,8 +183,8 @@ func newField(kind schema.Kind, files []fieldTally) Field {
 	}
 	for place, guess := range wordGuesses {
 		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })
-		f.Sounds[place] = table(guess, func(t fieldTally) *tally { return t.words[place].mapped(sound) })
-		f.Initials[place] = table(1.0/15, func(t fieldTally) *tally { return t.words[place].mapped(initial) })
+		f.Sounds[place] = table(guess, func(t fieldTally) *tally { return t.words[place].mapped(sound, math.MaxInt) })
+		f.Initials[place] = table(1.0/15, func(t fieldTally) *tally { return t.words[place].mapped(initial, 1<<clean.LetterBits) })
 	}
 	return f
 }

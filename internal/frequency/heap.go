@@ -14,7 +14,7 @@ const (
 	heapShare  = 0.001
 	heapExcess = 20
 	// heapSample is how many people of each file are enough to see such a heap.
-	heapSample = 20_000
+	heapSample = 10_000
 )
 
 // FindPlaceholders fills in the Placeholders of each field: the values that

@@ -99,33 +99,33 @@ const priorPeople = 200
 func newTable(files []*tally, guess float64) Table {
 	var t Table
 	people := 0
-	pooled := newTally(files[0].distinct + files[len(files)-1].distinct)
 	for _, file := range files {
 		people += file.total
-		for value, count := range file.all() {
-			pooled.add(value, count)
+	}
+	pooled := func(value uint64) (count int) {
+		for _, file := range files {
+			count += file.count(value)
 		}
+		return count
 	}
-	for value, count := range pooled.all() {
-		if count >= MinCount {
-			t.Values = append(t.Values, value)
-		}
-	}
-	slices.Sort(t.Values)
-	for _, value := range t.Values {
-		t.Shares = append(t.Shares, float32(float64(pooled.count(value))/float64(people)))
-	}
-
 	// Rare values are judged within each file, where agreement is by chance,
 	// and not across files, where it is mostly the same person.
 	agreeing, compared := 0, 0
 	for _, file := range files {
 		for value, count := range file.all() {
-			if pooled.count(value) < MinCount {
+			// A value that is common overall is half that common in some file.
+			if 2*count >= MinCount && pooled(value) >= MinCount {
+				t.Values = append(t.Values, value)
+			} else {
 				agreeing += count * (count - 1)
 				compared += count * (file.total - 1)
 			}
 		}
+	}
+	slices.Sort(t.Values)
+	t.Values = slices.Compact(t.Values)
+	for _, value := range t.Values {
+		t.Shares = append(t.Shares, float32(float64(pooled(value))/float64(people)))
 	}
 	perFile := float64(people) / float64(len(files))
 	observed := float64(agreeing) / float64(max(compared, 1))

@@ -64,9 +64,9 @@ func (t *tally) addPerson(value uint64, person int) {
 	}
 }
 
-// mapped returns the tally of convert's results.
-func (t *tally) mapped(convert func(uint64) uint64) *tally {
-	result := newTally(t.distinct)
+// mapped returns the tally of convert's results, of which there are at most so many.
+func (t *tally) mapped(convert func(uint64) uint64, most int) *tally {
+	result := newTally(min(t.distinct, most))
 	for value, count := range t.all() {
 		result.add(convert(value), count)
 	}

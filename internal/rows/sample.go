@@ -9,9 +9,25 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// Sample reads the file once, to check its ids and to draw about n rows.
-// It returns their distinct records. Neither the choice nor the order depends on the order of the rows.
-func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) ([]clean.Record, error) {
+// Sample is some distinct records of a file. Neither the choice nor their order depends on the order of the rows.
+type Sample struct {
+	Records []clean.Record
+	// Distinct estimates how many the whole file has.
+	Distinct int
+}
+
+// Sample checks the file's ids and draws about n rows, or more if most are blanks or copies.
+func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) (Sample, error) {
+	records, drawn, err := r.draw(pool, n, advance)
+	if n < r.Rows && len(records) < n/4 && err == nil {
+		const mostRedrawn = 2_000_000
+		records, drawn, err = r.draw(pool, min(n*n/max(len(records), 1), mostRedrawn), func(int) {})
+	}
+	return Sample{records, len(records) * r.Rows / max(drawn, 1)}, err
+}
+
+// draw returns the distinct records of about n rows, and how many rows those were.
+func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clean.Record, int, error) {
 	limit := uint64(math.MaxUint64)
 	if n < r.Rows {
 		limit = limit / uint64(r.Rows) * uint64(n)
@@ -48,11 +64,11 @@ func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) ([]cl
 		err = ids.finish()
 	}
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	set, err := drawn.Set(pool, len(r.Schema.Fields), ByContent)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	// The records are read many times over, so they are laid out in their new order.
 	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.words)
@@ -62,5 +78,5 @@ func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) ([]cl
 		words = append(words, set.Record(d).Trim(set.fields)...)
 		records[d] = words[start:]
 	}
-	return records, nil
+	return records, set.RowCount(), nil
 }
