@@ -112,8 +112,14 @@ func TestAddress(t *testing.T) {
 		{"38.0|Clarence Road", "38CLARENCERD"},
 		{"n/a|038, clarence rd.", "38CLARENCERD"},
 		{"|Avenida São João", "AVSAOJOAO"},
-		{"Hauptstraße|5", "HAUPTSTR5"},
-		{"Haupt Str.|5", "HAUPTSTR5"},
+		{"Hauptstraße|5", "5HAUPTSTR"},
+		{"Haupt Str.|5", "5HAUPTSTR"},
+		{"|Clarence Road, 38", "38CLARENCERD"},
+		{"|Clarence Road 38b", "38BCLARENCERD"},
+		{"|5th Avenue, 12", "125THAV"},
+		{"12|5th Avenue", "125THAV"},
+		{"|Rua 7 de Setembro, 120", "1207RDESETEMBRO"},
+		{"|120, Rua 7 de Setembro", "1207RDESETEMBRO"},
 		{"|" + strings.Repeat("ab", 40), strings.Repeat("AB", 32)},
 	})
 }

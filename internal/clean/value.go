@@ -11,7 +11,7 @@ import (
 
 // value returns the text of a field, which is valid until the next call.
 func (c *Cleaner) value(f *field, cells [][]byte) []byte {
-	value := c.buffer[:0]
+	value, address := c.buffer[:0], c.folded[:0]
 	for i := range f.whole {
 		cell, start := trimNumber(cells[f.whole[i].index]), len(value)
 		value = text.AppendKey(value, cell)
@@ -28,13 +28,15 @@ func (c *Cleaner) value(f *field, cells [][]byte) []byte {
 			}
 		case text.IsPlaceholder(key):
 		case f.kind == schema.Address:
-			c.folded = text.Fold(c.folded[:0], cell)
-			value = appendAddress(value, c.folded)
+			address = append(text.Fold(address, cell), ' ')
 		case f.kind == schema.Category || f.kind == schema.Text || identifies(cell, key):
 			value = append(value, trimZeros(key)...)
 		}
 	}
-	c.buffer = value
+	if len(address) > 0 {
+		value = appendAddress(value, address)
+	}
+	c.buffer, c.folded = value, address
 	return value
 }
 
