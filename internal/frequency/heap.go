@@ -31,6 +31,7 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 		if !slices.ContainsFunc(field.Whole.Shares, func(share float32) bool { return share >= least }) || !canHeap(fields[f].Kind) {
 			continue
 		}
+		judged := map[uint64]bool{}
 		for _, person := range people {
 			value := person[0].Field(f)
 			if len(value) == 0 {
@@ -38,13 +39,36 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 			}
 			hash := clean.Hash(value)
 			share, common := field.Whole.Lookup(Key(fields[f].Kind, value))
-			if common && share >= least && field.isHeap(fields[f].Kind, value, share) && !slices.Contains(field.Placeholders, hash) {
+			if !common || share < least || judged[hash] {
+				continue
+			}
+			judged[hash] = true
+			if field.isHeap(fields[f].Kind, value, share) && (f == 0 || fields[0].Kind != schema.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
 				field.Placeholders, found = append(field.Placeholders, hash), true
 			}
 		}
 		slices.Sort(field.Placeholders)
 	}
 	return found
+}
+
+// onePersonHas reports whether most who have a value share their initials, as
+// one person does whose name was mistyped in many ways. A name that is a
+// placeholder itself says nothing.
+func onePersonHas(people []Person, f int, value, placeholderNames []uint64) bool {
+	counts, bearers, most := map[[2]clean.Word]int{}, 0, 0
+	for _, person := range people {
+		if !slices.Equal(person[0].Field(f), value) {
+			continue
+		}
+		bearers++
+		if name := clean.Name(person[0].Field(0)); len(name) > 0 && name.Given() != 0 && name.Surname() != 0 && !slices.Contains(placeholderNames, clean.Hash(name)) {
+			initials := [2]clean.Word{name.Given().Prefix(1), name.Surname().Prefix(1)}
+			counts[initials]++
+			most = max(most, counts[initials])
+		}
+	}
+	return 2*most > bearers
 }
 
 // canHeap is false for fields such as a city, where one value may fairly

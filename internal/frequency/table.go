@@ -68,6 +68,12 @@ func (t *Table) Collision() float64 {
 	return sum + float64(max(rest, 0)*float64(t.Rare))
 }
 
+// Valid reports whether a table that was read from a file has a chance for every value.
+func (t *Table) Valid() bool {
+	impossible := func(share float32) bool { return share <= 0 || share > 1 }
+	return len(t.Values) == len(t.Shares) && !impossible(t.Rare) && !slices.ContainsFunc(t.Shares, impossible)
+}
+
 // Prepare readies a table for look-ups once its exported fields are set.
 func (t *Table) Prepare() {
 	size := bits.Len(uint(3*len(t.Values) + 1))

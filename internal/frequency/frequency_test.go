@@ -1,0 +1,59 @@
+package frequency
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// count takes the frequencies of a column in which each person has so many rows.
+func count(t *testing.T, kind schema.Kind, role schema.Role, cells []string, rows int) ([]Field, []Person) {
+	fields := []schema.Field{{Name: "f", Kind: kind}}
+	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
+	var people []Person
+	for _, cell := range cells {
+		people = append(people, slices.Repeat(Person{cleaner.Append(nil, [][]byte{[]byte(cell)})}, rows))
+	}
+	frequencies, err := Count(parallel.Pool{Context: t.Context(), Workers: 2}, fields, [][]Person{people})
+	if err != nil {
+		t.Fatal(err)
+	}
+	FindPlaceholders(frequencies, fields, [][]Person{people})
+	return frequencies, people
+}
+
+func TestOnlyValuesOfTenPeopleAreHeld(t *testing.T) {
+	for people, want := range map[int]bool{1: false, 9: false, 10: true} {
+		frequencies, _ := count(t, schema.Name, schema.RoleFullName, slices.Repeat([]string{"Helena Prado Tavares"}, people), 50)
+		if held := slices.ContainsFunc(frequencies[0].Tables(), func(table *Table) bool { return len(table.Values) > 0 }); held != want {
+			t.Errorf("a name of %d people: held is %v", people, held)
+		}
+	}
+}
+
+func TestHeapedValueIsBlanked(t *testing.T) {
+	for _, c := range []struct {
+		kind schema.Kind
+		role schema.Role
+		heap string
+		want bool
+	}{
+		{schema.BirthDate, schema.RoleBirthDate, "1971-05-09", true},
+		{schema.Number, schema.RoleNumber, "70707171", true},
+		{schema.Name, schema.RoleFullName, "Awaiting Paperwork", true},
+		{schema.Category, schema.RoleCategory, "Recife", false},
+	} {
+		cells := slices.Repeat([]string{c.heap}, 100)
+		for i := range 2000 {
+			cells = append(cells, fmt.Sprintf("%d-%02d-%02d", 1940+i%61, 1+i%12, 1+i%25))
+		}
+		frequencies, people := count(t, c.kind, c.role, cells, 1)
+		if blanked := len(Blank(frequencies, people[0][0]).Field(0)) == 0; blanked != c.want || len(frequencies[0].Placeholders) > 1 {
+			t.Errorf("%q: blanked is %v, with %d placeholders", c.heap, blanked, len(frequencies[0].Placeholders))
+		}
+	}
+}
