@@ -2,8 +2,6 @@ package bloomlink_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/bloomlink/bloomlink"
@@ -25,9 +23,7 @@ func BenchmarkLink(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
-			reportMetrics(b, 2*rows, invent.LinkF1(func(yield func(a, b string) bool) {
-				linkage.Pairs()(func(pair bloomlink.Pair) bool { return yield(pair.A.ID, pair.B.ID) })
-			}, rows/2))
+			reportMetrics(b, 2*rows, linkF1(linkage, rows/2))
 		})
 	}
 }
@@ -43,19 +39,9 @@ func BenchmarkDedupe(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
-			reportMetrics(b, rows, invent.ClusterF1(func(yield func(id, cluster string) bool) {
-				clusters.Members()(func(member bloomlink.Member) bool { return yield(member.ID, member.Cluster) })
-			}))
+			reportMetrics(b, rows, clusterF1(clusters))
 		})
 	}
-}
-
-func saveRegister(b *testing.B, register invent.Register) string {
-	path := filepath.Join(b.TempDir(), "register.csv")
-	if err := os.WriteFile(path, register.AppendCSV([]byte(invent.Header)), 0o600); err != nil {
-		b.Fatal(err)
-	}
-	return path
 }
 
 func reportMetrics(b *testing.B, rows int, f1 float64) {

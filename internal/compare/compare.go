@@ -153,7 +153,7 @@ func (r *Rules) Restore() bool {
 	}
 	for f := range r.Frequencies {
 		for _, table := range r.Frequencies[f].Tables() {
-			if len(table.Values) != len(table.Shares) {
+			if !table.Valid() {
 				return false
 			}
 			table.Prepare()

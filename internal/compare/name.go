@@ -261,7 +261,9 @@ func (n *nameComparison) compareMiddles(x, y *words) {
 	case x.middles > 0 || y.middles > 0:
 		level = Fewer
 	}
-	n.out[MiddleNames] = Outcome{Level: level, Chance: chance}
+	// The product of many rare words must keep an inverse that fits a float32.
+	const leastChance = 1e-30
+	n.out[MiddleNames] = Outcome{Level: level, Chance: max(chance, leastChance)}
 }
 
 func (n *nameComparison) compareSuffixes(x, y clean.Name) {

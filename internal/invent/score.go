@@ -9,7 +9,7 @@ import (
 func LinkF1(links iter.Seq2[string, string], shared int) float64 {
 	right, made := 0, 0
 	for a, b := range links {
-		if made++; personOf(a) == personOf(b) {
+		if made++; SamePerson(a, b) {
 			right++
 		}
 	}
@@ -30,6 +30,9 @@ func ClusterF1(members iter.Seq2[string, string]) float64 {
 	}
 	return f1(right, made, wanted)
 }
+
+// SamePerson reports whether two ids are rows of one person.
+func SamePerson(a, b string) bool { return personOf(a) == personOf(b) }
 
 func personOf(id string) string {
 	who, _, _ := strings.Cut(strings.TrimLeft(id, "ab"), "-")

@@ -148,4 +148,13 @@ func (c *Contest) Finish() {
 	for range rounds {
 		c.Round()
 	}
+	// A round ends with the Y side. Where rivals form a ring that is slow to
+	// settle, an X may still have more than one partner's worth.
+	clear(c.sumX)
+	for _, e := range c.contested {
+		c.sumX[e.x] += float64(c.Probabilities[e.edge])
+	}
+	for _, e := range c.contested {
+		c.Probabilities[e.edge] /= float32(max(c.sumX[e.x], 1))
+	}
 }

@@ -23,7 +23,7 @@ func init() {
 	}
 	gather, screenHits = gatherAVX2, screenAVX2
 	hashBlock = func(hashes *[stride]uint32, b *block, key Key, need uint32) {
-		if len(key) == 0 {
+		if len(key) == 0 || need == 0 { // the assembly always takes an atom
 			hashBlockGo(hashes, b, key, need)
 		} else {
 			hashBlockAVX2(hashes, b, key, need)

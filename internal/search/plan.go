@@ -39,8 +39,8 @@ func (p *Plan) Suits(heldRows, probingRows int) bool {
 
 // Valid reports whether a plan that was read from a file is safe to use with so many fields.
 func (p *Plan) Valid(fields []schema.Field) bool {
-	return len(p.Lanes) <= Lanes && !slices.ContainsFunc(p.Lanes, func(lane Lane) bool {
-		return lane.Field < 0 || lane.Field >= len(fields) || !slices.Contains(partsOf(fields[lane.Field].Kind), lane.Part)
+	return len(p.Lanes) <= Lanes && len(p.Keys) <= mostKeys && !slices.ContainsFunc(p.Lanes, func(lane Lane) bool {
+		return lane.Field < 0 || lane.Field >= len(fields) || lane.Kind != fields[lane.Field].Kind || !slices.Contains(partsOf(lane.Kind), lane.Part)
 	}) && !slices.ContainsFunc(p.Keys, func(key Key) bool {
 		return len(key) > maxAtoms || slices.ContainsFunc(key, func(atom Atom) bool { return atom.Lane >= Lanes })
 	})

@@ -1,0 +1,116 @@
+package compare
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// comparing returns a function that compares two cells with the built-in chances.
+func comparing(t *testing.T, kind schema.Kind, role schema.Role) func(x, y string) Pattern {
+	fields := []schema.Field{{Name: "f", Kind: kind}}
+	frequencies, err := frequency.Count(parallel.Pool{Context: t.Context(), Workers: 1}, fields, [][]frequency.Person{nil})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
+	comparer := NewComparer(Rules{fields, frequencies, Features(fields), NewNicknames(nil)})
+	record := func(cell string) clean.Record { return cleaner.Append(nil, [][]byte{[]byte(cell)}) }
+	return func(x, y string) Pattern { return slices.Clone(comparer.Compare(record(x), record(y))) }
+}
+
+type levelCase struct {
+	x, y    string
+	feature Aspect
+	want    Level
+}
+
+func checkLevels(t *testing.T, compare func(x, y string) Pattern, first Aspect, cases []levelCase) {
+	for _, c := range cases {
+		there, back := compare(c.x, c.y)[c.feature-first], compare(c.y, c.x)[c.feature-first]
+		if there.Level != c.want || there != back {
+			t.Errorf("%q and %q: got %v, and %v the other way, want %v", c.x, c.y, there, back, c.want)
+		}
+	}
+}
+
+func TestNameLevels(t *testing.T) {
+	checkLevels(t, comparing(t, schema.Name, schema.RoleFullName), GivenName, []levelCase{
+		{"João Tavares", "JOAO TAVARES", GivenName, Exact},
+		{"Luiz Tavares", "Luis Tavares", GivenName, SameSound},
+		{"Helena Tavares", "Helnea Tavares", GivenName, OneEdit},
+		{"William Baker", "Bill Baker", GivenName, Nickname},
+		{"Helena Tavares", "H Tavares", GivenName, Initial},
+		{"Mario Tavares", "Maria Tavares", GivenName, Lookalike},
+		{"Ana Clara Tavares", "Ana Luiza Tavares", GivenName, OtherSecond},
+		{"Helena Tavares", "Tavares Helena", GivenName, Swapped},
+		{"Helena Tavares", "Ricardo Tavares", GivenName, Different},
+		{"Helena Tavares", "Helena Tavares", MiddleNames, Neither},
+		{"Helena Prado Tavares", "Helena Tavares", MiddleNames, Absent},
+		{"Helena Prado Tavares", "Helena P Tavares", MiddleNames, Initial},
+		{"Helena Prado Lima Tavares", "Helena Prado Tavares", MiddleNames, Fewer},
+		{"Helena Prado", "Helena Prado Tavares", Surname, Moved},
+		{"Helena Prado Tavares", "Helena Tavares Prado", Surname, Swapped},
+		{"Helena Prado", "Helena Queiroz", Surname, Different},
+		{"Paulo Prado Filho", "Paulo Prado Neto", Suffix, Different},
+		{"Paulo Prado Jr", "Paulo Prado", Suffix, Absent},
+		{"", "Paulo Prado", GivenName, Missing},
+	})
+}
+
+func TestDateLevels(t *testing.T) {
+	checkLevels(t, comparing(t, schema.BirthDate, schema.RoleBirthDate), WholeDate, []levelCase{
+		{"1984-03-07", "1984-03-07", WholeDate, Exact},
+		{"1984-03-07", "1984-07-03", WholeDate, Swapped},
+		{"1984-03-07", "1984-03-17", WholeDate, DayOther},
+		{"1984-03-07", "1984-04-07", WholeDate, MonthOther},
+		{"1984-03-07", "1984-01-01", WholeDate, FirstOfYear},
+		{"1984-03-07", "1984-11-22", WholeDate, SameYear},
+		{"1984-03-07", "1948-03-07", WholeDate, YearTransposed},
+		{"1984-03-07", "1985-03-07", WholeDate, YearNear},
+		{"1984-03-07", "1954-03-07", WholeDate, YearDigit},
+		{"1984-03-07", "1961-03-07", WholeDate, YearOther},
+		{"1984-03-07", "1961-11-22", WholeDate, Different},
+		{"1984-03-07", "1984", WholeDate, Missing},
+		{"1984-03-07", "1984", Year, Exact},
+		{"1984-03-07", "1988", Year, FiveApart},
+	})
+}
+
+func TestComparingIsSymmetricAndHasAChance(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, c := range []struct {
+		kind  schema.Kind
+		role  schema.Role
+		words string
+	}{
+		{schema.Name, schema.RoleFullName, "Ana Helena Helnea H Luiz Luis Prado Pardo Tavares Lima Filho"},
+		{schema.Address, schema.RoleAddress, "Rua Prado Pardo Lima 12 13 7"},
+		{schema.Contact, schema.RoleContact, "ana prado pardo 12 13"},
+		{schema.Number, schema.RoleNumber, "12 21 13 4567 4568"},
+		{schema.Postcode, schema.RolePostcode, "12 21 13 AB"},
+	} {
+		compare, words := comparing(t, c.kind, c.role), strings.Fields(c.words)
+		cell := func() (cell string) {
+			for _, i := range random.Perm(len(words))[:1+random.IntN(2)] {
+				cell += words[i] + " "
+			}
+			return cell
+		}
+		for range 2000 {
+			x, y := cell(), cell()
+			there, back := compare(x, y), compare(y, x)
+			for i, outcome := range there {
+				if outcome.Level != back[i].Level || outcome.Level != Missing && !(outcome.Chance > 0) {
+					t.Fatalf("%q and %q: got %v, and %v the other way", x, y, there, back)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package model
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+func TestOnePersonsProbabilitiesAddUpToAtMostOne(t *testing.T) {
+	for seed := range uint64(500) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		const people = 6
+		var edges []Edge
+		for _, pair := range random.Perm(people * people)[:1+random.IntN(15)] {
+			edges = append(edges, Edge{X: uint32(pair / people), Y: uint32(pair % people), Net: float32(math.Pow(10, 20*random.Float64()))})
+		}
+		contest := NewContest(edges, Sizes{X: 100, Y: 100})
+		contest.Finish()
+		var sums [2 * people]float32
+		for e, edge := range edges {
+			sums[edge.X] += contest.Probabilities[e]
+			sums[people+edge.Y] += contest.Probabilities[e]
+		}
+		for person, sum := range sums {
+			if !(sum >= 0 && sum <= 1.001) {
+				t.Errorf("seed %d: person %d has %v partners", seed, person, sum)
+			}
+		}
+	}
+}
+
+const givenName, surname, birthDate = 0, 2, 4
+
+// plant returns so many true pairs, whose given names and dates have errors at these rates.
+func plant(pairs int, givenErrors, dateErrors float64) *Sample {
+	random := rand.New(rand.NewPCG(1, 2))
+	s := &Sample{Features: compare.Features([]schema.Field{{Kind: schema.Name}, {Kind: schema.BirthDate}}), Sizes: Sizes{X: 2 * pairs, Y: 2 * pairs}}
+	s.Outcomes = make([]compare.Outcome, pairs*len(s.Features))
+	for e := range pairs {
+		s.Edges = append(s.Edges, Edge{X: uint32(e), Y: uint32(e)})
+		pattern := s.Pattern(e)
+		for _, feature := range []int{givenName, surname, birthDate} {
+			pattern[feature] = compare.Outcome{Level: compare.Exact, Chance: 1e-4}
+		}
+		if random.Float64() < givenErrors {
+			pattern[givenName].Level = compare.OneEdit
+		}
+		if random.Float64() < dateErrors {
+			pattern[birthDate].Level = compare.Swapped
+		}
+	}
+	return s
+}
+
+func train(t *testing.T, sample *Sample) *Model {
+	m, err := Train(parallel.Pool{Context: t.Context(), Workers: 2}, sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestTrainingRecoversPlantedErrorRates(t *testing.T) {
+	for _, rates := range [][2]float64{{0.01, 0.2}, {0.3, 0.05}} {
+		sample := plant(5000, rates[0], rates[1])
+		m := train(t, sample)
+		for i, got := range []float32{m.Match[givenName][compare.Plain][compare.OneEdit], m.Match[birthDate][compare.Plain][compare.Swapped]} {
+			if !(math.Abs(float64(got)-rates[i]) < 0.02) {
+				t.Errorf("planted %v, learned %v", rates[i], got)
+			}
+		}
+		if objection := m.Objection(sample); objection != "" {
+			t.Errorf("objected that %s", objection)
+		}
+	}
+}
+
+func TestTooFewMatchesLeaveThePrior(t *testing.T) {
+	if train(t, plant(leastMatches-1, 0, 0)).Trained {
+		t.Error("trained on too few matches")
+	}
+}
+
+func TestObjection(t *testing.T) {
+	sample := plant(100, 0, 0)
+	for want, shares := range map[string]Shares{
+		"only 10% of the time":     {compare.Exact: 0.1, compare.Different: 0.9},
+		"100 of 100 pairs of iden": {compare.Exact: 1e-6, compare.OneEdit: 1},
+	} {
+		m := Prior(sample.Features)
+		m.Trained = true
+		for context := range compare.Contexts {
+			m.Match[givenName][context], m.Match[surname][context] = shares, shares
+		}
+		if got := m.Objection(sample); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
