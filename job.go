@@ -94,7 +94,7 @@ func (j *job) findKept() error {
 		found := false
 		for _, r := range j.readers {
 			headers = append(headers, r.File.Path+" has "+strings.Join(r.File.Header, ", "))
-			column := slices.IndexFunc(r.File.Header, func(header string) bool { return strings.EqualFold(header, strings.TrimSpace(name)) })
+			column := r.File.Column(name)
 			if found = found || column >= 0; column >= 0 && !slices.Contains(r.Keep, column) {
 				r.Keep = append(r.Keep, column)
 			}

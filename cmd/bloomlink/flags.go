@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,15 +18,37 @@ type settings struct {
 	quiet                   bool
 }
 
-// addCommonFlags adds the flags of every command.
+// addCommonFlags adds the flags of every command that reads people from tables.
 func (s *settings) addCommonFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&s.output, "output", "o", "", "write the result to `FILE` (default: standard output)")
+	s.addOutputFlag(command)
 	flags.StringVar(&s.options.Config, "config", "", "override what is made of the columns with a TOML `FILE`, as inspect prints")
-	flags.StringVar(&s.options.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252 (default: UTF-8)")
+	s.addEncodingFlag(command)
 	flags.IntVar(&s.options.Threads, "threads", 0, "use at most `N` cores; the result is the same (default: all)")
-	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress and no summary")
+	s.addQuietFlag(command)
+}
+
+func (s *settings) addOutputFlag(command *cobra.Command) {
+	command.Flags().StringVarP(&s.output, "output", "o", "", "write the result to `FILE` (default: standard output)")
+}
+
+func (s *settings) addEncodingFlag(command *cobra.Command) {
+	command.Flags().StringVar(&s.options.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252 (default: UTF-8)")
+}
+
+func (s *settings) addQuietFlag(command *cobra.Command) {
+	command.Flags().BoolVarP(&s.quiet, "quiet", "q", false, "show no progress and no summary")
+}
+
+// refuseTerminal keeps a result that is not text off the screen.
+func (s *settings) refuseTerminal(result string) func(*cobra.Command, []string) error {
+	return func(*cobra.Command, []string) error {
+		if (s.output == "" || s.output == "-") && isTerminal(os.Stdout) {
+			return fmt.Errorf("%s is not for reading on a terminal; name a file with -o", result)
+		}
+		return nil
+	}
 }
 
 // addMatchingFlags adds the flags that link and dedupe share.
@@ -47,7 +70,7 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality"} {
+	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "column"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}

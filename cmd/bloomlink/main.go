@@ -50,7 +50,7 @@ It needs no rules and no labels.`,
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
 	cobra.EnableCommandSorting = false
-	root.AddCommand(linkCommand(), dedupeCommand(), inspectCommand(), trainCommand())
+	root.AddCommand(linkCommand(), dedupeCommand(), inspectCommand(), trainCommand(), filterCommand())
 	return root
 }
 

@@ -99,10 +99,15 @@ func (j *job) complete(do work) (r report, err error) {
 	if r, err = do(j); err != nil {
 		return r, err
 	}
+	return r, j.commit()
+}
+
+// commit puts the results so far in place, unless the job was interrupted.
+func (j *job) commit() error {
 	if err := j.ctx.Err(); err != nil {
-		return r, err
+		return err
 	}
-	return r, j.results.Commit()
+	return j.results.Commit()
 }
 
 // create starts a result that anyone whom the umask allows may read.
@@ -118,6 +123,11 @@ func (j *job) write(content func(io.Writer) error) error {
 		return err
 	}
 	return content(w)
+}
+
+// stream writes a job's only result while its input still arrives, so it stops as soon as the reader goes away.
+func (j *job) stream(content func(io.Writer) error) error {
+	return j.write(func(w io.Writer) error { return content(output.Strict(w)) })
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

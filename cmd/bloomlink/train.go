@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,14 +20,9 @@ func trainCommand() *cobra.Command {
 Saves the model that link would learn from A and B, or dedupe from A alone.
 Pass it to them with --model to judge other files by the same weights.
 It holds no value that fewer than ten rows had.`,
-		Args: files(1, 2, "one file or two"),
-		PreRunE: func(*cobra.Command, []string) error {
-			if (s.output == "" || s.output == "-") && isTerminal(os.Stdout) {
-				return errors.New("a model is not for reading on a terminal; name a file with -o")
-			}
-			return nil
-		},
-		RunE: s.run(train),
+		Args:    files(1, 2, "one file or two"),
+		PreRunE: s.refuseTerminal("a model"),
+		RunE:    s.run(train),
 	}
 	s.addCommonFlags(command)
 	return command

@@ -43,7 +43,7 @@ func (g *Group) Create(path string, perm os.FileMode) (io.Writer, error) {
 	return pipeTolerant{f}, nil
 }
 
-// Commit puts every result in place. It returns [syscall.EPIPE] if all went
+// Commit puts every result so far in place. It returns [syscall.EPIPE] if all went
 // well except that a reader went away.
 func (g *Group) Commit() error {
 	var gone error
@@ -61,6 +61,7 @@ func (g *Group) Commit() error {
 			return writeError(f.target.name, err)
 		}
 	}
+	g.files = nil
 	return gone
 }
 
@@ -73,6 +74,9 @@ func (g *Group) Abort() {
 		f.discard()
 	}
 }
+
+// Strict makes a result from [Group.Create] report that its reader has gone.
+func Strict(result io.Writer) io.Writer { return result.(pipeTolerant).file }
 
 type pipeTolerant struct{ file *File }
 

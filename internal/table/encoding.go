@@ -54,11 +54,13 @@ func firstMisfit(text []byte, converted bool) int {
 	}
 }
 
+const notUTF8 = "the text is not UTF-8; name its encoding, for example --encoding windows-1252"
+
 func (d *delimited) misfit(line int) error {
 	if d.converted {
 		return d.fault(line, "some bytes do not fit the encoding; pass the right one with --encoding, or save the file as UTF-8")
 	}
-	return d.fault(line, "the text is not UTF-8; name its encoding, for example --encoding windows-1252")
+	return d.fault(line, notUTF8)
 }
 
 // isConverted reports whether decode changes the bytes of a file that starts

@@ -11,6 +11,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 )
 
 // The limits of a table. Sizes are in bytes of UTF-8.
@@ -106,4 +108,12 @@ func fill(r io.Reader, buffer []byte) (n int, ended bool, err error) {
 		return n, true, nil
 	}
 	return n, false, err
+}
+
+// Column returns the index of the column that a user names, in any letter case, or -1.
+func (f *File) Column(name string) int {
+	if exact := slices.Index(f.Header, name); exact >= 0 {
+		return exact
+	}
+	return slices.IndexFunc(f.Header, func(header string) bool { return strings.EqualFold(header, strings.TrimSpace(name)) })
 }

@@ -1,0 +1,122 @@
+// Package bloom is a Bloom filter: a compact set that answers "certainly not"
+// or "maybe". It never forgets a key, and is wrong about absent keys at a rate
+// that the caller chooses.
+//
+// Most callers need [New], [Filter.Add] and [Filter.MayContain]. Their batch
+// forms are several times faster. A filter can be saved, merged with another,
+// and kept in step with a replica through [Filter.Diff] and [Filter.Patch].
+//
+// A key sets eight bits in one 64-byte block, so a look-up costs one cache
+// miss. For low rates it does so in several blocks. The hash is XXH3 without a
+// secret: whoever chooses the keys can find false positives.
+package bloom
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Filter is a Bloom filter. It is safe for concurrent use: look-ups take no
+// lock, and changes take turns.
+//
+// The zero Filter has no room for keys. It is ready for [Filter.ReadFrom],
+// [Filter.UnmarshalBinary] or [Filter.Patch].
+type Filter struct {
+	table atomic.Pointer[table]
+	// mutex guards history, and all writing to the table.
+	mutex   sync.Mutex
+	history history
+}
+
+// table is the bits. Once shared, its shape never changes.
+type table struct {
+	shape
+	bits []block
+}
+
+// New returns an empty filter whose false-positive rate is at most errorRate
+// while it holds at most capacity keys. An errorRate of zero means [DefaultErrorRate].
+func New(capacity uint64, errorRate float64) (*Filter, error) {
+	s, err := newShape(capacity, errorRate)
+	if err != nil {
+		return nil, err
+	}
+	f := new(Filter)
+	f.table.Store(newTable(s))
+	return f, nil
+}
+
+func newTable(s shape) *table {
+	// A block must not straddle two cache lines.
+	words := make([]uint64, (s.blocks+1)*blockWords)
+	words = words[-uintptr(unsafe.Pointer(&words[0]))%blockBytes/8:]
+	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words)))
+	return &table{s, unsafe.Slice((*block)(unsafe.Pointer(&words[0])), s.blocks)}
+}
+
+// noTable stands in for the table of the zero Filter. It has no rounds, so nothing is ever read from it or written to it.
+var noTable table
+
+func (f *Filter) load() *table {
+	if t := f.table.Load(); t != nil {
+		return t
+	}
+	return &noTable
+}
+
+// Add adds a key.
+func (f *Filter) Add(key []byte) { f.AddHash(Hash(key)) }
+
+// AddString adds a key.
+func (f *Filter) AddString(key string) { f.AddHash(HashString(key)) }
+
+// AddHash adds the key that has this hash. Any 64-bit values will do, even
+// counters, as long as look-ups use the same ones.
+func (f *Filter) AddHash(hash uint64) {
+	var spots [maxRounds]spot
+	f.add([]uint64{hash}, spots[:])
+}
+
+// MayContain returns false if the key was never added.
+func (f *Filter) MayContain(key []byte) bool { return f.MayContainHash(Hash(key)) }
+
+// MayContainString returns false if the key was never added.
+func (f *Filter) MayContainString(key string) bool { return f.MayContainHash(HashString(key)) }
+
+// MayContainHash returns false if the hash was never added.
+func (f *Filter) MayContainHash(hash uint64) bool {
+	t := f.load()
+	for round := range t.rounds {
+		if s := t.locate(hash, round); !t.bits[s.block()].has(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// add adds some hashes. spots is room for as many, and for at least one key's rounds.
+func (f *Filter) add(hashes []uint64, spots []spot) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	t := f.load()
+	if t.rounds == 0 {
+		panic("bloom: a key was added to a Filter that was neither made by New nor loaded")
+	}
+	if t.rounds == 1 {
+		t.locateAll(spots[:len(hashes)], hashes, 0)
+		f.history.record(spots[:set(t.bits, spots[:len(hashes)])], t.historyLimit())
+		return
+	}
+	// Key by key, so that the history does not depend on how keys were batched.
+	for some := range slices.Chunk(hashes, len(spots)/int(t.rounds)) {
+		located := spots[:0]
+		for _, hash := range some {
+			for round := range t.rounds {
+				located = append(located, t.locate(hash, round))
+			}
+		}
+		f.history.record(located[:set(t.bits, located)], t.historyLimit())
+	}
+}

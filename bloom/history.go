@@ -1,0 +1,47 @@
+package bloom
+
+// history is what a filter knows of its own past.
+//
+// Each spot that changes a bit is one revision. The digest is the sum of all
+// such spots, so two filters at one revision can tell whether they got there by
+// the same keys. Nothing in it is random: the same keys give the same file.
+type history struct {
+	// origin is the digest after the first change, and tells families of filters apart.
+	origin           uint64
+	revision, digest uint64
+	// filled counts the spots that the capacity must bear.
+	filled uint64
+	// shrunk is the last revision that cleared bits.
+	shrunk uint64
+	// recent ends with the spots of the latest revisions.
+	recent []spot
+}
+
+func (h *history) record(changed []spot, limit int) {
+	if h.revision == 0 && len(changed) > 0 {
+		h.origin = uint64(changed[0])
+	}
+	h.revision, h.filled, h.digest = h.revision+uint64(len(changed)), h.filled+uint64(len(changed)), h.digest+sum(changed)
+	// Older spots are dropped in bulk, and latest never shows them.
+	if len(h.recent) >= 4*limit {
+		h.recent = append(h.recent[:0], h.latest(limit)...)
+	}
+	h.recent = append(h.recent, changed...)
+}
+
+// leap records a change that no spots describe, such as a union.
+func (h *history) leap(digest uint64) {
+	h.digest, h.recent = (h.digest+digest+1)*golden, nil
+	if h.revision++; h.revision == 1 {
+		h.origin = h.digest
+	}
+}
+
+func (h *history) latest(limit int) []spot { return h.recent[max(len(h.recent)-limit, 0):] }
+
+func sum(spots []spot) (total uint64) {
+	for _, s := range spots {
+		total += uint64(s)
+	}
+	return total
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink/bloom"
+	"github.com/bloomlink/bloomlink/internal/output"
+)
+
+func filterCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "filter",
+		Short: "Keep a set of keys in a Bloom filter",
+		Long: `  bloomlink filter add seen.bloom < keys.txt
+  bloomlink filter check seen.bloom < others.txt
+
+A Bloom filter holds a set of keys in about ten bits each. It never forgets a
+key, and takes an absent one for present at a rate that you choose.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("filter needs one of add, check, merge, diff, patch or info")
+		},
+	}
+	command.AddCommand(filterAddCommand(), filterCheckCommand(), filterMergeCommand(), filterDiffCommand(), filterPatchCommand(), filterInfoCommand())
+	return command
+}
+
+func loadFilter(path string) (*bloom.Filter, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the filter: %w; filter add makes one", err)
+	}
+	defer file.Close()
+	filter := new(bloom.Filter)
+	if _, err = filter.ReadFrom(file); err == nil {
+		if n, _ := file.Read(make([]byte, 1)); n > 0 {
+			err = fmt.Errorf("%w: more follows its end", bloom.ErrDamaged)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; check the path, or restore the file from a copy", path, err)
+	}
+	return filter, nil
+}
+
+// updateFilter replaces a filter's file with what change returns, under a lock.
+// change gets nil if there is no such file yet.
+func (j *job) updateFilter(path string, change func(*bloom.Filter) (*bloom.Filter, error)) (report, error) {
+	if path == "-" {
+		return report{}, errors.New("a filter that is to be changed must be a file, not standard input")
+	}
+	if err := output.Check([]string{path}, nil); err != nil {
+		return report{}, err
+	}
+	// The file itself is replaced on each update, so the lock lies beside it, and stays.
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path
+	}
+	lock := flock.New(target + ".lock")
+	if _, err := lock.TryLockContext(j.ctx, 10*time.Millisecond); err != nil {
+		return report{}, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	defer lock.Close()
+	filter, err := loadFilter(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return report{}, err
+	}
+	if filter, err = change(filter); err != nil {
+		return report{}, err
+	}
+	w, err := j.create(path)
+	if err == nil {
+		_, err = filter.WriteTo(w)
+	}
+	if err == nil {
+		err = j.commit()
+	}
+	return describeFilter(path, filter), err
+}
+
+func describeFilter(path string, filter *bloom.Filter) report {
+	return report{summary: fmt.Sprintf("%s: about %s keys of %s, revision %d\n", path, count(int(filter.Added())), count(int(filter.Capacity())), filter.Revision())}
+}
+
+// checkRoom refuses a filter past its capacity. needed is a capacity that would do.
+func checkRoom(path string, filter *bloom.Filter, needed uint64) error {
+	if filter.Added() <= filter.Capacity() {
+		return nil
+	}
+	return fmt.Errorf("%s: these keys would pass its capacity of %d, and its error rate of %g would not hold; nothing was changed; add all the keys to a new filter with --capacity %d or more",
+		path, filter.Capacity(), filter.ErrorRate(), needed)
+}
+
+func (j *job) writeBytes(content []byte) error {
+	return j.write(func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
