@@ -23,9 +23,20 @@ func addKeys[Key string | []byte](f *Filter, keys []Key) {
 	var hashes [batchSize]uint64
 	var spots [batchSize]spot
 	for some := range slices.Chunk(keys, batchSize) {
-		hashAll(hashes[:], some)
-		f.add(hashes[:len(some)], spots[:])
+		if some = some[addShort(f, some, spots[:]):]; len(some) > 0 {
+			hashAll(hashes[:], some)
+			f.add(hashes[:len(some)], spots[:])
+		}
 	}
+}
+
+func addShort[Key string | []byte](f *Filter, keys []Key, spots []spot) (done int) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	t := f.load()
+	done, changed := setShort(t, spots, keys)
+	f.history.record(spots[:changed], t.historyLimit())
+	return done
 }
 
 // MayContainBatch appends to found what [Filter.MayContain] says of each key.
@@ -51,8 +62,10 @@ func findKeys[Key string | []byte](f *Filter, found []bool, keys []Key) []bool {
 	var spots [batchSize]spot
 	found = slices.Grow(found, len(keys))
 	for some := range slices.Chunk(keys, batchSize) {
-		hashAll(hashes[:], some)
-		found = f.load().find(found, hashes[:len(some)], spots[:])
+		t := f.load()
+		done := testShort(t, spots[:], some, append(found, allFound[:len(some)]...)[len(found):])
+		hashAll(hashes[:], some[done:])
+		found = t.find(found[:len(found)+done], hashes[:len(some)-done], spots[:])
 	}
 	return found
 }

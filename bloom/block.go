@@ -16,14 +16,14 @@ type spot uint64
 
 func (s spot) block() uint32 { return uint32(s >> 32) }
 
-const golden = 0x9e3779b97f4a7c15
+const golden, stir = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
 
 func (s *shape) locate(hash, round uint64) spot {
 	// Callers' hashes may be no better than counters, so they are stirred.
 	hash += round * golden
-	hash = (hash ^ hash>>32) * 0xd6e8feb86659fd93
+	hash = (hash ^ hash>>32) * stir
 	if round > 0 {
-		hash = (hash ^ hash>>32) * 0xd6e8feb86659fd93
+		hash = (hash ^ hash>>32) * stir
 	}
 	number, _ := bits.Mul64(hash, s.blocks)
 	return spot(number<<32 | uint64(uint32(hash^hash>>32)))

@@ -80,14 +80,15 @@ func (f *Filter) AddHash(hash uint64) {
 }
 
 // MayContain returns false if the key was never added.
-func (f *Filter) MayContain(key []byte) bool { return f.MayContainHash(Hash(key)) }
+func (f *Filter) MayContain(key []byte) bool { return f.load().hasKey(text(&key)) }
 
 // MayContainString returns false if the key was never added.
-func (f *Filter) MayContainString(key string) bool { return f.MayContainHash(HashString(key)) }
+func (f *Filter) MayContainString(key string) bool { return f.load().hasKey(key) }
 
 // MayContainHash returns false if the hash was never added.
-func (f *Filter) MayContainHash(hash uint64) bool {
-	t := f.load()
+func (f *Filter) MayContainHash(hash uint64) bool { return f.load().has(hash) }
+
+func (t *table) has(hash uint64) bool {
 	for round := range t.rounds {
 		if s := t.locate(hash, round); !t.bits[s.block()].has(s) {
 			return false

@@ -1,5 +1,7 @@
 package bloom
 
+import "slices"
+
 // history is what a filter knows of its own past.
 //
 // Each spot that changes a bit is one revision. The digest is the sum of all
@@ -26,6 +28,9 @@ func (h *history) record(changed []spot, limit int) {
 	if len(h.recent) >= 4*limit {
 		h.recent = append(h.recent[:0], h.latest(limit)...)
 	}
+	if len(changed) >= batchSize/2 && len(h.recent) == 0 { // more will follow
+		h.recent = slices.Grow(h.recent, min(4*limit, 1<<16)+batchSize)
+	}
 	h.recent = append(h.recent, changed...)
 }
 
@@ -40,6 +45,9 @@ func (h *history) leap(digest uint64) {
 func (h *history) latest(limit int) []spot { return h.recent[max(len(h.recent)-limit, 0):] }
 
 func sum(spots []spot) (total uint64) {
+	for ; len(spots) >= 4; spots = spots[4:] {
+		total += uint64(spots[0] + spots[1] + spots[2] + spots[3])
+	}
 	for _, s := range spots {
 		total += uint64(s)
 	}
