@@ -29,6 +29,9 @@ func (s *shape) like(other *shape) error {
 }
 
 func (f *Filter) merge(other *Filter, combine func(own, theirs uint64) uint64) error {
+	if other == nil {
+		return fmt.Errorf("%w: the other one is nil", ErrUnlike)
+	}
 	// The two locks are never held together, so filters may merge each other at once.
 	other.mutex.Lock()
 	theirs, their := other.load(), other.history

@@ -56,7 +56,7 @@ func newShape(capacity uint64, errorRate float64) (shape, error) {
 //
 // The textbook formula takes all bits to be equally crowded. Blocks are not:
 // their loads follow a Poisson distribution, and the fuller ones make most of
-// the errors. So the rate is averaged over the loads, and then raised by three
+// the errors. So the rate is averaged over the loads, and then raised by five
 // standard errors, since a filter of few blocks may be unlucky.
 func (s shape) suffices() bool {
 	load := float64(s.capacity) * float64(s.rounds) / float64(s.blocks)
@@ -66,7 +66,10 @@ func (s shape) suffices() bool {
 	var mean, square, withLoad float64
 	chance, unset := math.Exp(-load), 1.0
 	for keys := 0.0; keys < 2*load+60; keys++ {
-		rate := math.Pow(1-unset, blockWords)
+		rate := 1 - unset
+		for range 3 { // to the power of blockWords
+			rate *= rate
+		}
 		mean += float64(chance * rate)
 		square += float64(chance * rate * rate)
 		withLoad += float64(chance * rate * (keys - load))
@@ -75,7 +78,7 @@ func (s shape) suffices() bool {
 	// The total load is fixed, which takes out the part of the variance that follows it.
 	// How a block's keys happen to overlap adds about a sixth of the mean.
 	variance := square - float64(mean*mean) - withLoad*withLoad/load + mean*mean/36
-	unlucky := float64(1.01*mean) + float64(3*math.Sqrt(max(variance, 0)/float64(s.blocks)))
+	unlucky := float64(1.01*mean) + float64(5*math.Sqrt(max(variance, 0)/float64(s.blocks)))
 	sameHash := float64(s.capacity) / (1 << 64)
 	return math.Pow(unlucky, float64(s.rounds))+sameHash <= s.errorRate
 }
