@@ -94,7 +94,8 @@ func describeFilter(path string, filter *bloom.Filter) report {
 
 // checkRoom refuses a filter past its capacity. needed is a capacity that would do.
 func checkRoom(path string, filter *bloom.Filter, needed uint64) error {
-	if filter.Added() <= filter.Capacity() {
+	// Added misses the keys that were false positives when they came, which at a high rate are many.
+	if filter.Added() <= filter.Capacity() && (needed <= filter.Capacity() || filter.FalsePositiveRate() <= filter.ErrorRate()) {
 		return nil
 	}
 	return fmt.Errorf("%s: these keys would pass its capacity of %d, and its error rate of %g would not hold; nothing was changed; add all the keys to a new filter with --capacity %d or more",

@@ -56,12 +56,14 @@ func firstMisfit(text []byte, converted bool) int {
 
 const notUTF8 = "the text is not UTF-8; name its encoding, for example --encoding windows-1252"
 
-func (d *delimited) misfit(line int) error {
-	if d.converted {
-		return d.fault(line, "some bytes do not fit the encoding; pass the right one with --encoding, or save the file as UTF-8")
+func misfitCause(converted bool) string {
+	if converted {
+		return "some bytes do not fit the encoding; pass the right one with --encoding, or save the file as UTF-8"
 	}
-	return d.fault(line, notUTF8)
+	return notUTF8
 }
+
+func (d *delimited) misfit(line int) error { return d.fault(line, "%s", misfitCause(d.converted)) }
 
 // isConverted reports whether decode changes the bytes of a file that starts
 // with mark. Only the marks of UTF-16 start with 0xfe or 0xff.

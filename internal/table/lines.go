@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -25,7 +26,13 @@ func ScanLines(ctx context.Context, path string, o Options, each func(lines [][]
 		defer file.Close()
 		name = path
 	}
-	r, buffer := decode(file, e), make([]byte, MaxCellBytes+1)
+	raw := bufio.NewReader(file)
+	mark, err := raw.Peek(3)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return readError(name, err)
+	}
+	converted := isConverted(e, mark)
+	r, buffer := decode(raw, e), make([]byte, MaxCellBytes+1)
 	var lines [][]byte
 	for held, line, ended := 0, 1, false; !ended; {
 		n, err := r.Read(buffer[held:min(held+64<<10, len(buffer))])
@@ -41,8 +48,8 @@ func ScanLines(ctx context.Context, path string, o Options, each func(lines [][]
 			return fmt.Errorf("%s: line %d: longer than the limit of %d bytes; give one key a line", name, line, MaxCellBytes)
 		}
 		text := buffer[:whole]
-		if at := firstMisfit(text, false); at >= 0 {
-			return fmt.Errorf("%s: line %d: %s", name, line+bytes.Count(text[:at], []byte("\n")), notUTF8)
+		if at := firstMisfit(text, converted); at >= 0 {
+			return fmt.Errorf("%s: line %d: %s", name, line+bytes.Count(text[:at], []byte("\n")), misfitCause(converted))
 		}
 		lines, line = splitLines(lines[:0], text), line+bytes.Count(text, []byte("\n"))
 		if err := errors.Join(ctx.Err(), each(lines)); err != nil {
