@@ -64,7 +64,7 @@ func (j *job) search(m *Model) (*candidates, error) {
 	for _, n := range usable {
 		c.usable[0] += n
 	}
-	index, err := search.NewIndex(j.pool, m.plan, sketches)
+	index, err := search.NewIndex(j.pool, m.plan, m.plan.Keys, sketches)
 	if err != nil {
 		return nil, err
 	}

@@ -22,21 +22,13 @@ func (s *shape) locate(hash, round uint64) spot {
 	// Callers' hashes may be no better than counters, so they are stirred.
 	hash += round * golden
 	hash = (hash ^ hash>>32) * stir
-	if round > 0 {
-		hash = (hash ^ hash>>32) * stir
-	}
+	hash = (hash ^ hash>>32) * stir
 	number, _ := bits.Mul64(hash, s.blocks)
 	return spot(number<<32 | uint64(uint32(hash^hash>>32)))
 }
 
 func (s shape) locateAll(spots []spot, hashes []uint64, round uint64) {
 	spots = spots[:len(hashes)]
-	if round == 0 { // the same loop, compiled without the second stir
-		for i, hash := range hashes {
-			spots[i] = s.locate(hash, 0)
-		}
-		return
-	}
 	for i, hash := range hashes {
 		spots[i] = s.locate(hash, round)
 	}

@@ -9,6 +9,8 @@ import (
 )
 
 // ahead is how many spots early a block is fetched.
+//
+//lint:ignore U1000 the assembly uses it
 const ahead = 48
 
 var vectors = cpu.X86.HasAVX2

@@ -32,11 +32,12 @@ GLOBL ones<>(SB), RODATA|NOPTR, $32
 	VPSLLVQ Y0, Y15, Y0; \
 	VPSLLVQ Y1, Y15, Y1
 
-// XXH3's secret for this case, and its last multiplier times locate's stir.
+// XXH3's secret for this case, its last multiplier times locate's stir, and that stir.
 DATA numbers<>+0(SB)/8, $0x6782737bea4239b9
 DATA numbers<>+8(SB)/8, $0xaf56bc3b0996523a
 DATA numbers<>+16(SB)/8, $0xb12f36d54af71efb
-GLOBL numbers<>(SB), RODATA|NOPTR, $24
+DATA numbers<>+24(SB)/8, $const_stir
+GLOBL numbers<>(SB), RODATA|NOPTR, $32
 
 // LOCATE leaves the first spot of the CX bytes at BX: its block, of so many, in
 // DX and its low half in CX. XXH3 ends with a fold and locate begins with one,
@@ -57,6 +58,10 @@ GLOBL numbers<>(SB), RODATA|NOPTR, $24
 	SHRQ   $37, DX;                \
 	XORQ   DX, AX;                 \
 	IMULQ  numbers<>+16(SB), AX;   \
+	MOVQ   AX, DX;                 \
+	SHRQ   $32, DX;                \
+	XORQ   DX, AX;                 \
+	IMULQ  numbers<>+24(SB), AX;   \
 	MOVQ   AX, CX;                 \
 	SHRQ   $32, CX;                \
 	XORL   AX, CX;                 \

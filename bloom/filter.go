@@ -21,7 +21,7 @@ import (
 // Filter is a Bloom filter. It is safe for concurrent use: look-ups take no
 // lock, and changes take turns.
 //
-// The zero Filter has no room for keys. It is ready for [Filter.ReadFrom],
+// The zero Filter stores nothing and says "maybe" of every key. It is ready for [Filter.ReadFrom],
 // [Filter.UnmarshalBinary] or [Filter.Patch].
 type Filter struct {
 	table atomic.Pointer[table]
@@ -103,7 +103,7 @@ func (f *Filter) add(hashes []uint64, spots []spot) {
 	defer f.mutex.Unlock()
 	t := f.load()
 	if t.rounds == 0 {
-		panic("bloom: a key was added to a Filter that was neither made by New nor loaded")
+		return
 	}
 	if t.rounds == 1 {
 		t.locateAll(spots[:len(hashes)], hashes, 0)

@@ -31,18 +31,18 @@ type table struct {
 	entries []uint32
 }
 
-// NewIndex indexes the sketches of the held file, and keeps them.
-func NewIndex(pool parallel.Pool, plan *Plan, sketches []Sketch) (*Index, error) {
+// NewIndex indexes the sketches of the held file, which it keeps, by some or all of a plan's keys.
+func NewIndex(pool parallel.Pool, plan *Plan, keys []Key, sketches []Sketch) (*Index, error) {
 	ix := &Index{
 		plan: plan, screen: newScreen(plan.Lanes), sketches: sketches,
-		tables: make([]table, len(plan.Keys)), rowMask: 1<<bits.Len(uint(len(sketches))) - 1,
+		tables: make([]table, len(keys)), rowMask: 1<<bits.Len(uint(len(sketches))) - 1,
 	}
 	n := len(sketches)
 	ix.buckets = uint64(n/rowsPerBucket + 1)
 	starts := int(ix.buckets) + 2
 	size := starts + n + slack
-	space := memory.Make[uint32](size * len(plan.Keys))
-	for k, key := range plan.Keys {
+	space := memory.Make[uint32](size * len(keys))
+	for k, key := range keys {
 		own := space[k*size:][:size]
 		ix.tables[k] = table{key: key, starts: own[:starts], entries: own[starts:]}
 	}
