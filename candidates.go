@@ -3,6 +3,7 @@ package bloomlink
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/memory"
@@ -25,10 +26,71 @@ type candidates struct {
 // searchPiece is how many records a worker takes at a time.
 const searchPiece = 4096
 
+// searcher is the state of one search.
+type searcher struct {
+	*job
+	*candidates
+	model    *Model
+	sketcher func(worker int) *search.Sketcher
+	// found holds the candidates so far, for each batch of the probing file or each piece of a lone file.
+	found [][]search.Pair
+	mutex sync.Mutex
+}
+
 // search reads the files and finds the pairs worth comparing.
 func (j *job) search(m *Model) (*candidates, error) {
-	collected, advance := new(rows.Collector), j.step("indexing", "rows", j.held.Rows)
-	err := j.held.Scan(j.pool, m.rules.Frequencies, func(_ int, batch *rows.Batch) error {
+	s := &searcher{job: j, candidates: new(candidates), model: m}
+	s.sketcher = parallel.PerWorker(j.pool, func() *search.Sketcher { return search.NewSketcher(m.plan.Lanes, m.rules.Frequencies) })
+	kept, err := s.find()
+	if err != nil {
+		return nil, err
+	}
+	j.pool.Space.Tidy()
+	if s.sets[1] = s.sets[0]; !j.within() {
+		if s.sets[1], err = kept.Set(j.pool, len(m.rules.Fields), rows.ByRow); err != nil {
+			return nil, err
+		}
+	}
+	s.listEdges()
+	return s.candidates, nil
+}
+
+// find indexes the held file by as many keys at a time as fit the memory, and
+// looks the probing rows up. It returns the probing rows that found something.
+func (s *searcher) find() (kept *rows.Collector, err error) {
+	sketches, err := s.hold()
+	if err != nil {
+		return nil, err
+	}
+	plan := s.model.plan
+	s.pool.Space.Tidy()
+	atOnce := plan.KeysAtOnce(len(sketches), s.pool.Workers, s.pool.Space.Room())
+	passes := max(parallel.Pieces(len(plan.Keys), atOnce), 1)
+	advance := s.step("searching", "rows", passes*s.probing.Rows)
+	for pass := range passes {
+		index, err := search.NewIndex(s.pool, plan, plan.Keys[pass*atOnce:min((pass+1)*atOnce, len(plan.Keys))], sketches)
+		if err != nil {
+			return nil, err
+		}
+		if s.within() {
+			err = s.findWithin(index, advance)
+		} else {
+			if pass == passes-1 {
+				kept = rows.NewCollector(s.pool.Space)
+			}
+			err = s.findAcross(index, kept, advance)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
+
+// hold reads the held file and returns the sketches of its records.
+func (s *searcher) hold() ([]search.Sketch, error) {
+	collected, advance := rows.NewCollector(s.pool.Space), s.step("indexing", "rows", s.held.Rows)
+	err := s.held.Scan(s.pool, s.model.rules.Frequencies, func(_ int, batch *rows.Batch) error {
 		collected.Add(batch, nil)
 		advance(batch.Len())
 		return nil
@@ -36,151 +98,119 @@ func (j *job) search(m *Model) (*candidates, error) {
 	if err != nil {
 		return nil, err
 	}
-	held, err := collected.Set(j.pool, len(m.rules.Fields), rows.ByContent)
+	held, err := collected.Set(s.pool, len(s.model.rules.Fields), rows.ByContent)
 	if err != nil {
 		return nil, err
 	}
-	c := &candidates{sets: [2]*rows.Set{held, held}}
-	sketchers := parallel.PerWorker(j.pool, func() *search.Sketcher { return search.NewSketcher(m.plan.Lanes, m.rules.Frequencies) })
-	sketch := func(worker int, into *search.Sketch, record clean.Record) (usable bool) {
-		if *into = (search.Sketch{}); m.rules.Usable(record) {
-			sketchers(worker).Sketch(into, record)
-			return true
-		}
-		return false
-	}
-	sketches, usable := memory.Make[search.Sketch](held.Len()), make([]int, parallel.Pieces(held.Len(), searchPiece))
-	err = j.pool.Ranges(held.Len(), searchPiece, func(worker, lo, hi int) {
-		for d := uint32(lo); d < uint32(hi); d++ {
-			held.Warm(min(d+16, uint32(hi-1)))
-			if sketch(worker, &sketches[d], held.Record(d)) {
-				usable[lo/searchPiece] += len(held.Rows(d))
+	s.sets[0] = held
+	sketches := memory.Make[search.Sketch](s.pool.Space, held.Len())
+	var usable atomic.Int64
+	for _, part := range held.Parts() {
+		err = s.pool.Ranges(held.Len(), searchPiece, func(worker, lo, hi int) {
+			n := 0
+			for d := uint32(lo); d < uint32(hi); d++ {
+				if next := min(d+16, uint32(hi-1)); part.Has(next) {
+					held.Warm(next)
+				}
+				if part.Has(d) && s.sketch(worker, &sketches[d], held.Record(d)) {
+					n += len(held.Rows(d))
+				}
 			}
-		}
-	})
-	if err != nil {
-		return nil, err
+			usable.Add(int64(n))
+		})
 	}
-	for _, n := range usable {
-		c.usable[0] += n
-	}
-	index, err := search.NewIndex(j.pool, m.plan, m.plan.Keys, sketches)
-	if err != nil {
-		return nil, err
-	}
-	if j.within() {
-		c.usable[1] = c.usable[0]
-		return c, j.searchWithin(c, index)
-	}
-	return c, j.searchAcross(c, m, index, sketch)
+	s.usable = [2]int{int(usable.Load()), int(usable.Load())}
+	return sketches, err
 }
 
-func (j *job) searchWithin(c *candidates, index *search.Index) error {
-	n := c.sets[0].Len()
-	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", "rows", n)
-	pieces := make([][]model.Edge, parallel.Pieces(n, searchPiece))
-	err := j.pool.Ranges(n, searchPiece, func(worker, lo, hi int) {
-		pairs := finder(worker).FindWithin(lo, hi)
-		edges := make([]model.Edge, len(pairs))
-		for i, pair := range pairs {
-			edges[i] = model.Edge{X: pair.Probing, Y: pair.Held}
-		}
-		pieces[lo/searchPiece] = edges
+// sketch leaves the sketch of an unusable record empty, so that it has no keys.
+func (s *searcher) sketch(worker int, into *search.Sketch, record clean.Record) (usable bool) {
+	if *into = (search.Sketch{}); !s.model.rules.Usable(record) {
+		return false
+	}
+	s.sketcher(worker).Sketch(into, record)
+	return true
+}
+
+// update replaces one batch's candidates with what find makes of them, and returns those.
+func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []search.Pair) []search.Pair) []search.Pair {
+	s.mutex.Lock()
+	for len(s.found) <= batch {
+		s.found = append(s.found, nil)
+	}
+	earlier := s.found[batch]
+	s.mutex.Unlock()
+	found := find(earlier)
+	pairs, _ := memory.Take[search.Pair](arena, len(found))
+	copy(pairs, found)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.found[batch] = pairs
+	return pairs
+}
+
+func (s *searcher) findWithin(index *search.Index, advance func(int)) error {
+	finder, arena := parallel.PerWorker(s.pool, index.NewFinder), &memory.Arena{Space: s.pool.Space}
+	advance(s.held.Rows - s.sets[0].Len())
+	return s.pool.Ranges(s.sets[0].Len(), searchPiece, func(worker, lo, hi int) {
+		s.update(arena, lo/searchPiece, func(earlier []search.Pair) []search.Pair { return finder(worker).FindWithin(lo, hi, earlier) })
 		advance(hi - lo)
 	})
-	c.edges = slices.Concat(pieces...)
+}
+
+// findAcross streams the probing file past the index. Given a collector, it
+// keeps there the rows that found something, and numbers them as kept.
+func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, advance func(int)) error {
+	finder, arena := parallel.PerWorker(s.pool, index.NewFinder), &memory.Arena{Space: s.pool.Space}
+	type scratch struct {
+		sketches []search.Sketch
+		kept     []uint32
+	}
+	own := parallel.PerWorker(s.pool, func() *scratch { return &scratch{kept: []uint32{}} })
+	var usable atomic.Int64
+	err := s.probing.Scan(s.pool, s.model.rules.Frequencies, func(worker int, batch *rows.Batch) error {
+		o, n := own(worker), 0
+		o.sketches, o.kept = slices.Grow(o.sketches[:0], batch.Len())[:batch.Len()], o.kept[:0]
+		for i := range o.sketches {
+			if s.sketch(worker, &o.sketches[i], batch.Record(i)) {
+				n++
+			}
+		}
+		pairs := s.update(arena, batch.Index, func(earlier []search.Pair) []search.Pair { return finder(worker).Find(o.sketches, earlier) })
+		if collected != nil {
+			for i, pair := range pairs {
+				if len(o.kept) == 0 || o.kept[len(o.kept)-1] != pair.Probing {
+					o.kept = append(o.kept, pair.Probing)
+				}
+				pairs[i].Probing = uint32(len(o.kept) - 1)
+			}
+			collected.Add(batch, o.kept)
+		}
+		usable.Add(int64(n))
+		advance(batch.Len())
+		return nil
+	})
+	s.usable[1] = int(usable.Load())
 	return err
 }
 
-// searchAcross streams the probing file past the index, and keeps only the rows that find something.
-func (j *job) searchAcross(c *candidates, m *Model, index *search.Index, sketch func(int, *search.Sketch, clean.Record) bool) error {
-	finder, advance := parallel.PerWorker(j.pool, index.NewFinder), j.step("searching", "rows", j.probing.Rows)
-	scratch := parallel.PerWorker(j.pool, func() *[]search.Sketch { return new([]search.Sketch) })
-	var mutex sync.Mutex
-	found, total, collected := map[int][]search.Pair{}, 0, new(rows.Collector)
-	err := j.probing.Scan(j.pool, m.rules.Frequencies, func(worker int, batch *rows.Batch) error {
-		sketches, usable := slices.Grow((*scratch(worker))[:0], batch.Len())[:batch.Len()], 0
-		*scratch(worker) = sketches
-		for i := range sketches {
-			if sketch(worker, &sketches[i], batch.Record(i)) {
-				usable++
-			}
-		}
-		pairs, kept := slices.Clone(finder(worker).Find(sketches)), []uint32{}
-		for i, pair := range pairs {
-			if len(kept) == 0 || kept[len(kept)-1] != pair.Probing {
-				kept = append(kept, pair.Probing)
-			}
-			pairs[i].Probing = uint32(len(kept) - 1)
-		}
-		collected.Add(batch, kept)
-		advance(batch.Len())
-		mutex.Lock()
-		defer mutex.Unlock()
-		found[batch.Index], total, c.usable[1] = pairs, total+len(pairs), c.usable[1]+usable
-		return nil
-	})
-	if err != nil {
-		return err
+// listEdges turns the candidates into edges between distinct records.
+func (s *searcher) listEdges() {
+	total, probing := 0, s.sets[1]
+	for _, pairs := range s.found {
+		total += len(pairs)
 	}
-	probing, err := collected.Set(j.pool, len(m.rules.Fields), rows.ByRow)
-	if err != nil {
-		return err
-	}
-	c.sets[1], c.edges = probing, memory.Make[model.Edge](total)[:0]
-	for batch := range len(found) {
-		for _, pair := range found[batch] {
+	s.edges = memory.Make[model.Edge](s.pool.Space, total)[:0]
+	for batch, pairs := range s.found {
+		for _, pair := range pairs {
+			if s.within() {
+				s.edges = append(s.edges, model.Edge{X: pair.Probing, Y: pair.Held})
+				continue
+			}
 			row := probing.FirstRow(batch) + pair.Probing
 			if record := probing.RecordOf(row); probing.Rows(record)[0] == row {
-				c.edges = append(c.edges, model.Edge{X: pair.Held, Y: record})
+				s.edges = append(s.edges, model.Edge{X: pair.Held, Y: record})
 			}
 		}
-		found[batch] = nil
 	}
-	return nil
-}
-
-// eachPair calls do for the records of every edge, in parallel.
-func (j *job) eachPair(c *candidates, edges []model.Edge, do func(worker, e int, x, y clean.Record), advance func(int)) error {
-	const ahead = 4
-	return j.pool.Ranges(len(edges), searchPiece, func(worker, lo, hi int) {
-		for e := lo; e < hi; e++ {
-			next := edges[min(e+2*ahead, hi-1)]
-			c.sets[0].WarmPlace(next.X)
-			c.sets[1].WarmPlace(next.Y)
-			next = edges[min(e+ahead, hi-1)]
-			c.sets[0].Warm(next.X)
-			c.sets[1].Warm(next.Y)
-			do(worker, e, c.sets[0].Record(edges[e].X), c.sets[1].Record(edges[e].Y))
-		}
-		advance(hi - lo)
-	})
-}
-
-// weigh returns the edges with their evidence under a model, less the hopeless ones, and the judges that it used.
-func (j *job) weigh(c *candidates, m *Model) ([]model.Edge, func(worker int) *model.Judge, error) {
-	judge := m.judges(j.pool, c.usable[1])
-	hopeless := float64(c.usable[1]) / 1e4
-	err := j.eachPair(c, c.edges, func(worker, e int, x, y clean.Record) {
-		if evidence := judge(worker).Pair(x, y); evidence.Net > hopeless {
-			edge := &c.edges[e]
-			edge.Net = model.Narrow(evidence.Net)
-			edge.Describe(evidence, judge(worker).Stage(x, y))
-		} else {
-			c.edges[e].Net = 0
-		}
-	}, j.step("comparing", "pairs", len(c.edges)))
-	n := 0
-	for _, edge := range c.edges {
-		if edge.Net > 0 {
-			n++
-		}
-	}
-	edges := memory.Make[model.Edge](n)[:0]
-	for _, edge := range c.edges {
-		if edge.Net > 0 {
-			edges = append(edges, edge)
-		}
-	}
-	return edges, judge, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"runtime"
 	"strconv"
 
 	"github.com/bloomlink/bloomlink/internal/parallel"
@@ -14,6 +15,7 @@ import (
 // WriteCSV writes the links under the header id_a,id_b,probability,weight,stage.
 // Kept columns follow, with _a or _b after their names.
 func (l *Linkage) WriteCSV(w io.Writer) error {
+	defer runtime.KeepAlive(l) // it may lie in files that go with it
 	files := l.Summary.Files
 	header := appendKeptHeaders(appendKeptHeaders([]byte("id_a,id_b,probability,weight,stage"), &files[0], "_a"), &files[1], "_b")
 	return writeLines(w, l.workers, header, len(l.links), func(line []byte, i int) []byte {
@@ -28,6 +30,7 @@ func (l *Linkage) WriteCSV(w io.Writer) error {
 
 // WriteCSV writes every row under the header id,cluster,probability. Kept columns follow, with _a after their names.
 func (c *Clusters) WriteCSV(w io.Writer) error {
+	defer runtime.KeepAlive(c)
 	set, file := c.clustering.Set, &c.Summary.Files[0]
 	return writeLines(w, c.workers, appendKeptHeaders([]byte("id,cluster,probability"), file, "_a"), len(c.placings), func(line []byte, row int) []byte {
 		line, label := appendIDCell(line, set, uint32(row))

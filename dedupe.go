@@ -25,12 +25,13 @@ type placing struct {
 }
 
 // Dedupe finds the rows of one file that are the same person. The path "-" is standard input.
-func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error) {
+func Dedupe(ctx context.Context, path string, options Options) (_ *Clusters, err error) {
 	j, err := open(ctx, []string{path}, options)
 	if err != nil {
 		return nil, err
 	}
 	defer j.close()
+	defer j.budget()(&err)
 	m, c, err := j.learn()
 	if err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error
 // place calls each cluster by the least of its ids, which does not depend on the order of the rows.
 func (c *Clusters) place(pool parallel.Pool, m *Model) error {
 	set, file := c.clustering.Set, &c.Summary.Files[0]
-	c.placings = memory.Make[placing](set.RowCount())
+	c.placings = memory.Make[placing](pool.Space, set.RowCount())
 	var mutex sync.Mutex
 	return pool.Ranges(set.Len(), searchPiece, func(_, lo, hi int) {
 		var members []uint32

@@ -27,12 +27,13 @@ type link struct {
 }
 
 // Link finds the rows of file a and file b that are the same person. The path "-" is standard input.
-func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
+func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err error) {
 	j, err := open(ctx, []string{a, b}, options)
 	if err != nil {
 		return nil, err
 	}
 	defer j.close()
+	defer j.budget()(&err)
 	m, c, err := j.learn()
 	if err != nil {
 		return nil, err
@@ -85,7 +86,7 @@ func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
 
 // sortLinks puts the links in the order of A's rows, then B's.
 func (j *job) sortLinks(matches []resolve.Match) []link {
-	links := memory.Make[link](len(matches))
+	links := memory.Make[link](j.pool.Space, len(matches))
 	for i, m := range matches {
 		links[i] = link{[2]uint32{m.Rows[j.place(0)], m.Rows[j.place(1)]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 )
 
@@ -26,6 +27,9 @@ type Options struct {
 	Keep []string
 	// Threads is the most cores to use. Zero means all. It never changes the result.
 	Threads int
+	// Memory is the most bytes that the job should take. What does not fit goes to
+	// temporary files. Zero means half of what the machine or container has. It never changes the result.
+	Memory int64
 	// Progress, if set, is told how the job advances. Calls do not overlap.
 	Progress func(Progress)
 	// Unlinked, if set, is called by [Link] for each row without a link: A's
@@ -63,6 +67,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("%w: the precision must lie between 0 and 1, such as 0.999, not at %v", ErrOption, o.Precision)
 	case o.Threshold > 0 && o.Precision > 0:
 		return fmt.Errorf("%w: the precision picks the threshold, so give only one of them", ErrOption)
+	case o.Memory < 0 || o.Memory > 0 && o.Memory < 1<<20:
+		return fmt.Errorf("%w: %d bytes of memory are too few; give a size with a unit, such as 4GiB", ErrOption, o.Memory)
 	case o.Threads < 0:
 		return fmt.Errorf("%w: the number of threads cannot be negative", ErrOption)
 	}
@@ -71,6 +77,14 @@ func (o *Options) check() error {
 		return nil
 	}
 	return fmt.Errorf("%w: the cardinality must be 1:1, 1:n, n:1 or n:n, not %q", ErrOption, o.Cardinality)
+}
+
+// MemoryBudget returns [Options.Memory], or its default.
+func (o *Options) MemoryBudget() int64 {
+	if o.Memory == 0 {
+		return memory.DefaultBudget()
+	}
+	return o.Memory
 }
 
 func (o *Options) cutoff() resolve.Cutoff {

@@ -3,6 +3,7 @@ package bloomlink
 import (
 	"iter"
 	"math"
+	"runtime"
 	"strconv"
 
 	"github.com/bloomlink/bloomlink/internal/rows"
@@ -31,6 +32,7 @@ type Pair struct {
 // Pairs yields the links, in the order of A's rows.
 func (l *Linkage) Pairs() iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
+		defer runtime.KeepAlive(l) // it may lie in files that go with it
 		for _, link := range l.links {
 			a, b := newRow(l.sets[0], link.rows[0], &l.Summary.Files[0]), newRow(l.sets[1], link.rows[1], &l.Summary.Files[1])
 			if !yield(Pair{a, b, float64(link.probability), math.Round(100*float64(link.weight)) / 100, link.stage.String()}) {
@@ -52,6 +54,7 @@ type Member struct {
 // Members yields every row, in the order of the file.
 func (c *Clusters) Members() iter.Seq[Member] {
 	return func(yield func(Member) bool) {
+		defer runtime.KeepAlive(c)
 		set := c.clustering.Set
 		for row, placing := range c.placings {
 			if !yield(Member{newRow(set, uint32(row), &c.Summary.Files[0]), idOf(set.Label(placing.namer)), float64(placing.probability)}) {

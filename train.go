@@ -12,12 +12,13 @@ import (
 )
 
 // Train learns the model that [Dedupe] would for one file, or [Link] for two.
-func Train(ctx context.Context, paths []string, options Options) (*Model, error) {
+func Train(ctx context.Context, paths []string, options Options) (_ *Model, err error) {
 	j, err := open(ctx, paths, options)
 	if err != nil {
 		return nil, err
 	}
 	defer j.close()
+	defer j.budget()(&err)
 	m, _, err := j.learn()
 	return m, err
 }

@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
+	"strconv"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink"
@@ -26,6 +29,7 @@ func (s *settings) addCommonFlags(command *cobra.Command) {
 	flags.StringVar(&s.options.Config, "config", "", "override what is made of the columns with a TOML `FILE`, as inspect prints")
 	s.addEncodingFlag(command)
 	flags.IntVar(&s.options.Threads, "threads", 0, "use at most `N` cores; the result is the same (default: all)")
+	flags.Var((*size)(&s.options.Memory), "memory", "take about this `SIZE` at most, such as 4GiB, and use temporary files beyond it (default: half of the machine's)")
 	s.addQuietFlag(command)
 }
 
@@ -77,3 +81,18 @@ func (s *settings) check(command *cobra.Command) error {
 	}
 	return table.CheckEncoding(s.options.Encoding)
 }
+
+// size is a flag for a number of bytes.
+type size int64
+
+func (s *size) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes == 0 || bytes > math.MaxInt64/16 {
+		return errors.New("give a size such as 4GiB or 500MB")
+	}
+	*s = size(bytes)
+	return nil
+}
+
+func (s *size) String() string { return strconv.FormatInt(int64(*s), 10) }
+func (s *size) Type() string   { return "size" }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -42,6 +43,9 @@ func (s *settings) run(do work) func(*cobra.Command, []string) error {
 		if err := s.check(command); err != nil {
 			return err
 		}
+		// The collector would otherwise let garbage grow as large as the job.
+		const leastLimit = 64 << 20
+		debug.SetMemoryLimit(max(s.options.MemoryBudget()*8/10, leastLimit))
 		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		j := &job{settings: *s, ctx: ctx, paths: paths}

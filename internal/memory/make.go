@@ -1,19 +1,34 @@
-// Package memory allocates the large arrays of a job.
+// Package memory allocates the large arrays of a job, within its budget.
+//
+// What does not fit the budget lies in temporary files, mapped into memory, so
+// the rest of the program sees only slices. The job arranges to go through
+// those a part at a time, and their pages are let go as the budget fills.
 package memory
 
 import "unsafe"
 
 const hugePage = 2 << 20
 
-// Make is make([]T, n) for an array that will be read at random. Where the
-// system allows, it lies on huge pages, which makes such reads about twice as fast.
-func Make[T any](n int) []T {
-	s := make([]T, n)
-	if b := Bytes(s); len(b) >= hugePage {
-		skip := -uintptr(unsafe.Pointer(&b[0])) % hugePage
-		preferHugePages(b[skip:])
+// Make is make([]T, n) for a large array that will be read at random. T must
+// hold no pointers. The array is good while the Space, which may be nil, is reachable.
+func Make[T any](s *Space, n int) []T {
+	return allocate[T](s, n, func(size int64) bool { return !s.fits(size) })
+}
+
+func allocate[T any](s *Space, n int, spills func(size int64) bool) []T {
+	var element T
+	size := int64(n) * int64(unsafe.Sizeof(element))
+	if s != nil && size >= leastSpill && spills(size) {
+		if mapped := s.spill(size); mapped != nil {
+			return unsafe.Slice((*T)(unsafe.Pointer(&mapped[0])), n)
+		}
 	}
-	return s
+	array := make([]T, n)
+	// Huge pages make random reads about twice as fast.
+	if b := Bytes(array); len(b) >= hugePage {
+		preferHugePages(b[-uintptr(unsafe.Pointer(&b[0]))%hugePage:])
+	}
+	return array
 }
 
 // Bytes returns the memory of s.

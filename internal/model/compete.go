@@ -58,17 +58,17 @@ type contested struct {
 }
 
 // NewContest starts a contest. The caller may change the edges' evidence between rounds.
-func NewContest(edges []Edge, sizes Sizes) *Contest {
-	c := &Contest{sizes: sizes, edges: edges, Probabilities: make([]float32, len(edges)), Matches: 0.3 * float64(min(sizes.X, sizes.Y))}
+func NewContest(space *memory.Space, edges []Edge, sizes Sizes) *Contest {
+	c := &Contest{sizes: sizes, edges: edges, Probabilities: memory.Make[float32](space, len(edges)), Matches: 0.3 * float64(min(sizes.X, sizes.Y))}
 	var lastX, lastY uint32
 	for _, edge := range edges {
 		lastX, lastY = max(lastX, edge.X), max(lastY, edge.Y)
 	}
-	degreeX, degreeY := memory.Make[uint8](int(lastX)+1), memory.Make[uint8](int(lastY)+1)
+	degreeX, degreeY := memory.Make[uint8](space, int(lastX)+1), memory.Make[uint8](space, int(lastY)+1)
 	for _, edge := range edges {
 		degreeX[edge.X], degreeY[edge.Y] = min(degreeX[edge.X]+1, 2), min(degreeY[edge.Y]+1, 2)
 	}
-	numberX, numberY := memory.Make[uint32](int(lastX)+1), memory.Make[uint32](int(lastY)+1)
+	numberX, numberY := memory.Make[uint32](space, int(lastX)+1), memory.Make[uint32](space, int(lastY)+1)
 	number := func(numbers []uint32, person uint32, sums *[]float64) uint32 {
 		if numbers[person] == 0 {
 			*sums = append(*sums, 0)
@@ -76,7 +76,7 @@ func NewContest(edges []Edge, sizes Sizes) *Contest {
 		}
 		return numbers[person] - 1
 	}
-	c.alone = make([]uint32, 0, len(edges))
+	c.alone = memory.Make[uint32](space, len(edges))[:0]
 	for e, edge := range edges {
 		if sizes.Within || degreeX[edge.X]+degreeY[edge.Y] == 2 {
 			c.alone = append(c.alone, uint32(e))

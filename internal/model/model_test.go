@@ -19,7 +19,7 @@ func TestOnePersonsProbabilitiesAddUpToAtMostOne(t *testing.T) {
 		for _, pair := range random.Perm(people * people)[:1+random.IntN(15)] {
 			edges = append(edges, Edge{X: uint32(pair / people), Y: uint32(pair % people), Net: float32(math.Pow(10, 20*random.Float64()))})
 		}
-		contest := NewContest(edges, Sizes{X: 100, Y: 100})
+		contest := NewContest(nil, edges, Sizes{X: 100, Y: 100})
 		contest.Finish()
 		var sums [2 * people]float32
 		for e, edge := range edges {

@@ -50,7 +50,7 @@ const (
 // prior if there are too few matches to learn from.
 func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
 	prior := Prior(sample.Features)
-	m, contest := prior, NewContest(sample.Edges, sample.Sizes)
+	m, contest := prior, NewContest(nil, sample.Edges, sample.Sizes)
 	kinShares := make([][Kins]float32, len(sample.Edges))
 	pieces := make([]counts, parallel.Pieces(len(sample.Edges), trainPiece))
 	for round, last := 0, 0.0; round < mostRounds; round++ {

@@ -10,7 +10,7 @@ import (
 
 // ByHighHalf sorts entries by their upper 32 bits, keeping equal ones in order.
 // It returns either its argument or a new slice, and spoils the other.
-func ByHighHalf(entries []uint64) []uint64 {
+func ByHighHalf(space *memory.Space, entries []uint64) []uint64 {
 	if len(entries) < 1<<10 {
 		slices.SortStableFunc(entries, func(x, y uint64) int { return cmp.Compare(x>>32, y>>32) })
 		return entries
@@ -22,7 +22,7 @@ func ByHighHalf(entries []uint64) []uint64 {
 			counts[digit][entry>>(32+digit*digitBits)%(1<<digitBits)]++
 		}
 	}
-	spare := memory.Make[uint64](len(entries))
+	spare := memory.Make[uint64](space, len(entries))
 	for digit := range digits {
 		next, total := &counts[digit], 0
 		for value, count := range next {

@@ -6,12 +6,15 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/bloomlink/bloomlink/internal/memory"
 )
 
-// Pool says how many goroutines may work and when they must give up.
+// Pool says how many goroutines may work, in what memory, and when they must give up.
 type Pool struct {
 	Context context.Context
 	Workers int
+	Space   *memory.Space
 }
 
 // Ranges cuts [0, n) into pieces of the given size and calls do for each. The

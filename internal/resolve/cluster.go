@@ -39,15 +39,15 @@ const leastConsidered = 0.01
 // sparse row is enough to join two people. So pairs are taken strongest first,
 // and each joins two clusters only if the clusters as wholes are one person.
 func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, edges []model.Edge, cutoff Cutoff) (*Clustering, error) {
-	contest := model.NewContest(edges, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
+	contest := model.NewContest(set.Space, edges, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
 	contest.Finish()
-	vague := memory.Make[bool](set.Len())
+	vague := memory.Make[bool](set.Space, set.Len())
 	for d := range uint32(set.Len()) {
 		vague[d] = set.Copied(d) && !informative(judge(0), set.Record(d), set.Len())
 	}
 	// Splitting by connected component lets the cores work apart, with the same result.
 	components := NewPeople(set)
-	ranked := make([]uint64, 0, len(edges))
+	ranked := memory.Make[uint64](set.Space, len(edges))[:0]
 	for e, edge := range edges {
 		if !vague[edge.X] && !vague[edge.Y] && float64(contest.Probabilities[e]) > leastConsidered {
 			ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
@@ -57,7 +57,7 @@ func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.
 		}
 	}
 	piles := make([][]model.Edge, 64)
-	for _, entry := range order.ByHighHalf(ranked) {
+	for _, entry := range order.ByHighHalf(set.Space, ranked) {
 		edge := edges[uint32(entry)]
 		pile := &piles[components.Of(edge.X)%uint32(len(piles))]
 		*pile = append(*pile, edge)
@@ -73,8 +73,8 @@ func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.
 
 // releaseTorn takes out of its cluster each record that is at least half as likely to belong to another.
 func (c *Clustering) releaseTorn(piles [][]model.Edge) {
-	inside := memory.Make[float32](c.Set.Len())
-	c.Torn = memory.Make[bool](c.Set.Len())
+	inside := memory.Make[float32](c.Set.Space, c.Set.Len())
+	c.Torn = memory.Make[bool](c.Set.Space, c.Set.Len())
 	for _, edges := range piles {
 		for _, edge := range edges {
 			if c.Of(edge.X) == c.Of(edge.Y) {
@@ -115,7 +115,7 @@ func (c *Clustering) releaseTorn(piles [][]model.Edge) {
 
 func (c *Clustering) run(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, piles [][]model.Edge, threshold float64) (taken []decision, err error) {
 	c.People, c.Threshold, c.FalseLinks, c.MissedLinks = NewPeople(set), threshold, 0, 0
-	c.joined, c.spurned, c.rowCounts = memory.Make[float32](set.Len()), memory.Make[float32](set.Len()), memory.Make[uint32](set.Len())
+	c.joined, c.spurned, c.rowCounts = memory.Make[float32](c.Set.Space, set.Len()), memory.Make[float32](c.Set.Space, set.Len()), memory.Make[uint32](c.Set.Space, set.Len())
 	for d := range uint32(set.Len()) {
 		c.rowCounts[d] = uint32(len(set.Rows(d)))
 	}

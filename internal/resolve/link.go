@@ -50,7 +50,7 @@ func Link(judge *model.Judge, sides [2]*Side, edges []model.Edge, cutoff Cutoff)
 	GroupRepeats(judge, sides, edges)
 	l := &Linkage{Sides: sides}
 	l.pairPeople(edges)
-	contest := model.NewContest(l.people, model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()})
+	contest := model.NewContest(l.space(), l.people, model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()})
 	contest.Finish()
 	l.probabilities, l.linked = contest.Probabilities, make([]bool, len(l.people))
 	l.rank(judge)
@@ -75,6 +75,8 @@ func Link(judge *model.Judge, sides [2]*Side, edges []model.Edge, cutoff Cutoff)
 	}
 	return l
 }
+
+func (l *Linkage) space() *memory.Space { return l.Sides[0].Set.Space }
 
 func (s standing) clearly(edge int) bool { return s.edge == uint32(edge) && s.runnerUp < s.best/2 }
 
@@ -103,7 +105,7 @@ func (l *Linkage) rowPairs(edge model.Edge) float64 {
 // pairPeople keeps the best edge between each two people.
 func (l *Linkage) pairPeople(edges []model.Edge) {
 	seen := map[[2]uint32]int{}
-	l.people, l.records = memory.Make[model.Edge](len(edges))[:0], edges[:0]
+	l.people, l.records = memory.Make[model.Edge](l.space(), len(edges))[:0], edges[:0]
 	for _, edge := range edges {
 		pair := edge
 		if l.Sides[0].grouped(edge.X) || l.Sides[1].grouped(edge.Y) {
@@ -122,7 +124,7 @@ func (l *Linkage) pairPeople(edges []model.Edge) {
 
 func (l *Linkage) rank(judge *model.Judge) {
 	for s, side := range l.Sides {
-		l.standings[s] = memory.Make[standing](side.Set.Len())
+		l.standings[s] = memory.Make[standing](l.space(), side.Set.Len())
 	}
 	for e, edge := range l.people {
 		// Identical rows that say little may be different people, who then tie.
@@ -221,7 +223,7 @@ func (l *Linkage) Matches(judge *model.Judge) []Match {
 			n++
 		}
 	}
-	matches := memory.Make[Match](n)[:0]
+	matches := memory.Make[Match](l.space(), n)[:0]
 	var records, rows [2][]uint32
 	for e, best := range l.records {
 		if !l.linked[e] {

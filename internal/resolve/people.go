@@ -20,7 +20,7 @@ type People struct {
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	p := &People{Set: set, parent: memory.Make[uint32](set.Len()), next: memory.Make[uint32](set.Len()), size: memory.Make[uint32](set.Len())}
+	p := &People{Set: set, parent: memory.Make[uint32](set.Space, set.Len()), next: memory.Make[uint32](set.Space, set.Len()), size: memory.Make[uint32](set.Space, set.Len())}
 	for d := range uint32(set.Len()) {
 		p.parent[d], p.next[d], p.size[d] = d, d, 1
 	}

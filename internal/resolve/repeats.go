@@ -100,18 +100,19 @@ func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideI
 		return edge.Y, edge.X
 	}
 	likely := float32(max(side.Population, other.Population) + model.LeastPopulation)
-	best := make([]struct {
+	type claim struct {
 		record uint32
 		net    float32
-	}, other.Set.Len())
-	ownBest := memory.Make[float32](side.Set.Len())
+	}
+	best := memory.Make[claim](side.Set.Space, other.Set.Len())
+	ownBest := memory.Make[float32](side.Set.Space, side.Set.Len())
 	for _, edge := range edges {
 		own, anchor := ends(edge)
 		if ownBest[own] = max(ownBest[own], edge.Net); edge.Net > best[anchor].net {
 			best[anchor].record, best[anchor].net = own, edge.Net
 		}
 	}
-	counted := memory.Make[bool](side.Set.Len())
+	counted := memory.Make[bool](side.Set.Space, side.Set.Len())
 	for _, b := range best {
 		if b.net >= likely && !counted[b.record] {
 			linked, counted[b.record] = linked+1, true

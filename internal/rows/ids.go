@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 	"github.com/zeebo/xxh3"
@@ -28,10 +29,12 @@ func (r *Reader) newIDCheck(pool parallel.Pool) *idCheck {
 	}
 	pileBits := min(bits.Len(uint(r.Rows>>15)), 9)
 	c := &idCheck{Reader: r, pool: pool, column: column, shift: 64 - pileBits, piles: make([][][]uint64, pool.Workers)}
+	// A pile that outgrows its share moves to the heap.
+	share := r.Rows >> pileBits / pool.Workers * 9 / 8
+	space := memory.Make[uint64](pool.Space, share*pool.Workers<<pileBits)
 	for worker := range c.piles {
-		c.piles[worker] = make([][]uint64, 1<<pileBits)
-		for p := range c.piles[worker] {
-			c.piles[worker][p] = make([]uint64, 0, r.Rows>>pileBits/pool.Workers*9/8)
+		for range 1 << pileBits {
+			c.piles[worker], space = append(c.piles[worker], space[:0:share]), space[share:]
 		}
 	}
 	return c

@@ -33,7 +33,7 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clea
 		limit = limit / uint64(r.Rows) * uint64(n)
 	}
 	own, ids := parallel.PerWorker(pool, r.newScratch), r.newIDCheck(pool)
-	drawn := new(Collector)
+	drawn := NewCollector(nil)
 	err := r.File.Scan(pool.Context, pool.Workers, func(worker int, block *table.Block) error {
 		s := own(worker)
 		b := &s.batch
@@ -71,7 +71,7 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clea
 		return nil, 0, err
 	}
 	// The records are read many times over, so they are laid out in their new order.
-	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.words)
+	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.records.Words())
 	for d := range uint32(set.Len()) {
 		set.Warm(min(d+16, uint32(set.Len()-1)))
 		start := len(words)

@@ -13,12 +13,13 @@ import (
 // Set holds rows, numbered in file order, and their distinct records. All
 // later steps work on the records, so identical rows cost no more than one.
 type Set struct {
-	fields int
-	slabs  [][]uint64
-	parts  []part
+	fields  int
+	Space   *memory.Space
+	records *memory.Arena
+	parts   []part
 	// firstRow and firstNumber give, for each part, its first row in the set and in the file.
 	firstRow, firstNumber []int
-	places                []place
+	places                []memory.Place
 	// Record d stands for the rows members[starts[d]:starts[d+1]].
 	starts, members []uint32
 	recordOf        []uint32
@@ -37,13 +38,13 @@ const (
 
 // Set returns what was collected.
 func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) {
-	s := &Set{fields: fields, slabs: c.slabs, parts: c.parts, firstRow: []int{0}, firstNumber: []int{0}}
+	s := &Set{fields: fields, Space: c.records.Space, records: c.records, parts: c.parts, firstRow: []int{0}, firstNumber: []int{0}}
 	for p, part := range c.parts {
 		s.firstRow = append(s.firstRow, s.firstRow[p]+len(part.places))
 		s.firstNumber = append(s.firstNumber, s.firstNumber[p]+part.rows)
 	}
 	n := s.firstRow[len(c.parts)]
-	places, hashed := memory.Make[place](n), memory.Make[uint64](n)
+	places, hashed := memory.Make[memory.Place](s.Space, n), memory.Make[uint64](s.Space, n)
 	err := pool.Each(len(c.parts), func(_, p int) {
 		for k, at := range c.parts[p].places {
 			row := s.firstRow[p] + k
@@ -54,7 +55,7 @@ func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) 
 	if err != nil {
 		return nil, err
 	}
-	firsts := s.findFirsts(order.ByHighHalf(hashed), places)
+	firsts := s.findFirsts(order.ByHighHalf(s.Space, hashed), places)
 	if by == ByRow {
 		firsts = firsts[:0]
 		for row, first := range s.recordOf {
@@ -69,9 +70,9 @@ func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) 
 
 // findFirsts returns the first row of each distinct record, in the order of
 // their hashes, and sets recordOf to each row's first.
-func (s *Set) findFirsts(hashed []uint64, places []place) []uint32 {
-	s.recordOf = memory.Make[uint32](len(hashed))
-	firsts := make([]uint32, 0, len(hashed))
+func (s *Set) findFirsts(hashed []uint64, places []memory.Place) []uint32 {
+	s.recordOf = memory.Make[uint32](s.Space, len(hashed))
+	firsts := memory.Make[uint32](s.Space, len(hashed))[:0]
 	compare := func(x, y uint64) int {
 		return slices.Compare(s.at(places[uint32(x)]).Trim(s.fields), s.at(places[uint32(y)]).Trim(s.fields))
 	}
@@ -95,8 +96,8 @@ func (s *Set) findFirsts(hashed []uint64, places []place) []uint32 {
 }
 
 // number gives the records their numbers and lists their rows.
-func (s *Set) number(firsts []uint32, places []place) {
-	s.places, s.starts, s.members = memory.Make[place](len(firsts)), make([]uint32, len(firsts)+2), memory.Make[uint32](len(places))
+func (s *Set) number(firsts []uint32, places []memory.Place) {
+	s.places, s.starts, s.members = memory.Make[memory.Place](s.Space, len(firsts)), memory.Make[uint32](s.Space, len(firsts)+2), memory.Make[uint32](s.Space, len(places))
 	numbers := s.members // borrowed until the rows are listed
 	for d, row := range firsts {
 		s.places[d], numbers[row] = places[row], uint32(d)
@@ -118,13 +119,37 @@ func (s *Set) number(firsts []uint32, places []place) {
 	}
 }
 
-func (s *Set) at(p place) clean.Record { return s.slabs[p>>32][uint32(p):] }
+func (s *Set) at(p memory.Place) clean.Record { return s.records.At(p) }
 
 // Len returns the number of distinct records.
 func (s *Set) Len() int { return len(s.places) }
 
 // Record returns a record. It may run on past its end; see clean.Record.Trim.
 func (s *Set) Record(d uint32) clean.Record { return s.at(s.places[d]) }
+
+// Part is the records that lie in some stretch of memory. Work that goes
+// through a tight Set part by part reads each from the disk only once.
+type Part struct {
+	set      *Set
+	from, to memory.Place
+	whole    bool
+}
+
+// Parts returns the parts, which is one unless memory is tight.
+func (s *Set) Parts() (parts []Part) {
+	var from memory.Place
+	ends := s.records.Parts()
+	for _, to := range ends {
+		parts, from = append(parts, Part{s, from, to, len(ends) == 1}), to
+	}
+	return parts
+}
+
+// Whole returns the part that has every record.
+func (s *Set) Whole() Part { return Part{whole: true} }
+
+// Has reports whether a record lies in the part.
+func (p *Part) Has(d uint32) bool { return p.whole || p.set.places[d]-p.from < p.to-p.from }
 
 // Warm starts to fetch a record from memory. Calling it for many records in a
 // tight loop, before working on them, lets their cache misses overlap.

@@ -6,7 +6,10 @@ import (
 )
 
 // Pair is a candidate: a row of the held file and a row of the probing one.
-type Pair struct{ Held, Probing uint32 }
+type Pair struct {
+	Held, Probing uint32
+	weight        int32
+}
 
 // A probing row keeps its keepAlways best candidates, and beyond those the ones
 // that are sure to be a close relative or a repeat, up to keepAtMost.
@@ -25,13 +28,15 @@ type Finder struct {
 	ix      *Index
 	block   block
 	hashes  [stride]uint32
+	wide    [stride]uint64
+	passed  [stride]bool
 	lookups [stride + slack]lookup
 	hits    hits
 	weights [stride * crowded]int32
 	// found holds each probing row's candidates, best first, as the complement of a weight above a row.
 	found [stride][]uint64
 	// recent remembers pairs that were dealt with, since most arrive many times, by different keys.
-	recent [8 * stride]Pair
+	recent [8 * stride]uint32
 	pairs  []Pair
 }
 
@@ -40,21 +45,36 @@ func (ix *Index) NewFinder() *Finder { return &Finder{ix: ix} }
 
 // Find returns the candidates of the probing rows, in the order of those rows,
 // which it numbers from zero. The result holds until the next call.
-func (f *Finder) Find(probes []Sketch) []Pair { return f.findAll(probes, 0, false) }
+//
+// earlier is what the same call returned for an index of the plan's other keys.
+// Searching by a few keys at a time so gives what all at once would.
+func (f *Finder) Find(probes []Sketch, earlier []Pair) []Pair {
+	return f.findAll(probes, earlier, 0, false)
+}
 
 // FindWithin is Find for rows lo to hi of the index itself, among later rows.
-func (f *Finder) FindWithin(lo, hi int) []Pair { return f.findAll(f.ix.sketches[lo:hi], lo, true) }
+func (f *Finder) FindWithin(lo, hi int, earlier []Pair) []Pair {
+	return f.findAll(f.ix.sketches[lo:hi], earlier, uint32(lo), true)
+}
 
-func (f *Finder) findAll(probes []Sketch, first int, within bool) []Pair {
+func (f *Finder) findAll(probes []Sketch, earlier []Pair, first uint32, within bool) []Pair {
 	f.pairs = f.pairs[:0]
 	for some := range slices.Chunk(probes, stride) {
 		f.block.set(some)
 		clear(f.recent[:])
-		for t := range f.ix.tables {
-			f.keep(f.lookUp(&f.ix.tables[t], uint32(first), within))
+		for ; len(earlier) > 0 && earlier[0].Probing < first+uint32(len(some)); earlier = earlier[1:] {
+			f.file(earlier[0].Probing-first, earlier[0].Held, earlier[0].weight)
 		}
-		f.choose(uint32(first), within)
-		first += len(some)
+		for t := range f.ix.tables {
+			f.keep(f.lookUp(&f.ix.tables[t], first, within), first, within)
+		}
+		for i := range some {
+			for _, candidate := range f.found[i] {
+				f.pairs = append(f.pairs, Pair{uint32(candidate), first + uint32(i), weightOf(candidate)})
+			}
+			f.found[i] = f.found[i][:0]
+		}
+		first += uint32(len(some))
 	}
 	return f.pairs
 }
@@ -64,6 +84,15 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 	ix, probes := f.ix, f.block.sketches
 	hashBlock(&f.hashes, &f.block, t.key, ix.plan.Need)
 	lookups := f.lookups[:len(probes)]
+	if t.filter != nil {
+		for i, passed := range t.filter.MayContainHashes(f.passed[:0], widen(&f.wide, f.hashes[:len(probes)])) {
+			hash := f.hashes[i]
+			if !passed {
+				hash = noKey
+			}
+			f.hashes[i] = hash
+		}
+	}
 	for i, hash := range f.hashes[:len(lookups)] {
 		bucket := t.starts[ix.bucket(hash):][:2]
 		lookups[i].lo, lookups[i].hi = bucket[0], bucket[1]
@@ -73,9 +102,13 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 		if l.mark, l.least = ix.mark(f.hashes[i]), 0; within {
 			l.least = first + uint32(i) + 1
 		}
-		if f.hashes[i] == noKey || l.least > ix.rowMask {
+		size := l.hi - l.lo
+		if f.hashes[i] == noKey {
+			size = 0
+		}
+		if l.hi = l.lo + size; l.least > ix.rowMask {
 			l.hi = l.lo
-		} else if l.hi-l.lo > crowded {
+		} else if size > crowded {
 			ix.narrow(t, l, &probes[i])
 		}
 	}
@@ -83,50 +116,46 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 	return screenHits(&f.hits, &f.weights, n, ix.screen, probes, ix.sketches, ix.plan.Floor)
 }
 
-// keep files the first n hits in their rows' lists.
-func (f *Finder) keep(n int) {
+// keep files those of the first n hits that are new and may matter.
+func (f *Finder) keep(n int, first uint32, within bool) {
 	fresh := 0
 	for h := range n {
-		pair := Pair{f.hits.held[h] + 1, f.hits.probing[h]}
-		recent := &f.recent[(pair.Probing*8+pair.Held%8)%uint32(len(f.recent))]
-		f.hits.held[fresh], f.hits.probing[fresh], f.weights[fresh] = f.hits.held[h], pair.Probing, f.weights[h]
-		if recent.Held != pair.Held {
+		held, probing := f.hits.held[h], f.hits.probing[h]
+		recent := &f.recent[(probing*8+held%8)%uint32(len(f.recent))]
+		f.hits.held[fresh], f.hits.probing[fresh], f.weights[fresh] = held, probing, f.weights[h]
+		if *recent != held+1 {
 			fresh++
 		}
-		*recent = pair
+		*recent = held + 1
 	}
 	for h := range fresh {
-		list, candidate := f.found[f.hits.probing[h]], uint64(math.MaxInt16-f.weights[h])<<32|uint64(f.hits.held[h])
-		at := 0
-		for at < len(list) && list[at] < candidate {
-			at++
+		held, probing := f.hits.held[h], f.hits.probing[h]
+		trains := held < TrainingRows || within && first+probing < TrainingRows
+		if trains || !f.ix.screen.merelyRelated(&f.block.sketches[probing], &f.ix.sketches[held]) {
+			f.file(probing, held, f.weights[h])
 		}
-		if at < len(list) && list[at] == candidate || at == keepAtMost {
-			continue
-		}
-		list = append(list[:min(len(list), keepAtMost-1)], 0)
-		for i := len(list) - 1; i > at; i-- {
-			list[i] = list[i-1]
-		}
-		list[at], f.found[f.hits.probing[h]] = candidate, list
 	}
 }
 
-// choose turns the block's lists into pairs.
-func (f *Finder) choose(first uint32, within bool) {
-	for i := range f.block.sketches {
-		kept := 0
-		for _, candidate := range f.found[i] {
-			if weight := math.MaxInt16 - int32(candidate>>32); kept >= keepAlways && weight < f.ix.plan.Floor+sureMargin {
-				break
-			}
-			pair := Pair{uint32(candidate), first + uint32(i)}
-			trains := pair.Held < TrainingRows || within && pair.Probing < TrainingRows
-			if trains || !f.ix.screen.merelyRelated(&f.block.sketches[i], &f.ix.sketches[pair.Held]) {
-				f.pairs = append(f.pairs, pair)
-				kept++
-			}
-		}
-		f.found[i] = f.found[i][:0]
+// file puts a candidate in its place in a row's list, and drops the last if that is one too many.
+func (f *Finder) file(probing, held uint32, weight int32) {
+	list, candidate := f.found[probing], uint64(math.MaxInt16-weight)<<32|uint64(held)
+	at := 0
+	for at < len(list) && list[at] < candidate {
+		at++
 	}
+	if at < len(list) && list[at] == candidate {
+		return
+	}
+	list = append(list, 0)
+	last := len(list) - 1
+	for i := last; i > at; i-- {
+		list[i] = list[i-1]
+	}
+	if list[at] = candidate; last == keepAtMost || last >= keepAlways && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
+		list = list[:last]
+	}
+	f.found[probing] = list
 }
+
+func weightOf(candidate uint64) int32 { return math.MaxInt16 - int32(candidate>>32) }

@@ -2,8 +2,10 @@ package search
 
 import (
 	"math/bits"
+	"os"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/bloom"
 	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/parallel"
 )
@@ -29,6 +31,8 @@ type table struct {
 	key     Key
 	starts  []uint32
 	entries []uint32
+	// filter, if there is one, holds the keys, and turns most others away without leaving the cache.
+	filter *bloom.Filter
 }
 
 // NewIndex indexes the sketches of the held file, which it keeps, by some or all of a plan's keys.
@@ -41,7 +45,7 @@ func NewIndex(pool parallel.Pool, plan *Plan, keys []Key, sketches []Sketch) (*I
 	ix.buckets = uint64(n/rowsPerBucket + 1)
 	starts := int(ix.buckets) + 2
 	size := starts + n + slack
-	space := memory.Make[uint32](size * len(keys))
+	space := memory.Make[uint32](pool.Space, size*len(keys))
 	for k, key := range keys {
 		own := space[k*size:][:size]
 		ix.tables[k] = table{key: key, starts: own[:starts], entries: own[starts:]}
@@ -61,7 +65,7 @@ func NewIndex(pool parallel.Pool, plan *Plan, keys []Key, sketches []Sketch) (*I
 	if err != nil {
 		return nil, err
 	}
-	scratch := parallel.PerWorker(pool, func() *[]uint32 { return new(memory.Make[uint32](n)) })
+	scratch := parallel.PerWorker(pool, func() *[]uint32 { return new(memory.Make[uint32](pool.Space, n)) })
 	return ix, pool.Each(len(ix.tables), func(worker, k int) { ix.fill(&ix.tables[k], *scratch(worker)) })
 }
 
@@ -78,6 +82,9 @@ func (ix *Index) mark(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMa
 
 func (ix *Index) fill(t *table, hashes []uint32) {
 	copy(hashes, t.entries)
+	if ix.plan.ProbingRows >= semiJoinRatio*ix.plan.HeldRows && os.Getenv("SJ") != "" {
+		t.filter = newFilter(hashes)
+	}
 	counts := t.starts[2:]
 	for _, hash := range hashes {
 		if hash != noKey {
@@ -120,6 +127,29 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 	}
 }
 
+// semiJoinRatio is how much larger the probing file must be for filters to pay for their making.
+const semiJoinRatio = 4
+
+func newFilter(hashes []uint32) *bloom.Filter {
+	const errorRate = 0.1 // small enough to stay in the cache
+	filter, err := bloom.New(uint64(len(hashes)), errorRate)
+	if err != nil {
+		return nil // no rows
+	}
+	var wide [stride]uint64
+	for some := range slices.Chunk(hashes, stride) {
+		filter.AddHashes(widen(&wide, some))
+	}
+	return filter
+}
+
+func widen(wide *[stride]uint64, hashes []uint32) []uint64 {
+	for i, hash := range hashes {
+		wide[i] = uint64(hash)
+	}
+	return wide[:len(hashes)]
+}
+
 type rankedEntry struct {
 	rank  uint64
 	entry uint32
@@ -141,4 +171,12 @@ func (ix *Index) narrow(t *table, l *lookup, probe *Sketch) {
 	})
 	l.lo += uint32(min(max(at-crowded/2, 0), len(entries)-crowded))
 	l.hi = l.lo + crowded
+}
+
+// KeysAtOnce returns how many of a plan's keys an index of so many rows can take in so many bytes.
+func (p *Plan) KeysAtOnce(rows, workers int, room int64) int {
+	const fewest = 4 // each pass reads the probing file again
+	perKey := 4 * int64(rows+rows/rowsPerBucket+1)
+	passes := parallel.Pieces(len(p.Keys), int(min(max(room/perKey-int64(workers), fewest), mostKeys)))
+	return max(parallel.Pieces(len(p.Keys), max(passes, 1)), 1)
 }

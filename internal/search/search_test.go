@@ -107,7 +107,7 @@ func TestCrowdedKeyHasBoundedWorkAndStillFindsItsRow(t *testing.T) {
 	for i := range sketches {
 		sketches[i] = Sketch{0x01010114, random.Uint32()<<8 | 20, random.Uint32()<<8 | 20, random.Uint32()<<8 | 20}
 	}
-	index, err := NewIndex(parallel.Pool{Context: t.Context(), Workers: 2}, plan, sketches)
+	index, err := NewIndex(parallel.Pool{Context: t.Context(), Workers: 2}, plan, plan.Keys, sketches)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,9 +116,9 @@ func TestCrowdedKeyHasBoundedWorkAndStillFindsItsRow(t *testing.T) {
 	if found := finder.lookUp(&index.tables[0], 0, false); found > stride*crowded {
 		t.Errorf("%d look-ups made %d hits", stride, found)
 	}
-	pairs := finder.Find(sketches[:stride])
+	pairs := finder.Find(sketches[:stride], nil)
 	for row := range uint32(stride) {
-		if !slices.Contains(pairs, Pair{row, row}) {
+		if !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Held == row && p.Probing == row }) {
 			t.Errorf("row %d did not find itself", row)
 		}
 	}

@@ -1,0 +1,13 @@
+package memory
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/windows"
+)
+
+func createNameless() (*os.File, error) {
+	return os.OpenFile(filepath.Join(os.TempDir(), "bloomlink-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
+}

@@ -1,0 +1,147 @@
+package memory
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"time"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// Space is one job's budget of memory, and the temporary files beyond it.
+// They have no names, so they go with the process however it ends, and before
+// that once the Space is unreachable.
+type Space struct {
+	// Tight says that the job is not expected to fit. It is set before any allocation.
+	Tight  bool
+	budget int64
+	// before is the heap of the rest of the program.
+	before  int64
+	fail    func(error)
+	spilled *spilled
+}
+
+// leastSpill is the size below which an array is not worth a file.
+const leastSpill = 256 << 10
+
+// NewSpace returns a Space of so many bytes. If a temporary file cannot be had,
+// it calls fail, which must end the job, and hands out ordinary memory meanwhile.
+func NewSpace(budget int64, fail func(error)) *Space {
+	s := &Space{budget: budget, before: heap(), fail: fail, spilled: &spilled{done: make(chan struct{})}}
+	runtime.AddCleanup(s, (*spilled).close, s.spilled)
+	return s
+}
+
+func heap() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// Room returns how many more bytes of arrays the budget takes. The rest of it
+// is left to small allocations and to the pages of files.
+func (s *Space) Room() int64 { return s.budget*7/10 - (heap() - s.before) }
+
+func (s *Space) fits(size int64) bool {
+	// Garbage is collected before a large array, which can then take its place.
+	if size > s.Room() || size >= 128<<20 {
+		s.Tidy()
+	}
+	return size <= s.Room()
+}
+
+// Tidy gives the system back what the job no longer uses, if that may be much.
+func (s *Space) Tidy() {
+	if heap()-s.before > min(s.budget/4, 1<<30) {
+		debug.FreeOSMemory()
+	}
+	s.spilled.release()
+}
+
+func (s *Space) spill(size int64) []byte {
+	mapped, err := s.spilled.add(size, s.budget+s.before)
+	if err != nil {
+		s.fail(fmt.Errorf("the job does not fit in memory, and a temporary file cannot be written (%v); set TMPDIR to a folder with room, or raise --memory", err))
+	}
+	return mapped
+}
+
+// spilled is the mapped temporary files of a Space.
+type spilled struct {
+	mutex sync.Mutex
+	maps  []mmap.MMap
+	done  chan struct{}
+}
+
+func (s *spilled) add(size, limit int64) ([]byte, error) {
+	file, err := createNameless()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() // the mapping keeps it
+	// Writing to a mapping cannot report a full disk, so the room is claimed first.
+	if err := claim(file, size); err != nil {
+		return nil, err
+	}
+	mapped, err := mmap.MapRegion(file, int(size), mmap.RDWR, 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.maps = append(s.maps, mapped); len(s.maps) == 1 {
+		go s.watch(limit)
+	}
+	return mapped, nil
+}
+
+// watch lets the files' pages go whenever the process nears its limit.
+func (s *spilled) watch(limit int64) {
+	ticker := time.NewTicker(2 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.done:
+			return
+		case <-ticker.C:
+			if all, ofFiles := resident(); all > limit*9/10 && ofFiles > max(limit/20, leastResident) {
+				s.release()
+			}
+		}
+	}
+}
+
+// leastResident is the least that is worth letting go. Below it, a job would do little but fetch the pages again.
+const leastResident = 48 << 20
+
+// release hands the files' pages to the system, which writes them out when it needs the room.
+func (s *spilled) release() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, mapped := range s.maps {
+		releasePages(mapped)
+	}
+}
+
+func (s *spilled) close() {
+	close(s.done)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, mapped := range s.maps {
+		_ = mapped.Unmap() // nothing is lost: nobody will read the file
+	}
+	s.maps = nil
+}
+
+func writeZeros(file *os.File, size int64) error {
+	for zeros := make([]byte, 1<<20); size > 0; size -= int64(len(zeros)) {
+		if _, err := file.Write(zeros[:min(size, int64(len(zeros)))]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
