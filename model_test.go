@@ -56,7 +56,7 @@ func TestDamagedModelsAreErrors(t *testing.T) {
 		{bytes.Replace(file, []byte("0."), []byte("1."), 1), "cut short or damaged"},
 		{modelFormat.Wrap([]byte("{}")), "do not fit together"},
 		{edited(`"Rare":[^}]+`, `"Rare":0`), "do not fit together"},
-		{edited(`"Shares":\[0`, `"Shares":[-0`), "do not fit together"},
+		{edited(`"Shares":"[^"]+`, `"Shares":"AACAvw==`), "do not fit together"},
 		{edited(`"Lane":\d+`, `"Lane":16`), "do not fit together"},
 		{edited(`"Keys":\[`, `"Keys":[`+strings.Repeat("[],", 100)), "do not fit together"},
 	} {

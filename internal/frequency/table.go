@@ -12,8 +12,8 @@ const MinCount = 10
 // Table gives the chance that a stranger has a value.
 type Table struct {
 	// Values and Shares list the common values, in ascending order of value.
-	Values []uint64
-	Shares []float32
+	Values packed[uint64]
+	Shares packed[float32]
 	// Rare is the chance for every other value.
 	Rare float32
 
