@@ -12,7 +12,6 @@ import (
 	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/table"
 )
 
 // MaxRows is the most rows that one file may have.
@@ -24,52 +23,66 @@ type job struct {
 	pool    parallel.Pool
 	started time.Time
 	readers []*rows.Reader
+	config  *schema.Config
 	schema  *schema.Schema
 	// The smaller file is held in memory, and the other is streamed past it.
 	held, probing *rows.Reader
 }
 
 // open opens the files and works out their schema. The caller must close the job.
-func open(ctx context.Context, paths []string, options Options) (_ *job, err error) {
+func open(ctx context.Context, paths []string, options Options) (*job, error) {
+	j, err := newJob(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.open(paths); err != nil {
+		j.close()
+		return nil, err
+	}
+	return j, nil
+}
+
+// newJob returns a job that has no files yet.
+func newJob(ctx context.Context, options Options) (_ *job, err error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	if len(paths) != 1 && len(paths) != 2 {
-		return nil, fmt.Errorf("%w: a job takes one file or two, not %d", ErrOption, len(paths))
-	}
-	j := &job{Options: options, pool: parallel.Pool{Context: ctx, Workers: runtime.GOMAXPROCS(0)}, started: time.Now()}
+	j := &job{Options: options, pool: parallel.Pool{Context: ctx, Workers: runtime.GOMAXPROCS(0)}, started: time.Now(), config: new(schema.Config)}
 	if options.Threads > 0 {
 		j.pool.Workers = min(options.Threads, 4*runtime.NumCPU())
 	}
-	defer func() {
-		if err != nil {
-			j.close()
-		}
-	}()
-	var config *schema.Config
 	if options.Config != "" {
-		if config, err = schema.LoadConfig(options.Config); err != nil {
-			return nil, err
-		}
+		j.config, err = schema.LoadConfig(options.Config)
 	}
-	var samples []schema.Sample
+	return j, err
+}
+
+// survey opens the job's next file, and counts and samples its rows.
+func (j *job) survey(path string) (schema.Sample, error) {
+	file, err := j.openTable(path, len(j.readers))
+	if err != nil {
+		return schema.Sample{}, err
+	}
+	reader, sample := &rows.Reader{File: file, Side: len(j.readers)}, schema.Sample{Path: file.Path, Header: file.Header}
+	j.readers = append(j.readers, reader)
+	if reader.Rows, sample.Rows, err = rows.Survey(j.pool, file); err == nil && reader.Rows > MaxRows {
+		err = fmt.Errorf("%s: has %d rows, and the limit is %d; split it", file.Path, reader.Rows, MaxRows)
+	}
+	return sample, err
+}
+
+func (j *job) open(paths []string) (err error) {
+	if len(paths) != 1 && len(paths) != 2 {
+		return fmt.Errorf("%w: a job takes one file or two, not %d", ErrOption, len(paths))
+	}
+	samples := make([]schema.Sample, len(paths))
 	for side, path := range paths {
-		file, err := table.Open(path, table.Options{Encoding: options.Encoding})
-		if err != nil {
-			return nil, err
+		if samples[side], err = j.survey(path); err != nil {
+			return err
 		}
-		reader, sample := &rows.Reader{File: file, Side: side}, schema.Sample{Path: file.Path, Header: file.Header}
-		j.readers = append(j.readers, reader)
-		if reader.Rows, sample.Rows, err = rows.Survey(j.pool, file); err != nil {
-			return nil, err
-		}
-		if reader.Rows > MaxRows {
-			return nil, fmt.Errorf("%s: has %d rows, and the limit is %d; split it", file.Path, reader.Rows, MaxRows)
-		}
-		samples = append(samples, sample)
 	}
-	if j.schema, err = schema.Infer(samples, config); err != nil {
-		return nil, err
+	if j.schema, err = schema.Infer(samples, j.config); err != nil {
+		return err
 	}
 	for _, reader := range j.readers {
 		reader.Schema = j.schema
@@ -77,7 +90,7 @@ func open(ctx context.Context, paths []string, options Options) (_ *job, err err
 	if j.held, j.probing = j.readers[len(paths)-1], j.readers[0]; j.probing.Rows < j.held.Rows {
 		j.held, j.probing = j.probing, j.held
 	}
-	return j, j.findKept()
+	return j.findKept()
 }
 
 func (j *job) close() {

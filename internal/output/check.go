@@ -3,6 +3,7 @@ package output
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 )
 
 // Check reports an output that cannot be written, or that would overwrite an
@@ -18,6 +19,9 @@ func Check(outputs, inputs []string) error {
 		for _, input := range inputs {
 			if t.holds(input) {
 				return fmt.Errorf("cannot write %s: it is also the input %s; choose another file for the output", t.name, input)
+			}
+			if t.liesIn(input) {
+				return fmt.Errorf("cannot write %s: it lies in the input folder %s; choose a file outside it", t.name, input)
 			}
 		}
 		for _, other := range earlier {
@@ -45,4 +49,10 @@ func (t target) holds(input string) bool {
 		info, err = os.Stdin.Stat()
 	}
 	return err == nil && info.Mode().IsRegular() && os.SameFile(info, t.info)
+}
+
+func (t target) liesIn(input string) bool {
+	info, err := os.Stat(input)
+	folder, folderErr := os.Stat(filepath.Dir(t.path))
+	return t.isReplaced() && err == nil && folderErr == nil && os.SameFile(info, folder)
 }

@@ -189,8 +189,7 @@ func (c *Config) apply(i int, f *file) error {
 		if len(columns) == 0 {
 			columns = f.where(func(c *column) bool { return matches(key, c.Header) })
 		}
-		single := setting.Role == RoleID || setting.Role == RoleSex || slices.Contains(birthRoles, setting.Role)
-		rivals := f.where(func(c *column) bool { return single && c.setting.Role == setting.Role })
+		rivals := f.where(func(c *column) bool { return setting.Role.single() && c.setting.Role == setting.Role })
 		err := setting.check()
 		switch {
 		case err != nil:

@@ -35,6 +35,10 @@ const (
 	fewestBlocks  = 16
 )
 
+func blockBytesFor(size int64) int {
+	return int(min(max(size/fewestBlocks, minBlockBytes), maxBlockBytes))
+}
+
 func openDelimited(in *input, e encoding.Encoding) (*delimited, []string, error) {
 	start := bufio.NewReader(in)
 	mark, err := start.Peek(3)
@@ -49,7 +53,7 @@ func openDelimited(in *input, e encoding.Encoding) (*delimited, []string, error)
 	if err := in.settle(); err != nil {
 		return nil, nil, err
 	}
-	d.blockBytes = int(min(max(in.info.Size()/fewestBlocks, minBlockBytes), maxBlockBytes))
+	d.blockBytes = blockBytesFor(in.info.Size())
 	return d, header, d.checkHasRows()
 }
 

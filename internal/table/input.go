@@ -14,6 +14,10 @@ type input struct {
 	info  os.FileInfo // set by settle
 	pipe  *os.File    // nil for an ordinary file
 	ended bool        // the pipe is used up; a terminal would wait if read again
+
+	// fixed, if set, is text that cannot change, in place of a file.
+	fixed   *io.SectionReader
+	release func()
 }
 
 func openInput(path string) (*input, error) {
@@ -87,10 +91,18 @@ func (in *input) settle() (err error) {
 }
 
 // reread starts another pass.
-func (in *input) reread() *io.SectionReader { return io.NewSectionReader(in.file, 0, in.info.Size()) }
+func (in *input) reread() *io.SectionReader {
+	if in.fixed != nil {
+		return io.NewSectionReader(in.fixed, 0, in.fixed.Size())
+	}
+	return io.NewSectionReader(in.file, 0, in.info.Size())
+}
 
 // checkUnchanged guards callers that rely on every pass giving the same rows.
 func (in *input) checkUnchanged() error {
+	if in.fixed != nil {
+		return nil
+	}
 	now, err := in.file.Stat()
 	if err != nil {
 		return readError(in.name, err)
@@ -108,6 +120,10 @@ func (in *input) closePipe() {
 }
 
 func (in *input) close() error {
+	if in.fixed != nil {
+		in.release()
+		return nil
+	}
 	err := in.file.Close()
 	if in.pipe != nil {
 		in.closePipe()

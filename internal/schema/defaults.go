@@ -1,0 +1,53 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+)
+
+// keyOf returns the key under which the config names a column, or "".
+func (c *Config) keyOf(file int, header []string, column int) string {
+	for _, exact := range []string{positionKey(column), header[column]} {
+		if _, found := c.Files[file][exact]; found {
+			return exact
+		}
+	}
+	for key := range c.Files[file] {
+		if matches(key, header[column]) {
+			return key
+		}
+	}
+	return ""
+}
+
+// Settings returns what the config says of each column of a file.
+func (c *Config) Settings(file int, header []string) []Setting {
+	settings := make([]Setting, len(header))
+	for i := range header {
+		if key := c.keyOf(file, header, i); key != "" {
+			settings[i] = c.Files[file][key]
+		}
+	}
+	return settings
+}
+
+// Fill gives the columns of a file the default settings that the config does not contradict.
+func (c *Config) Fill(file int, header []string, defaults []Setting) {
+	if c.Files[file] == nil {
+		c.Files[file] = map[string]Setting{}
+	}
+	given := c.Settings(file, header)
+	for i, d := range defaults {
+		own := given[i]
+		taken := d.Role.single() && slices.ContainsFunc(given, func(s Setting) bool { return s.Role == d.Role })
+		if d == (Setting{}) || own.Role != d.Role && (taken || own.Role != "" && d.Role != "") {
+			continue
+		}
+		c.Files[file][cmp.Or(c.keyOf(file, header, i), positionKey(i))] = Setting{
+			cmp.Or(own.Role, d.Role), cmp.Or(own.Field, d.Field), cmp.Or(own.DateOrder, d.DateOrder), cmp.Or(own.SurnameFirst, d.SurnameFirst), cmp.Or(own.Female, d.Female),
+		}
+	}
+}
+
+// single reports whether only one column of a file may have the role.
+func (r Role) single() bool { return r == RoleID || r == RoleSex || slices.Contains(birthRoles, r) }

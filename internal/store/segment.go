@@ -1,0 +1,211 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+)
+
+// A segment file is the magic line, then its sections, each padded to a cache
+// line, then a CRC-32C for every page of all that. The checksums start from
+// the segment's number, so that one file cannot pass for another. The sizes of
+// the sections are in the manifest.
+const (
+	segmentMagic = "bloomlink segment 1\n"
+	alignment    = 64
+	pageBytes    = 4096
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func aligned(size int) int { return (size + alignment - 1) / alignment * alignment }
+
+func pages(size int) int { return (size + pageBytes - 1) / pageBytes }
+
+// Segment is an immutable run of rows. Its first section is their text.
+type Segment struct {
+	Number, Rows int
+	Sizes        []int
+
+	file *os.File
+	data mmap.MMap
+	// starts has the offset of each section, then that of the checksums.
+	starts   []int
+	verified []atomic.Uint32
+}
+
+const segmentPrefix = "segment-"
+
+func (s *Segment) name() string { return fmt.Sprintf("%s%06d", segmentPrefix, s.Number) }
+
+// ErrDamaged marks an index whose files were changed, cut short or lost.
+var ErrDamaged = errors.New("the index is damaged")
+
+func damaged(path, how string) error {
+	return fmt.Errorf("%s: %w: %s; restore it from a backup or build it again", path, ErrDamaged, how)
+}
+
+func (s *Segment) write(w io.Writer, sections [][]byte) error {
+	var sums []byte
+	sum, filled := uint32(s.Number), 0
+	endPage := func() { sums, sum, filled = binary.LittleEndian.AppendUint32(sums, sum), uint32(s.Number), 0 }
+	for _, section := range slices.Concat([][]byte{[]byte(segmentMagic)}, sections) {
+		for _, part := range [][]byte{section, make([]byte, aligned(len(section))-len(section))} {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+			for len(part) > 0 {
+				n := min(len(part), pageBytes-filled)
+				if sum, part, filled = crc32.Update(sum, castagnoli, part[:n]), part[n:], filled+n; filled == pageBytes {
+					endPage()
+				}
+			}
+		}
+	}
+	if filled > 0 {
+		endPage()
+	}
+	_, err := w.Write(sums)
+	return err
+}
+
+func (s *Segment) end() int { return s.starts[len(s.Sizes)] }
+
+// attach maps the segment's file, and takes it over.
+func (s *Segment) attach(file *os.File) error {
+	s.file, s.starts = file, []int{aligned(len(segmentMagic))}
+	for i, size := range s.Sizes {
+		s.starts = append(s.starts, s.starts[i]+aligned(size))
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if want := s.end() + 4*pages(s.end()); info.Size() != int64(want) {
+		return damaged(file.Name(), fmt.Sprintf("this file has %d bytes, not %d", info.Size(), want))
+	}
+	s.verified = make([]atomic.Uint32, pages(s.end())/32+1)
+	if s.data, err = mmap.Map(file, mmap.RDONLY, 0); err != nil {
+		return fmt.Errorf("cannot map %s: %w", file.Name(), err)
+	}
+	return nil
+}
+
+func (s *Segment) close() {
+	if s.data != nil {
+		_ = s.data.Unmap() // only read from
+	}
+	if s.file != nil {
+		s.file.Close()
+	}
+	s.data, s.file = nil, nil
+}
+
+func (s *Segment) checkPage(page int, content, sum []byte) error {
+	if crc32.Update(uint32(s.Number), castagnoli, content) != binary.LittleEndian.Uint32(sum) {
+		return damaged(s.file.Name(), fmt.Sprintf("the checksum of the page at byte %d is wrong", page*pageBytes))
+	}
+	return nil
+}
+
+// Section returns a section in place. A part of it must pass [Segment.Verified] before it is read.
+func (s *Segment) Section(i int) []byte { return s.data[s.starts[i]:][:s.Sizes[i]] }
+
+// Verified checks the pages under a part of a section, the first time that each
+// is asked for, and returns the part. It may be called only within [Index.Guard].
+func (s *Segment) Verified(part []byte) []byte {
+	if len(part) == 0 {
+		return part
+	}
+	at := int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&s.data[0])))
+	for page := at / pageBytes; page < pages(at+len(part)); page++ {
+		if word, bit := &s.verified[page/32], uint32(1)<<(page%32); word.Load()&bit == 0 {
+			if err := s.checkPage(page, s.data[page*pageBytes:min((page+1)*pageBytes, s.end())], s.data[s.end()+4*page:]); err != nil {
+				panic(damage{err})
+			}
+			word.Or(bit)
+		}
+	}
+	return part
+}
+
+type damage struct{ error }
+
+// Guard runs code that reads mapped segments. Any such read may fault, if a file
+// is cut or the disk fails, so a wrong checksum ends the code in the same way,
+// and both come back as errors.
+func (ix *Index) Guard(read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case damage:
+			err = cause.error
+		case interface{ Addr() uintptr }:
+			err = damaged(ix.Dir, "a file was cut short while in use, or cannot be read")
+		default:
+			panic(cause)
+		}
+	}()
+	return read()
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// readText fills p from the rows' text. It goes round the mapping, so that a scan does not keep the whole text resident.
+func (s *Segment) readText(p []byte, at int) error {
+	at += s.starts[0]
+	first, last := at/pageBytes, pages(at+len(p))
+	size := min(last*pageBytes, s.end()) - first*pageBytes
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], size+4*(last-first))
+	content, sums := (*buffer)[:size], (*buffer)[size:size+4*(last-first)]
+	_, err := s.file.ReadAt(content, int64(first*pageBytes))
+	if err == nil {
+		_, err = s.file.ReadAt(sums, int64(s.end()+4*first))
+	}
+	if err == io.EOF {
+		return damaged(s.file.Name(), "this file was cut short while in use")
+	}
+	for i := 0; i < last-first && err == nil; i++ {
+		err = s.checkPage(first+i, content[i*pageBytes:min((i+1)*pageBytes, size)], sums[4*i:])
+	}
+	copy(p, content[at%pageBytes:])
+	return err
+}
+
+// Text returns the verified text of some segments, joined.
+func Text(segments []*Segment) *io.SectionReader {
+	size := int64(0)
+	for _, s := range segments {
+		size += int64(s.Sizes[0])
+	}
+	return io.NewSectionReader(joined(segments), 0, size)
+}
+
+type joined []*Segment
+
+func (j joined) ReadAt(p []byte, offset int64) (n int, err error) {
+	at := int(offset)
+	for _, s := range j {
+		if size := min(len(p)-n, s.Sizes[0]-at); size > 0 {
+			if err := s.readText(p[n:n+size], at); err != nil {
+				return n, err
+			}
+			n += size
+		}
+		at = max(at-s.Sizes[0], 0)
+	}
+	return n, nil
+}

@@ -1,0 +1,44 @@
+package table
+
+import (
+	"io"
+
+	"golang.org/x/text/encoding"
+)
+
+// AppendRow appends cells as a line of CSV, which [OpenRows] and [RowParser] read back as they were.
+func AppendRow(dst []byte, cells [][]byte) []byte {
+	for _, cell := range cells {
+		dst = append(AppendCell(dst, cell), ',')
+	}
+	dst[len(dst)-1] = '\n'
+	return dst
+}
+
+func plainRows(in *input, columns int) *delimited {
+	return &delimited{input: in, encoding: encoding.Nop, separator: ',', columns: columns, headerLine: 1, dataLine: 2}
+}
+
+// OpenRows opens lines that AppendRow made as a table. Close calls release.
+func OpenRows(name string, header []string, text *io.SectionReader, release func()) *File {
+	in := &input{name: name, fixed: text, release: release}
+	d := plainRows(in, len(header))
+	d.blockBytes = blockBytesFor(text.Size())
+	return &File{Path: name, Header: header, Size: text.Size(), input: in, format: d}
+}
+
+// RowParser parses lines that AppendRow made. It serves one goroutine.
+type RowParser struct {
+	format *delimited
+	block  Block
+}
+
+// NewRowParser returns a RowParser for rows of so many columns.
+func NewRowParser(name string, columns int) *RowParser {
+	return &RowParser{format: plainRows(&input{name: name}, columns)}
+}
+
+// Parse returns the rows of some whole lines. They hold until the next call.
+func (p *RowParser) Parse(lines []byte) (*Block, error) {
+	return &p.block, p.format.parseCopy(&p.block, lines)
+}

@@ -1,0 +1,261 @@
+package bloomlink
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// seeker is what one search at a time needs.
+type seeker struct {
+	*Index
+	parser    *table.RowParser
+	cleaner   *clean.Cleaner
+	sketchers []*search.Sketcher
+
+	// A model may compare fewer fields than the index has, so it cleans for itself.
+	model        *Model
+	modelCleaner *clean.Cleaner
+	judge        *model.Judge
+	labels       []string
+
+	// The query as a row, as the index's record, as the model's, and as each segment's sketch.
+	text           []byte
+	asked          [][]byte
+	record, sought clean.Record
+	probes         []search.Sketch
+
+	found  []search.Hit
+	hits   []hit
+	judged []judged
+	seen   map[place]bool
+	cells  [][]byte
+	row    clean.Record
+}
+
+// place is where a row lies.
+type place struct{ segment, row uint32 }
+
+func (p place) compare(other place) int {
+	return cmp.Or(cmp.Compare(p.segment, other.segment), cmp.Compare(p.row, other.row))
+}
+
+type hit struct {
+	place
+	weight int32
+}
+
+type judged struct {
+	place
+	model.Evidence
+	// content is the hash of the row's record.
+	content uint64
+}
+
+func (ix *Index) newSeeker() *seeker {
+	s := &seeker{
+		Index: ix, parser: table.NewRowParser(ix.files.Dir, len(ix.header)), cleaner: clean.NewCleaner(ix.query, 0),
+		text: []byte{}, asked: make([][]byte, len(ix.keys.Header)), probes: make([]search.Sketch, len(ix.segments)), seen: map[place]bool{},
+	}
+	for _, segment := range ix.segments {
+		s.sketchers = append(s.sketchers, search.NewSketcher(segment.stored.Plan.Lanes, segment.rules.Frequencies))
+	}
+	return s
+}
+
+func (s *seeker) use(m *Model) error {
+	if m == s.model {
+		return nil
+	}
+	layout, rules := *s.query, m.rules
+	layout.Fields = slices.DeleteFunc(slices.Clone(layout.Fields), func(field schema.Field) bool {
+		return !slices.ContainsFunc(rules.Fields, func(other schema.Field) bool { return other.Name == field.Name })
+	})
+	if m.fits(layout.Fields) != nil {
+		return m.fits(s.query.Fields)
+	}
+	rules.Nicknames = s.nicknames
+	s.model, s.modelCleaner, s.labels = m, clean.NewCleaner(&layout, 0), nil
+	s.judge = model.NewJudge(rules, m.weights.NewScorer(rules.Features, s.rows))
+	for i := range rules.Features {
+		s.labels = append(s.labels, rules.Features[i].Label(rules.Fields))
+	}
+	return nil
+}
+
+const (
+	// At likelyOdds a match needs no wider search, and at sureOdds a rival could not matter.
+	likelyOdds, sureOdds = 10, 1000
+	// spareHits is how many more hits are compared than asked for, since the screen ranks them only roughly.
+	spareHits = 24
+)
+
+func (s *seeker) odds(ratio float64) float64 { return ratio / float64(s.rows+model.LeastPopulation) }
+
+// seek widens the search until it has found enough.
+func (s *seeker) seek(limit int) ([]Match, error) {
+	s.sought = frequency.Blank(s.judge.Frequencies, s.modelCleaner.Append(s.sought[:0], s.asked))
+	if !s.judge.Usable(s.sought) {
+		return nil, fmt.Errorf("%w: the query has nothing that points to a person, such as a name; use %s", ErrOption, s.usefulKeys())
+	}
+	clear(s.seen)
+	s.judged = s.judged[:0]
+	s.sketch()
+	if limit == 1 {
+		if found, err := s.findExact(); found || err != nil {
+			return s.matches(limit, err)
+		}
+	}
+	filled, name := 0, clean.Name(nil)
+	for f, field := range s.query.Fields {
+		if value := s.record.Field(f); len(value) > 0 {
+			if filled++; field.Kind == schema.Name {
+				name = value
+			}
+		}
+	}
+	err := s.widen(search.Planned, limit)
+	if err == nil && (filled < len(s.query.Fields) || s.bestOdds() < likelyOdds) {
+		err = s.widen(search.Named, limit)
+	}
+	if name == nil || err != nil {
+		return s.matches(limit, err)
+	}
+	oneWord := name.Given() == 0 || name.Surname() == 0
+	short := filled <= 2 && s.bestOdds() < likelyOdds
+	if oneWord || short && len(s.judged) < limit {
+		err = s.widen(search.Worded, limit)
+	}
+	// People ask for "Silva" and for "Silva Maria" too.
+	if err == nil && short {
+		turnName(s.record)
+		s.sketch()
+		if err = s.widen(search.Named, limit); err == nil && oneWord {
+			err = s.widen(search.Worded, limit)
+		}
+	}
+	return s.matches(limit, err)
+}
+
+func (s *seeker) sketch() {
+	for i, segment := range s.segments {
+		s.row = frequency.Blank(segment.rules.Frequencies, append(s.row[:0], s.record...))
+		s.sketchers[i].Sketch(&s.probes[i], s.row)
+	}
+}
+
+func (s *seeker) bestOdds() (best float64) {
+	for _, j := range s.judged {
+		best = max(best, j.Net)
+	}
+	return s.odds(best)
+}
+
+// findExact looks for a row that equals the query and is too rare to have a rival.
+func (s *seeker) findExact() (bool, error) {
+	for i, segment := range s.segments {
+		s.found = segment.stored.FindEqual(s.found[:0], &s.probes[i])
+		for _, found := range s.found {
+			evidence, err := s.weigh(place{uint32(i), found.Row})
+			if err != nil || slices.Equal(s.row, s.sought) && s.odds(evidence.Ratio) >= sureOdds {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// widen looks up the keys of a reach in every segment, and weighs the best of the new hits.
+func (s *seeker) widen(reach search.Reach, limit int) error {
+	s.hits = s.hits[:0]
+	for i, segment := range s.segments {
+		s.found = segment.stored.Find(s.found[:0], &s.probes[i], reach, 2*limit)
+		for _, found := range s.found {
+			s.hits = append(s.hits, hit{place{uint32(i), found.Row}, found.Weight})
+		}
+	}
+	slices.SortFunc(s.hits, func(x, y hit) int {
+		if x.weight != y.weight {
+			return int(y.weight - x.weight)
+		}
+		return x.compare(y.place)
+	})
+	best := slices.Compact(s.hits)
+	for _, h := range best[:min(len(best), limit+spareHits)] {
+		if !s.seen[h.place] {
+			if _, err := s.weigh(h.place); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// compareRow loads a row into cells and row, and compares it with the query.
+func (s *seeker) compareRow(p place) (compare.Pattern, error) {
+	block, err := s.parser.Parse(s.segments[p.segment].line(p.row))
+	if err != nil {
+		return nil, err
+	}
+	s.cells = block.Row(0, s.cells)
+	s.row = frequency.Blank(s.judge.Frequencies, s.modelCleaner.Append(s.row[:0], s.cells))
+	return s.judge.Compare(s.row, s.sought), nil
+}
+
+// weigh keeps a row among the judged if the evidence is for it.
+func (s *seeker) weigh(p place) (model.Evidence, error) {
+	pattern, err := s.compareRow(p)
+	if err != nil {
+		return model.Evidence{}, err
+	}
+	evidence := s.judge.Weigh(pattern)
+	if s.seen[p] = true; evidence.Ratio > 1 {
+		s.judged = append(s.judged, judged{p, evidence, clean.Hash(s.row)})
+	}
+	return evidence, nil
+}
+
+// matches makes the judged rows compete, unless the search failed. Identical ones are one person, as in a link.
+func (s *seeker) matches(limit int, err error) ([]Match, error) {
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(s.judged, func(x, y judged) int {
+		return cmp.Or(cmp.Compare(y.Net, x.Net), cmp.Compare(x.content, y.content), x.compare(y.place))
+	})
+	total := 1.0
+	for i, j := range s.judged {
+		if i == 0 || j.content != s.judged[i-1].content {
+			total += s.odds(j.Net)
+		}
+	}
+	matches := make([]Match, min(len(s.judged), limit))
+	for i := range matches {
+		j := s.judged[i]
+		pattern, err := s.compareRow(j.place)
+		if err != nil {
+			return nil, err
+		}
+		m := Match{Cells: make([]string, len(s.cells)), Probability: s.odds(j.Net) / total, Weight: math.Log2(j.Ratio), Contributions: make([]Contribution, 0, len(pattern))}
+		for c, cell := range s.cells {
+			m.Cells[c] = string(cell)
+		}
+		for f, outcome := range pattern {
+			if outcome.Level != compare.Missing {
+				m.Contributions = append(m.Contributions, Contribution{s.labels[f], outcome.Level.String(), math.Log2(s.judge.FeatureRatio(f, outcome))})
+			}
+		}
+		m.ID = m.Cells[s.id]
+		matches[i] = m
+	}
+	return matches, nil
+}
