@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/bits"
-	"os"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/bloom"
@@ -82,7 +81,7 @@ func (ix *Index) mark(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMa
 
 func (ix *Index) fill(t *table, hashes []uint32) {
 	copy(hashes, t.entries)
-	if ix.plan.ProbingRows >= semiJoinRatio*ix.plan.HeldRows && os.Getenv("SJ") != "" {
+	if ix.plan.ProbingRows >= semiJoinRatio*ix.plan.HeldRows {
 		t.filter = newFilter(hashes)
 	}
 	counts := t.starts[2:]
