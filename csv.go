@@ -62,22 +62,19 @@ const probabilityDigits = 6
 // writeLines formats n lines on all workers and writes them in order.
 func writeLines(w io.Writer, workers int, header []byte, n int, appendLine func(line []byte, i int) []byte) error {
 	const piece = 8192
-	_, err := w.Write(append(header, '\n'))
-	pool, texts := parallel.Pool{Context: context.Background(), Workers: workers}, make([][]byte, 4*workers)
-	for first := 0; first < n && err == nil; first += piece * len(texts) {
-		count := min(n-first, piece*len(texts))
-		err = pool.Ranges(count, piece, func(_, lo, hi int) {
-			text := texts[lo/piece][:0]
-			for i := lo; i < hi; i++ {
-				text = append(appendLine(text, first+i), '\n')
-			}
-			texts[lo/piece] = text
-		})
-		for p := 0; p < parallel.Pieces(count, piece) && err == nil; p++ {
-			_, err = w.Write(texts[p])
-		}
+	write := func(text []byte) error {
+		_, err := w.Write(text)
+		return err
 	}
-	return err
+	if err := write(append(header, '\n')); err != nil {
+		return err
+	}
+	return parallel.Pool{Context: context.Background(), Workers: workers}.InOrder(n, piece, func(_ int, text []byte, lo, hi int) []byte {
+		for i := lo; i < hi; i++ {
+			text = append(appendLine(text, i), '\n')
+		}
+		return text
+	}, write)
 }
 
 // appendIDCell appends a row's id and a comma.

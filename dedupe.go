@@ -32,26 +32,31 @@ func Dedupe(ctx context.Context, path string, options Options) (_ *Clusters, err
 	}
 	defer j.close()
 	defer j.budget()(&err)
+	_, clusters, err := j.dedupe(j.cutoff())
+	return clusters, err
+}
+
+func (j *job) dedupe(cutoff resolve.Cutoff) (*Model, *Clusters, error) {
 	m, c, err := j.learn()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	edges, judge, err := j.weigh(c, m)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	clustering, err := resolve.Cluster(j.pool, judge, c.sets[0], edges, j.cutoff())
+	clustering, err := resolve.Cluster(j.pool, judge, c.sets[0], edges, cutoff)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	result := &Clusters{Summary: j.summary(m, c), clustering: clustering, workers: j.pool.Workers}
 	if err := result.place(j.pool, m); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	s := &result.Summary
 	s.Threshold, s.FalseLinks, s.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
 	s.finish(j.started)
-	return result, nil
+	return m, result, nil
 }
 
 // place calls each cluster by the least of its ids, which does not depend on the order of the rows.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/rows"
 )
@@ -26,8 +28,12 @@ type link struct {
 	stage               compare.Stage
 }
 
-// Link finds the rows of file a and file b that are the same person. The path "-" is standard input.
+// Link finds the rows of file a and file b that are the same person. Each is a
+// table ("-" is standard input) or an index, or both are files that [Encode] sealed.
 func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err error) {
+	if sealed.Is(a) || sealed.Is(b) {
+		return linkSealed(ctx, [2]string{a, b}, options)
+	}
 	j, err := open(ctx, []string{a, b}, options)
 	if err != nil {
 		return nil, err
@@ -43,39 +49,38 @@ func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err er
 		return nil, err
 	}
 	resolved := resolve.Link(judge(0), j.sides(c), edges, j.cutoff())
-	l := &Linkage{Summary: j.summary(m, c), sets: [2]*rows.Set{c.sets[j.place(0)], c.sets[j.place(1)]}, workers: j.pool.Workers}
-	err = j.pool.Each(2, func(_, task int) {
-		if task == 0 {
-			l.links = j.sortLinks(resolved.Matches(judge(0)))
-			return
-		}
-		for side := range l.Summary.Files {
-			file := &l.Summary.Files[side]
-			file.Linked, file.Ambiguous = resolved.Count(j.place(side))
-			file.Repeats = resolved.Sides[j.place(side)].Repeats == resolve.RepeatsSome
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
 	if j.Unlinked != nil {
 		if err := j.listUnlinked(m, resolved); err != nil {
 			return nil, err
 		}
 	}
+	return j.linkage(j.summary(m, c), resolved, judge(0), j.held.Side)
+}
+
+// linkage turns sides that come held first into a result that has A first.
+func (j *job) linkage(summary Summary, resolved *resolve.Linkage, judge *model.Judge, heldSide int) (*Linkage, error) {
+	l := &Linkage{Summary: summary, sets: [2]*rows.Set{resolved.Sides[heldSide].Set, resolved.Sides[1-heldSide].Set}, workers: j.pool.Workers}
 	s := &l.Summary
+	err := j.pool.Each(2, func(_, task int) {
+		if task == 0 {
+			l.links = j.sortLinks(resolved.Matches(judge), heldSide)
+			return
+		}
+		for side := range s.Files {
+			s.Files[side].Linked, s.Files[side].Ambiguous = resolved.Count(side ^ heldSide)
+			s.Files[side].Repeats = resolved.Sides[side^heldSide].Repeats == resolve.RepeatsSome
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
 	s.Links, s.Threshold, s.FalseLinks, s.MissedLinks = len(l.links), resolved.Threshold, resolved.FalseLinks, resolved.MissedLinks
 	s.finish(j.started)
 	return l, nil
 }
 
 // place returns 0 if file A or B is the held one, and 1 if it is the probing one.
-func (j *job) place(side int) int {
-	if side == j.held.Side {
-		return 0
-	}
-	return 1
-}
+func (j *job) place(side int) int { return side ^ j.held.Side }
 
 func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
 	for place, reader := range [2]*rows.Reader{j.held, j.probing} {
@@ -85,10 +90,10 @@ func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
 }
 
 // sortLinks puts the links in the order of A's rows, then B's.
-func (j *job) sortLinks(matches []resolve.Match) []link {
+func (j *job) sortLinks(matches []resolve.Match, heldSide int) []link {
 	links := memory.Make[link](j.pool.Space, len(matches))
 	for i, m := range matches {
-		links[i] = link{[2]uint32{m.Rows[j.place(0)], m.Rows[j.place(1)]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage}
+		links[i] = link{[2]uint32{m.Rows[heldSide], m.Rows[1-heldSide]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage}
 	}
 	slices.SortFunc(links, func(x, y link) int {
 		return cmp.Compare(uint64(x.rows[0])<<32|uint64(x.rows[1]), uint64(y.rows[0])<<32|uint64(y.rows[1]))

@@ -7,6 +7,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/search"
 )
@@ -42,27 +43,33 @@ func (j *job) learn() (*Model, *candidates, error) {
 // trainingEdges is about how many candidates a model is trained on.
 const trainingEdges = 60_000
 
-func (j *job) train(m *Model, c *candidates) error {
-	// Held records are in an order as good as random, so the first ones are a fair sample.
-	held := c.sets[0].Len()
-	first, edges := min(held, int(search.TrainingRows)), 0
-	for _, edge := range c.edges {
+// newSample takes the edges of the first held records, of which there may be so
+// many. Those are in an order as good as random, so they are a fair sample.
+func newSample(features []compare.Feature, edges []model.Edge, first int, sizes model.Sizes) *model.Sample {
+	n := 0
+	for _, edge := range edges {
 		if int(edge.X) < first {
-			edges++
+			n++
 		}
 	}
-	if edges > trainingEdges {
-		first = max(1, first*trainingEdges/edges)
+	if n > trainingEdges {
+		first = max(1, first*trainingEdges/n)
 	}
-	sample := &model.Sample{Features: m.rules.Features, Sizes: model.Sizes{X: min(first, c.usable[0]), Y: c.usable[1], Within: j.within()}}
-	for _, edge := range c.edges {
+	sizes.X = min(sizes.X, first)
+	sample := &model.Sample{Features: features, Sizes: sizes}
+	for _, edge := range edges {
 		if int(edge.X) < first {
 			sample.Edges = append(sample.Edges, edge)
 		}
 	}
+	sample.Outcomes = make([]compare.Outcome, len(sample.Edges)*len(features))
+	return sample
+}
+
+func (j *job) train(m *Model, c *candidates) error {
+	sample := newSample(m.rules.Features, c.edges, min(c.sets[0].Len(), search.TrainingRows), model.Sizes{X: c.usable[0], Y: c.usable[1], Within: j.within()})
 	m.weights = model.Prior(m.rules.Features)
 	judge := m.judges(j.pool, c.usable[1])
-	sample.Outcomes = make([]compare.Outcome, len(sample.Edges)*len(sample.Features))
 	err := j.eachPair(c, sample.Edges, func(worker, e int, x, y clean.Record) {
 		pattern := judge(worker).Compare(x, y)
 		copy(sample.Pattern(e), pattern)
@@ -74,14 +81,18 @@ func (j *job) train(m *Model, c *candidates) error {
 	if !j.within() {
 		sides := j.sides(c)
 		resolve.GroupRepeats(judge(0), sides, sample.Edges)
-		sample.Keep(func(edge model.Edge) bool { return resolve.Representative(sides, edge) })
+		sample.Keep(func(e int) bool { return resolve.Representative(sides, sample.Edges[e]) })
 	}
-	trained, err := model.Train(j.pool, sample)
-	if err != nil {
+	return m.fit(j.pool, sample)
+}
+
+// fit trains the weights, or leaves the priors if the result offends common sense.
+func (m *Model) fit(pool parallel.Pool, sample *model.Sample) (err error) {
+	if m.weights, err = model.Train(pool, sample); err != nil {
 		return err
 	}
-	if m.objection = trained.Objection(sample); m.objection == "" {
-		m.weights = trained
+	if m.objection = m.weights.Objection(sample); m.objection != "" {
+		m.weights = model.Prior(sample.Features)
 	}
 	return nil
 }

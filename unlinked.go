@@ -36,6 +36,14 @@ const (
 
 var reasons = [...]Reason{resolve.NoCandidate: NoCandidate, resolve.BelowThreshold: BelowThreshold, resolve.Ambiguous: Ambiguous, resolve.Repeat: Repeat}
 
+func newUnlinked(side int, id string, verdict resolve.Verdict, other *rows.Set) Unlinked {
+	u := Unlinked{File: "ab"[side:][:1], ID: id, Reason: reasons[verdict.Fate], Probability: float64(verdict.Probability)}
+	if verdict.Fate != resolve.NoCandidate {
+		u.BestCandidate = idOf(other.Label(verdict.Candidate))
+	}
+	return u
+}
+
 // listUnlinked reads the files once more, since rows that had no candidate were not kept.
 func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
 	for side, reader := range j.readers {
@@ -53,10 +61,8 @@ func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
 			if verdict.Fate == resolve.Linked {
 				return nil
 			}
-			u := Unlinked{File: "ab"[side:][:1], ID: idOf(label, number), Reason: reasons[verdict.Fate], Probability: float64(verdict.Probability)}
-			if verdict.Fate != resolve.NoCandidate {
-				u.BestCandidate = idOf(other.Label(verdict.Candidate))
-			} else if !m.rules.Usable(record) {
+			u := newUnlinked(side, idOf(label, number), verdict, other)
+			if !m.rules.Usable(record) {
 				u.Reason = Unusable
 			}
 			return j.Unlinked(u)

@@ -16,9 +16,9 @@ import (
 
 // settings holds what the flags say.
 type settings struct {
-	options                 bloomlink.Options
-	output, unlinked, model string
-	quiet                   bool
+	options                      bloomlink.Options
+	output, unlinked, model, key string
+	quiet                        bool
 }
 
 // addCommonFlags adds the flags of every command that reads people from tables.
@@ -74,7 +74,7 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "column"} {
+	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "column", "key"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}

@@ -66,7 +66,7 @@ func (j *job) supervise(do work) (report, error) {
 	if j.unlinked != "" {
 		outputs = append(outputs, j.unlinked)
 	}
-	if err := output.Check(outputs, append([]string{j.options.Config, j.model}, j.paths...)); err != nil {
+	if err := output.Check(outputs, append([]string{j.options.Config, j.model, j.key}, j.paths...)); err != nil {
 		return report{}, err
 	}
 	defer j.results.Abort()

@@ -40,9 +40,12 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 	return report{objection: s.Objection, summary: text.String()}
 }
 
-func describeFile(w io.Writer, file bloomlink.FileSummary) {
+func describeColumns(w io.Writer, file bloomlink.FileSummary) {
 	fmt.Fprintln(w, file.Path)
 	id := "row numbers"
+	if len(file.Columns) == 0 {
+		id = "tokens"
+	}
 	var fields, leftOut []string
 	sources := map[string][]string{}
 	for _, column := range file.Columns {
@@ -65,6 +68,10 @@ func describeFile(w io.Writer, file bloomlink.FileSummary) {
 	list(w, "id", id)
 	list(w, "used", fields...)
 	list(w, "left out", leftOut...)
+}
+
+func describeFile(w io.Writer, file bloomlink.FileSummary) {
+	describeColumns(w, file)
 	list(w, "rows", fmt.Sprintf("%s read: %s linked, %s ambiguous, %s unlinked, %s unusable",
 		count(file.Rows), count(file.Linked), count(file.Ambiguous), count(file.Unlinked), count(file.Unusable)))
 	if file.Repeats {

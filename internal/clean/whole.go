@@ -33,3 +33,14 @@ func (r Record) Without(f, fields int) Record {
 	}
 	return slices.Delete(r, int(from), int(to))
 }
+
+// Assemble makes a record of some values, in the scratch space.
+func Assemble(scratch *[]uint64, fields int, value func(f int) []uint64) Record {
+	record := append(Record((*scratch)[:0]), make([]uint64, tableWords(fields))...)
+	for f := range fields {
+		record.table(fields)[f] = byte(len(record))
+		record = append(record, value(f)...)
+	}
+	record.table(fields)[fields], *scratch = byte(len(record)), record
+	return record
+}

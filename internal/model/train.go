@@ -22,10 +22,10 @@ func (s *Sample) Pattern(e int) compare.Pattern {
 }
 
 // Keep drops the edges that are not wanted.
-func (s *Sample) Keep(wanted func(Edge) bool) {
+func (s *Sample) Keep(wanted func(e int) bool) {
 	kept := 0
 	for e, edge := range s.Edges {
-		if wanted(edge) {
+		if wanted(e) {
 			s.Edges[kept] = edge
 			copy(s.Pattern(kept), s.Pattern(e))
 			kept++

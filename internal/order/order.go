@@ -3,6 +3,7 @@ package order
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/memory"
@@ -37,4 +38,26 @@ func ByHighHalf(space *memory.Space, entries []uint64) []uint64 {
 		entries, spare = spare, entries
 	}
 	return entries
+}
+
+// Runs yields the stretches of sorted entries that have more than one with the same upper half.
+func Runs(sorted []uint64) iter.Seq[[]uint64] {
+	return func(yield func([]uint64) bool) {
+		for start, end := 0, 1; end <= len(sorted); end++ {
+			if end == len(sorted) || sorted[end]>>32 != sorted[start]>>32 {
+				if end-start > 1 && !yield(sorted[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
+
+// Distinct finishes the sorting of entries that are in order by their upper halves, and drops repeats.
+func Distinct(sorted []uint64) []uint64 {
+	for run := range Runs(sorted) {
+		slices.Sort(run)
+	}
+	return slices.Compact(sorted)
 }

@@ -23,6 +23,8 @@ type File struct {
 	file   *os.File
 	buffer *bufio.Writer
 	ended  bool
+	// fresh is true if the file must not replace another.
+	fresh bool
 }
 
 // Create starts a result. The paths "" and "-" mean standard output.
@@ -102,6 +104,14 @@ func (f *File) finish() error {
 func (f *File) replace() error {
 	if !f.target.isReplaced() {
 		return nil
+	}
+	if f.fresh {
+		// Claiming the name first fails if another run has taken it meanwhile.
+		claim, err := os.OpenFile(f.target.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		claim.Close()
 	}
 	return atomic.ReplaceFile(f.file.Name(), f.target.path)
 }

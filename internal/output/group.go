@@ -43,6 +43,21 @@ func (g *Group) Create(path string, perm os.FileMode) (io.Writer, error) {
 	return pipeTolerant{f}, nil
 }
 
+// CreateSecret is Create for a file that only its user may read and that must be new,
+// since whatever it replaced could never be made again.
+func (g *Group) CreateSecret(path string) (io.Writer, error) {
+	if _, err := os.Lstat(path); err == nil || path == "-" {
+		return nil, writeError(path, errExists)
+	}
+	w, err := g.Create(path, 0o600)
+	if err == nil {
+		w.(pipeTolerant).file.fresh = true
+	}
+	return w, err
+}
+
+var errExists = errors.New("it exists, and is never overwritten; move it away or choose another name")
+
 // Commit puts every result so far in place. It returns [syscall.EPIPE] if all went
 // well except that a reader went away.
 func (g *Group) Commit() error {

@@ -3,9 +3,12 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/bloomlink/bloomlink/internal/memory"
 )
@@ -58,4 +61,30 @@ func PerWorker[T any](p Pool, create func() *T) func(worker int) *T {
 		}
 		return values[worker]
 	}
+}
+
+// InOrder is Ranges for work that makes bytes. produce appends a piece's bytes to
+// out, on any worker, and consume gets the pieces one at a time, in order.
+func (p Pool) InOrder(n, size int, produce func(worker int, out []byte, lo, hi int) []byte, consume func([]byte) error) error {
+	// One set of pieces is consumed while the next is made.
+	sets := [2][][]byte{make([][]byte, 4*p.Workers), make([][]byte, 4*p.Workers)}
+	var consumer errgroup.Group
+	for first := 0; first < n; first += size * len(sets[0]) {
+		count := min(n-first, size*len(sets[0]))
+		pieces := sets[0][:Pieces(count, size)]
+		err := p.Ranges(count, size, func(worker, lo, hi int) { pieces[lo/size] = produce(worker, pieces[lo/size][:0], first+lo, first+hi) })
+		if err = cmp.Or(consumer.Wait(), err); err != nil {
+			return err
+		}
+		consumer.Go(func() error {
+			for _, piece := range pieces {
+				if err := consume(piece); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		sets[0], sets[1] = sets[1], sets[0]
+	}
+	return consumer.Wait()
 }

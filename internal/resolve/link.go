@@ -45,9 +45,12 @@ type standing struct {
 const mostRepeats = 100
 
 // Link decides which people of two sides are the same. An edge's X is a record of the first side.
+// The judge is nil if each record is known to be a different person.
 func Link(judge *model.Judge, sides [2]*Side, edges []model.Edge, cutoff Cutoff) *Linkage {
 	declared := sides[0].Repeats == RepeatsSome && sides[1].Repeats == RepeatsSome
-	GroupRepeats(judge, sides, edges)
+	if judge != nil {
+		GroupRepeats(judge, sides, edges)
+	}
 	l := &Linkage{Sides: sides}
 	l.pairPeople(edges)
 	contest := model.NewContest(l.space(), l.people, model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()})

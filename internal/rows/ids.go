@@ -93,16 +93,12 @@ func (c *idCheck) finish() error {
 	}
 	// Hashes may agree by chance, so the ids themselves decide.
 	lines := map[string]int{}
-	var cells [][]byte
-	return c.File.Scan(c.pool.Context, 1, func(_ int, block *table.Block) error {
-		for i := range block.Len() {
-			cells = block.Row(i, cells)
-			if id := cells[c.column]; suspects[xxh3.Hash(id)|1] {
-				if first, seen := lines[string(id)]; seen {
-					return c.fault(block.Line(i), fmt.Sprintf("the id %q is repeated from line %d", id, first), "give each row its own id")
-				}
-				lines[string(id)] = block.Line(i)
+	return c.File.EachRow(c.pool.Context, func(cells [][]byte, line int) error {
+		if id := cells[c.column]; suspects[xxh3.Hash(id)|1] {
+			if first, seen := lines[string(id)]; seen {
+				return c.fault(line, fmt.Sprintf("the id %q is repeated from line %d", id, first), "give each row its own id")
 			}
+			lines[string(id)] = line
 		}
 		return nil
 	})

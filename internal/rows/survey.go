@@ -54,23 +54,19 @@ func content[Cell string | []byte](key []byte, row []Cell, columns []int) []byte
 
 // firstDifferent returns the first rows that differ from each other in some columns.
 func firstDifferent(pool parallel.Pool, file *table.File, columns []int) (sample [][]string, err error) {
-	var cells [][]byte
 	var key []byte
 	seen, enough := map[string]bool{}, errors.New("enough")
-	err = file.Scan(pool.Context, 1, func(_ int, block *table.Block) error {
-		for i := range block.Len() {
-			cells = block.Row(i, cells)
-			if key = content(key[:0], cells, columns); seen[string(key)] {
-				continue
-			}
-			seen[string(key)] = true
-			row := make([]string, len(cells))
-			for column, cell := range cells {
-				row[column] = string(cell)
-			}
-			if sample = append(sample, row); len(sample) == surveyRows {
-				return enough
-			}
+	err = file.EachRow(pool.Context, func(cells [][]byte, _ int) error {
+		if key = content(key[:0], cells, columns); seen[string(key)] {
+			return nil
+		}
+		seen[string(key)] = true
+		row := make([]string, len(cells))
+		for column, cell := range cells {
+			row[column] = string(cell)
+		}
+		if sample = append(sample, row); len(sample) == surveyRows {
+			return enough
 		}
 		return nil
 	})

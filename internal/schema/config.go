@@ -17,6 +17,8 @@ import (
 
 // Config overrides what Infer would work out. Every part is optional.
 type Config struct {
+	// Fields, if any are listed, are the only ones compared. Owners who encode their files apart agree on them.
+	Fields    []string
 	Missing   []string
 	Nicknames [][]string
 	// Files holds the settings of A and of B by header, in any letter case, or
@@ -50,6 +52,7 @@ func LoadConfig(path string) (*Config, error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	var document struct {
+		Fields    []string       `toml:"fields"`
 		Missing   []string       `toml:"missing"`
 		Nicknames [][]string     `toml:"nicknames"`
 		A         map[string]any `toml:"a"`
@@ -58,7 +61,7 @@ func LoadConfig(path string) (*Config, error) {
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&document)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("%s:%d: unknown key %q; use missing, nicknames, [a] or [b]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a] or [b]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, strings.TrimPrefix(err.Error(), "toml: "))
@@ -66,7 +69,7 @@ func LoadConfig(path string) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 
-	config := &Config{Missing: document.Missing, Nicknames: document.Nicknames, path: path, lines: keyLines(data)}
+	config := &Config{Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames, path: path, lines: keyLines(data)}
 	for i, table := range []map[string]any{document.A, document.B} {
 		config.Files[i] = map[string]Setting{}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
@@ -180,6 +183,42 @@ func matches(key, header string) bool {
 }
 
 func positionKey(index int) string { return fmt.Sprint("#", index+1) }
+
+// tableFor returns which table of the config speaks of a lone file: [b] if
+// that alone fits its columns, so that two owners can share one config.
+func (c *Config) tableFor(f *file) int {
+	fits := func(table map[string]Setting) bool {
+		for key := range table {
+			if len(f.where(func(c *column) bool { return key == positionKey(c.index) || matches(key, c.Header) })) == 0 {
+				return false
+			}
+		}
+		return len(table) > 0
+	}
+	if !fits(c.Files[0]) && fits(c.Files[1]) {
+		return 1
+	}
+	return 0
+}
+
+// keepListed leaves out the columns of the fields that the config does not list, if it lists any.
+func (c *Config) keepListed(f *file) error {
+	var own []string
+	for _, column := range f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 }) {
+		if own = append(own, column.Field); slices.ContainsFunc(c.Fields, func(name string) bool { return matches(name, column.Field) }) {
+			column.setting.Role = column.Role // so that it stays, whatever its values
+		} else {
+			column.drop("not among the config's fields")
+		}
+	}
+	for _, name := range c.Fields {
+		if !slices.ContainsFunc(own, func(field string) bool { return matches(name, field) }) {
+			return fmt.Errorf("%s has no field %q, which the config lists; it has %s; give a column that field in the config, or take it off the list",
+				f.path, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
+		}
+	}
+	return nil
+}
 
 // apply hands the settings for file number i to its columns.
 func (c *Config) apply(i int, f *file) error {

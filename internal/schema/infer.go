@@ -31,7 +31,11 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	files := make([]*file, len(samples))
 	for i, sample := range samples {
 		f := newFile(sample, config.Missing)
-		if err := cmp.Or(config.apply(i, f), f.checkHeader()); err != nil {
+		table := i
+		if len(samples) == 1 {
+			table = config.tableFor(f)
+		}
+		if err := cmp.Or(config.apply(table, f), f.checkHeader()); err != nil {
 			return nil, err
 		}
 		f.guess()
@@ -55,6 +59,11 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	}
 	settleSex(files)
 	pairColumns(files)
+	for _, f := range files {
+		if err := config.keepListed(f); err != nil {
+			return nil, err
+		}
+	}
 	fields, err := chooseFields(files)
 	if err != nil {
 		return nil, err

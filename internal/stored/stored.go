@@ -10,6 +10,8 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"io"
+	"os"
 	"strconv"
 )
 
@@ -47,4 +49,20 @@ func (f Format) Unwrap(file []byte) ([]byte, error) {
 		return nil, fmt.Errorf("this %s is cut short or damaged", f.Name)
 	}
 	return content[:len(content)-size], nil
+}
+
+// Begins reports whether a path names an ordinary file that begins as this format does.
+func (f Format) Begins(path string) bool {
+	// Reading from a pipe would use it up.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len(f.Magic()))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == f.Magic()
 }

@@ -57,6 +57,8 @@ func openDelimited(in *input, e encoding.Encoding) (*delimited, []string, error)
 	return d, header, d.checkHasRows()
 }
 
+var errNoRows = errors.New("the header has no rows below it; check that the export was complete")
+
 func (d *delimited) checkHasRows() error {
 	found := errors.New("found a row")
 	err := d.scan(context.Background(), 1, func(_ int, b *Block) error {
@@ -69,7 +71,7 @@ func (d *delimited) checkHasRows() error {
 	case found:
 		return nil
 	case nil:
-		return d.fault(d.headerLine, "the header has no rows below it; check that the export was complete")
+		return fmt.Errorf("%s: line %d: %w", d.input.name, d.headerLine, errNoRows)
 	}
 	return err
 }

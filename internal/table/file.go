@@ -29,6 +29,8 @@ type Options struct {
 	// Encoding names the encoding of a file that has no byte-order mark. Empty
 	// means UTF-8.
 	Encoding string
+	// AllowEmpty accepts a header with no rows below it.
+	AllowEmpty bool
 }
 
 // File is an open table. It may be surveyed and scanned any number of times.
@@ -63,7 +65,7 @@ func Open(path string, o Options) (*File, error) {
 		return nil, err
 	}
 	text, header, err := openDelimited(in, encoding)
-	if err != nil {
+	if err != nil && !(o.AllowEmpty && errors.Is(err, errNoRows)) {
 		in.close()
 		return nil, err
 	}
@@ -85,6 +87,20 @@ func (f *File) Survey(ctx context.Context, workers, n int) (rows int, sample [][
 // several errors, the file's or each's, Scan returns the earliest in the file.
 func (f *File) Scan(ctx context.Context, workers int, each func(worker int, b *Block) error) error {
 	return f.format.scan(ctx, workers, each)
+}
+
+// EachRow calls each for the cells and the line of every row, in order.
+func (f *File) EachRow(ctx context.Context, each func(cells [][]byte, line int) error) error {
+	var cells [][]byte
+	return f.Scan(ctx, 1, func(_ int, b *Block) error {
+		for i := range b.Len() {
+			cells = b.Row(i, cells)
+			if err := each(cells, b.Line(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // readError names the file once, without the system call that failed.

@@ -1,0 +1,168 @@
+package sealed
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/stored"
+)
+
+var (
+	format     = stored.Format{Name: "sealed", Version: 1}
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+// MaxRecords is the most people that a sealed file may hold.
+const MaxRecords = 250_000_000
+
+// Header is all that one sealed file discloses.
+type Header struct {
+	Fields  []Field
+	Anchors []string
+	// Key is the key's fingerprint.
+	Key     string
+	Records int
+	// Distances counts, for each part, the random pairs in each band of distance. Counts under ten are zero.
+	Distances [][bands]int
+}
+
+func (h *Header) encode() []byte {
+	content, _ := json.Marshal(h) // strings and numbers always encode
+	return format.Wrap(content)
+}
+
+// File is an open sealed file. It is safe for concurrent use.
+type File struct {
+	Path string
+	Header
+	Layout *Layout
+	file   io.ReaderAt
+	close  func() error
+	// start is where the records begin.
+	start int64
+}
+
+// Is reports whether a path names a sealed file.
+func Is(path string) bool { return format.Begins(path) }
+
+// Open reads a sealed file's header. Scan checks the rest.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil {
+		var f *File
+		if f, err = read(path, file, info.Size()); err == nil {
+			f.close = file.Close
+			return f, nil
+		}
+	}
+	file.Close()
+	return nil, err
+}
+
+func read(path string, file io.ReaderAt, size int64) (*File, error) {
+	const longestHeader = 1 << 20
+	f, lines := &File{Path: path, file: file}, bufio.NewReader(io.NewSectionReader(file, 0, longestHeader))
+	var framed []byte
+	for range 3 {
+		line, _ := lines.ReadBytes('\n') // Unwrap reports what is lacking
+		framed = append(framed, line...)
+	}
+	content, err := format.Unwrap(framed)
+	if err == nil {
+		err = json.NewDecoder(bytes.NewReader(content)).Decode(&f.Header)
+	}
+	if err == nil {
+		f.Layout, err = NewLayout(f.Fields)
+	}
+	if err != nil {
+		return nil, f.fault(err)
+	}
+	negative := func(counts [bands]int) bool { return slices.Min(counts[:]) < 0 }
+	if f.Records < 1 || f.Records > MaxRecords || len(f.Distances) != len(f.Layout.Parts) || slices.ContainsFunc(f.Distances, negative) ||
+		!slices.Equal(f.Anchors, f.Layout.Anchors()) || !slices.IsSortedFunc(f.Fields, func(x, y Field) int { return int(x.Kind) - int(y.Kind) }) {
+		return nil, f.fault(errors.New("its header contradicts itself"))
+	}
+	f.start = int64(len(framed))
+	if want := f.start + int64(f.Records)*int64(f.Layout.RecordBytes) + 4; size < want {
+		return nil, f.fault(fmt.Errorf("it is cut short, at %d bytes of %d", size, want))
+	} else if size > want {
+		return nil, f.fault(fmt.Errorf("%d bytes follow its end", size-want))
+	}
+	return f, nil
+}
+
+func (f *File) fault(err error) error {
+	return fmt.Errorf("%s: %w; get it again from its owner", f.Path, err)
+}
+
+// Close releases the file.
+func (f *File) Close() error { return f.close() }
+
+// ReadRecords fills a buffer with whole records, from one on.
+func (f *File) ReadRecords(buffer []byte, first int) error {
+	if _, err := f.file.ReadAt(buffer, f.start+int64(first)*int64(f.Layout.RecordBytes)); err != nil {
+		return f.fault(err)
+	}
+	return nil
+}
+
+// Scan calls each for every record, concurrently, and then checks the file's checksum.
+func (f *File) Scan(pool parallel.Pool, each func(worker, number int, record []byte)) error {
+	var checksum uint32
+	size, faults := f.Layout.RecordBytes, make([]error, pool.Workers)
+	err := pool.InOrder(f.Records, stint, func(worker int, records []byte, lo, hi int) []byte {
+		records = slices.Grow(records, (hi-lo)*size)[:(hi-lo)*size]
+		if err := f.ReadRecords(records, lo); err != nil {
+			faults[worker] = err
+		}
+		for number := lo; number < hi; number++ {
+			each(worker, number, records[(number-lo)*size:][:size])
+		}
+		return records
+	}, func(records []byte) error {
+		checksum = crc32.Update(checksum, castagnoli, records)
+		return errors.Join(faults...)
+	})
+	var trailer [4]byte
+	if err == nil {
+		err = f.ReadRecords(trailer[:], f.Records)
+	}
+	if err == nil && le.Uint32(trailer[:]) != checksum {
+		return f.fault(errors.New("its records are damaged"))
+	}
+	return err
+}
+
+// Fits reports why two files cannot be linked, if they cannot.
+func (f *File) Fits(other *File) error {
+	if f.Key != other.Key {
+		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; both owners must encode with one key", f.Path, other.Path, f.Key, other.Key)
+	}
+	if !slices.Equal(f.Fields, other.Fields) {
+		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config that lists the same ones, as fields = [...]",
+			f.Path, other.Path, DescribeFields(f.Fields), DescribeFields(other.Fields))
+	}
+	return nil
+}
+
+// DescribeFields lists fields for a reader.
+func DescribeFields(fields []Field) string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = fmt.Sprintf("%q (%s)", field.Name, field.Kind)
+	}
+	return strings.Join(names, ", ")
+}

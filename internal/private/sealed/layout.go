@@ -1,0 +1,134 @@
+// Package sealed encodes people so that a third party without the key can link
+// them, and can compare only the records that share a tag. docs/sealed-format.md
+// specifies every bit.
+package sealed
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Sizes in a record.
+const (
+	TokenBytes = 10
+	TagBytes   = 10
+	checkBits  = 4
+	// MaxFields is the most fields that a sealed file takes.
+	MaxFields  = 12
+	maxAnchors = 16
+	maxParts   = 3 * MaxFields
+)
+
+var le = binary.LittleEndian
+
+// Field is one of the fields that the owners agreed on.
+type Field struct {
+	Name string
+	Kind schema.Kind
+}
+
+// coding says how a part's value becomes bits.
+type coding uint8
+
+const (
+	givenGrams coding = iota
+	restGrams
+	yearCode
+	monthCode
+	dayCode
+	sexCode
+	wholeHash
+	placedGrams
+	textGrams
+)
+
+// Part is one filter of a slot.
+type Part struct {
+	Label  string
+	field  int
+	aspect compare.Aspect
+	coding coding
+	// Width is the number of bits, a power of two, and Offset the first one's place in the payload.
+	// The part's check bits follow them.
+	Width, Offset int
+}
+
+// Layout is all that follows from a list of fields.
+type Layout struct {
+	Fields  []Field
+	Parts   []Part
+	anchors []anchor
+	// Slots is the number of slots in a record.
+	Slots, SlotBytes, RecordBytes int
+}
+
+// NewLayout takes fields in the order of a schema.
+func NewLayout(fields []Field) (*Layout, error) {
+	if len(fields) == 0 || len(fields) > MaxFields {
+		return nil, fmt.Errorf("a sealed file takes 1 to %d fields, not %d; list the ones to use as fields = [...] in --config", MaxFields, len(fields))
+	}
+	l, bits := &Layout{Fields: fields}, 0
+	for f, field := range fields {
+		add := func(label string, aspect compare.Aspect, coding coding, width int) {
+			l.Parts = append(l.Parts, Part{field.Name + label, f, aspect, coding, width, bits})
+			bits += width + checkBits
+		}
+		switch field.Kind {
+		case schema.Name:
+			add(": given name", compare.GivenName, givenGrams, 64)
+			add(": other words", compare.Surname, restGrams, 64)
+		case schema.ParentName:
+			add(": given name", compare.GivenName, givenGrams, 32)
+			add(": other words", compare.Surname, restGrams, 64)
+		case schema.BirthDate:
+			add(": year", compare.Year, yearCode, 16)
+			add(": month", compare.Month, monthCode, 4)
+			add(": day", compare.Day, dayCode, 8)
+		case schema.Sex:
+			add("", compare.Value, sexCode, 4)
+		case schema.Municipality, schema.Category:
+			add("", compare.Value, wholeHash, 16)
+		case schema.Number, schema.Postcode:
+			add("", compare.Value, placedGrams, 64)
+		case schema.Address, schema.Contact, schema.Text:
+			add("", compare.Value, textGrams, 64)
+		default:
+			return nil, fmt.Errorf("the field %q is of no known kind", field.Name)
+		}
+	}
+	if l.anchors = chooseAnchors(fields); len(l.anchors) == 0 {
+		return nil, fmt.Errorf("these fields say too little to tell people apart; add a name, a birth date or a personal number")
+	}
+	l.Slots, l.SlotBytes = len(l.anchors), TagBytes+(bits+7)/8
+	l.RecordBytes = TokenBytes + l.Slots*l.SlotBytes
+	return l, nil
+}
+
+// Slot returns slot i of a record: its tag, then its payload.
+func (l *Layout) Slot(record []byte, i int) []byte {
+	return record[TokenBytes+i*l.SlotBytes:][:l.SlotBytes]
+}
+
+// Read returns a part's filter and check bits from a slot.
+func (p *Part) Read(slot []byte) (filter, check uint64) {
+	return readBits(slot[TagBytes:], p.Offset, p.Width), readBits(slot[TagBytes:], p.Offset+p.Width, checkBits)
+}
+
+// Bits lie from the lowest of the first byte on. Every offset and width is a multiple of four.
+func readBits(payload []byte, offset, width int) (value uint64) {
+	for done := 0; done < width; done += 4 {
+		at := offset + done
+		value |= uint64(payload[at/8]>>(at%8)&0xf) << done
+	}
+	return value
+}
+
+// flipBits is for a payload with nine spare bytes after it.
+func flipBits(payload []byte, offset int, value uint64) {
+	at := payload[offset/8:]
+	le.PutUint64(at, le.Uint64(at)^value<<(offset%8))
+	at[8] ^= byte(value >> (64 - offset%8))
+}

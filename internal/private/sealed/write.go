@@ -1,0 +1,167 @@
+package sealed
+
+import (
+	"crypto/rand"
+	"encoding/base32"
+	"encoding/hex"
+	"hash/crc32"
+	"io"
+	"math/bits"
+	mathrand "math/rand/v2"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/order"
+	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/private/key"
+	"github.com/zeebo/xxh3"
+)
+
+// Token names a sealed record. It is random.
+type Token [TokenBytes]byte
+
+var tokenText = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
+
+// AppendTo appends the token as results and lookup files spell it.
+func (t Token) AppendTo(text []byte) []byte { return tokenText.AppendEncode(text, t[:]) }
+
+// newPrivateRandom returns a cryptographically strong generator that nobody else can reproduce, not even with the key.
+func newPrivateRandom() *mathrand.ChaCha8 {
+	var seed [32]byte
+	rand.Read(seed[:])
+	return mathrand.NewChaCha8(seed)
+}
+
+// People is the people of a file, one record each.
+type People struct {
+	Count int
+	// Record may use the worker's own memory, until its next call.
+	Record func(worker, person int) clean.Record
+}
+
+// Outcome is what an owner keeps or should know.
+type Outcome struct {
+	Tokens []Token
+	// Anchors has a bit for each anchor that a person has and shares with nobody.
+	Anchors []uint16
+}
+
+const stint = 1024
+
+// Write seals people, in a random order.
+func Write(pool parallel.Pool, w io.Writer, l *Layout, k key.Key, people People, advance func(int)) (*Outcome, error) {
+	grams := newGramTables(l, k)
+	sealer := parallel.PerWorker(pool, func() *sealer { return newSealer(l, k, grams) })
+	usable, err := UsableAnchors(pool, l, people)
+	if err != nil {
+		return nil, err
+	}
+	outcome, private := &Outcome{memory.Make[Token](pool.Space, people.Count), usable}, newPrivateRandom()
+	private.Read(memory.Bytes(outcome.Tokens))
+	shuffled := memory.Make[uint32](pool.Space, people.Count)
+	for i := range shuffled {
+		shuffled[i] = uint32(i)
+	}
+	mathrand.New(private).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+
+	header := Header{Fields: l.Fields, Anchors: l.Anchors(), Key: Fingerprint(k), Records: people.Count}
+	header.Distances = sealer(0).randomDistances(people, shuffled)
+	if _, err := w.Write(header.encode()); err != nil {
+		return nil, err
+	}
+	var checksum uint32
+	err = pool.InOrder(people.Count, stint, func(worker int, out []byte, lo, hi int) []byte {
+		for _, person := range shuffled[lo:hi] {
+			out = sealer(worker).seal(append(out, outcome.Tokens[person][:]...), people.Record(worker, int(person)), usable[person])
+		}
+		advance(hi - lo)
+		return out
+	}, func(out []byte) error {
+		checksum = crc32.Update(checksum, castagnoli, out)
+		_, err := w.Write(out)
+		return err
+	})
+	if err == nil {
+		_, err = w.Write(le.AppendUint32(nil, checksum))
+	}
+	return outcome, err
+}
+
+// Fingerprint tells keys apart without giving them away.
+func Fingerprint(k key.Key) string { return hex.EncodeToString(k.Derive(purpose + "fingerprint")[:8]) }
+
+// UsableAnchors returns, for each person, a bit for each anchor that they have
+// and nobody else has. A repeated tag would fall to a count of frequencies. It needs no key.
+func UsableAnchors(pool parallel.Pool, l *Layout, people People) ([]uint16, error) {
+	usable, hashes := memory.Make[uint16](pool.Space, people.Count), memory.Make[uint64](pool.Space, people.Count*l.Slots)
+	readers := parallel.PerWorker(pool, func() *anchorReader { return newAnchorReader(l) })
+	err := pool.Ranges(people.Count, stint, func(worker, lo, hi int) {
+		for person, r := lo, readers(worker); person < hi; person++ {
+			r.take(people.Record(worker, person))
+			for number := range l.Slots {
+				if anchor := r.anchor(number); anchor != nil {
+					usable[person] |= 1 << number
+					hashes[number*people.Count+person] = xxh3.Hash(anchor)
+				}
+			}
+		}
+	})
+	ranked := memory.Make[uint64](pool.Space, people.Count)
+	for number := 0; number < l.Slots && err == nil; number++ {
+		own := hashes[number*people.Count:][:people.Count]
+		ranked = ranked[:0]
+		for person, hash := range own {
+			if usable[person]>>number&1 != 0 {
+				ranked = append(ranked, hash&^(1<<32-1)|uint64(person))
+			}
+		}
+		for run := range order.Runs(order.ByHighHalf(pool.Space, ranked)) {
+			slices.SortFunc(run, func(x, y uint64) int { return int(uint32(own[uint32(x)])>>1) - int(uint32(own[uint32(y)])>>1) })
+			for i := 1; i < len(run); i++ {
+				if x, y := uint32(run[i-1]), uint32(run[i]); own[x]>>1 == own[y]>>1 {
+					usable[x], usable[y] = usable[x]&^(1<<number), usable[y]&^(1<<number)
+				}
+			}
+		}
+		err = pool.Context.Err()
+	}
+	return usable, err
+}
+
+// leastCount is the smallest count that a header shows.
+const leastCount = 10
+
+// randomDistances counts, for each part, how many pairs of different people fall in each band of distance.
+func (s *sealer) randomDistances(people People, shuffled []uint32) [][bands]int {
+	sample := make([]filters, min(people.Count, 2000))
+	for i := range sample {
+		s.code(&sample[i], people.Record(0, int(shuffled[i])))
+	}
+	counts := make([][bands]int, len(s.Parts))
+	// Among fewer people, the counts would describe individuals.
+	const leastPeople = 100
+	for p := 0; p < len(counts) && len(sample) >= leastPeople; p++ {
+		var present []uint64
+		for i := range sample {
+			if sample[i].missing>>p&1 == 0 {
+				present = append(present, sample[i].bits[p])
+			}
+		}
+		var byDistance [65]int
+		for i, x := range present {
+			for _, y := range present[:i] {
+				byDistance[bits.OnesCount64(x^y)]++
+			}
+		}
+		for distance, count := range byDistance {
+			counts[p][s.Parts[p].band(distance)] += count
+		}
+		for band, count := range counts[p] {
+			if count < leastCount {
+				counts[p][band] = 0
+			}
+		}
+	}
+	return counts
+}
