@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,9 +22,20 @@ for standard input. Each link is a line with:
   id_a, id_b    the rows' ids, or their numbers if the file has no id column
   probability   how likely the link is to be true
   weight        the evidence, in bits
-  stage         exact, semi-exact (all fields but one agree) or fuzzy`,
+  stage         exact, semi-exact (all fields but one agree) or fuzzy
+
+Two files of CLKs need --threshold, the least Dice similarity, such as 0.8.
+Their links are id_a, id_b and score, with rows numbered from 0.`,
 		Args: files(2, 2, "two files"),
-		RunE: s.run(link),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if !slices.ContainsFunc(paths, bloomlink.IsCLKFile) {
+				return s.run(link)(command, paths)
+			}
+			if err := s.checkCLKFlags(command); err != nil {
+				return err
+			}
+			return s.run(linkCLKs)(command, paths)
+		},
 	}
 	s.addCommonFlags(command)
 	s.addMatchingFlags(command)

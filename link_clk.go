@@ -1,0 +1,100 @@
+package bloomlink
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/bloomlink/bloomlink/internal/private/dice"
+)
+
+// CLKLinkage is the result of [LinkCLKs].
+type CLKLinkage struct {
+	// Pairs are in the order of A's rows.
+	Pairs []CLKPair
+	// Paths and Rows describe A, then B.
+	Paths [2]string
+	Rows  [2]int
+	// Bits is the length of a CLK.
+	Bits int
+	// Loss is nil if all pairs were compared.
+	Loss    *CLKLoss
+	Elapsed time.Duration
+	workers int
+}
+
+// CLKPair has the rows A and B, counted from 0, and their Dice similarity as Score.
+type CLKPair = dice.Pair
+
+// CLKLoss says what a search by hashing missed. Of the Sampled rows of A that were also
+// searched exactly, Missed had a better candidate. Rows scales that up to all of A.
+type CLKLoss = dice.Loss
+
+// IsCLKFile reports whether path is an ordinary file of CLKs, in the JSON form that clkhash writes.
+func IsCLKFile(path string) bool { return dice.Is(path) }
+
+// LinkCLKs pairs the rows of two CLK files one to one, best first, as anonlink's
+// greedy solver does. [Options.Threshold] is the least Dice similarity, and is
+// required. Of the other options, only Threads and Progress apply.
+func LinkCLKs(ctx context.Context, a, b string, options Options) (*CLKLinkage, error) {
+	if err := options.checkForCLKs(); err != nil {
+		return nil, err
+	}
+	j, err := newJob(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	files, err := j.readCLKs([2]string{a, b})
+	if err != nil {
+		return nil, err
+	}
+	if options.Threshold == 0 {
+		return nil, fmt.Errorf("%w: CLKs give a similarity and no probability, so they need a threshold; try --threshold 0.8", ErrOption)
+	}
+	result, err := dice.Link(j.pool, files[0], files[1], options.Threshold, j.step)
+	if err != nil {
+		return nil, err
+	}
+	return &CLKLinkage{
+		Pairs: result.Pairs, Paths: [2]string{files[0].Path, files[1].Path}, Rows: [2]int{files[0].Rows, files[1].Rows},
+		Bits: files[0].Bits, Loss: result.Loss, Elapsed: time.Since(j.started), workers: j.pool.Workers,
+	}, nil
+}
+
+func (o *Options) checkForCLKs() error {
+	if !(o.Threshold >= 0 && o.Threshold <= 1) {
+		return fmt.Errorf("%w: the threshold is a Dice similarity, so it must lie between 0 and 1, such as 0.8, not at %v", ErrOption, o.Threshold)
+	}
+	if o.Config != "" || o.Encoding != "" || o.Model != nil || o.Precision != 0 || len(o.Keep) > 0 || o.Memory != 0 || o.Unlinked != nil || o.Cardinality != "" {
+		return fmt.Errorf("%w: only the threshold, threads and progress apply to CLKs", ErrOption)
+	}
+	return nil
+}
+
+func (j *job) readCLKs(paths [2]string) (files [2]*dice.File, _ error) {
+	var errs [2]error
+	if err := j.pool.Each(2, func(_, side int) { files[side], errs[side] = dice.Read(paths[side]) }); err != nil {
+		return files, err
+	}
+	for side, err := range errs {
+		if errors.Is(err, dice.ErrOtherFormat) && errs[1-side] == nil {
+			return files, fmt.Errorf("%w, but %s is one; CLKs link only with CLKs, so encode both files with the same schema and secret", err, files[1-side].Path)
+		}
+		if err != nil {
+			return files, err
+		}
+	}
+	return files, nil
+}
+
+// WriteCSV writes the links under the header id_a,id_b,score.
+func (l *CLKLinkage) WriteCSV(w io.Writer) error {
+	return writeLines(w, l.workers, []byte("id_a,id_b,score"), len(l.Pairs), func(line []byte, i int) []byte {
+		line = append(strconv.AppendInt(line, int64(l.Pairs[i].A), 10), ',')
+		line = append(strconv.AppendInt(line, int64(l.Pairs[i].B), 10), ',')
+		return appendFixed(line, l.Pairs[i].Score, probabilityDigits)
+	})
+}
