@@ -151,6 +151,9 @@ func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []se
 
 func (s *searcher) findWithin(index *search.Index, advance func(int)) error {
 	finder, arena := parallel.PerWorker(s.pool, index.NewFinder), &memory.Arena{Space: s.pool.Space}
+	if err := index.ForWithin(s.pool); err != nil {
+		return err
+	}
 	advance(s.held.Rows - s.sets[0].Len())
 	return s.pool.Ranges(s.sets[0].Len(), searchPiece, func(worker, lo, hi int) {
 		s.update(arena, lo/searchPiece, func(earlier []search.Pair) []search.Pair { return finder(worker).FindWithin(lo, hi, earlier) })

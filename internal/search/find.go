@@ -84,6 +84,12 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 	ix, probes := f.ix, f.block.sketches
 	hashBlock(&f.hashes, &f.block, t.key, ix.plan.Need)
 	lookups := f.lookups[:len(probes)]
+	if t.followed != nil {
+		for i := range lookups {
+			row := first + uint32(i)
+			f.hashes[i] &= -uint32(t.followed[row/64] >> (row % 64) & 1)
+		}
+	}
 	if t.filter != nil {
 		for i, passed := range t.filter.MayContainHashes(f.passed[:0], widen(&f.wide, f.hashes[:len(probes)])) {
 			hash := f.hashes[i]

@@ -32,6 +32,8 @@ type table struct {
 	entries []uint32
 	// filter, if there is one, holds the keys, and turns most others away without leaving the cache.
 	filter *bloom.Filter
+	// followed, if there is one, has a bit for each row that shares its key with a later row.
+	followed []uint64
 }
 
 // NewIndex indexes the sketches of the held file, which it keeps, by some or all of a plan's keys.
@@ -85,7 +87,16 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 		t.filter = newFilter(hashes)
 	}
 	counts := t.starts[2:]
-	for _, hash := range hashes {
+	// A table too large for the cache is fetched ahead, in two steps: a bucket's start, then its entries.
+	const ahead, cached = 16, 4 << 20
+	early := 0
+	if len(hashes) > cached {
+		early = len(hashes) - 2*ahead
+	}
+	for row, hash := range hashes {
+		if row < early {
+			memory.Prefetch(&counts[ix.bucket(hashes[row+2*ahead])])
+		}
 		if hash != noKey {
 			counts[ix.bucket(hash)]++
 		}
@@ -101,6 +112,10 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 	}
 	next := t.starts[1:]
 	for row, hash := range hashes {
+		if row < early {
+			memory.Prefetch(&next[ix.bucket(hashes[row+2*ahead])])
+			memory.Prefetch(&t.entries[next[ix.bucket(hashes[row+ahead])]])
+		}
 		if hash != noKey {
 			at := &next[ix.bucket(hash)]
 			t.entries[*at] = ix.mark(hash) | uint32(row)
@@ -123,6 +138,39 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 		for i, r := range ranked {
 			entries[i] = r.entry
 		}
+	}
+}
+
+// ForWithin readies the index for FindWithin. One pass in the order of the
+// buckets spares most rows a look-up at random that would find only themselves.
+func (ix *Index) ForWithin(pool parallel.Pool) error {
+	return pool.Each(len(ix.tables), func(_, k int) {
+		t := &ix.tables[k]
+		t.followed = make([]uint64, len(ix.sketches)/64+1)
+		markFollowed(t.followed, t.entries[:t.starts[ix.buckets]], ix.rowMask)
+		for b := range ix.buckets {
+			if entries := t.entries[t.starts[b]:t.starts[b+1]]; len(entries) > nearby {
+				for _, entry := range entries {
+					t.followed[entry&ix.rowMask/64] |= 1 << (entry & ix.rowMask % 64)
+				}
+			}
+		}
+	})
+}
+
+// nearby is the size of bucket that markFollowed sees all of.
+const nearby = 8
+
+// markFollowed marks the rows whose mark recurs among the next entries. It looks
+// past the end of a bucket, which costs less than a branch and only marks a few too many.
+func markFollowed(followed []uint64, entries []uint32, rowMask uint32) {
+	for i, entry := range entries {
+		next := (*[nearby]uint32)(entries[i : i+nearby]) // there is slack after them
+		var bit uint64
+		if min(entry^next[1], entry^next[2], entry^next[3], entry^next[4], entry^next[5], entry^next[6], entry^next[7]) <= rowMask {
+			bit = 1
+		}
+		followed[entry&rowMask/64] |= bit << (entry & rowMask % 64)
 	}
 }
 
