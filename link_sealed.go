@@ -3,6 +3,7 @@ package bloomlink
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -71,9 +72,13 @@ func (s *sealedJob) resolve(summary *Summary) (*resolve.Linkage, error) {
 	}
 	summary.Model, summary.Objection, summary.Candidates = m.Basis(), m.objection, len(edges)
 	scorer := m.weights.NewScorer(s.comparer.Features, s.files[1].Records)
+	// A shared tag is one that nobody else has in either file. The larger the files, the
+	// more that says, since the values on which strangers agree are mostly common ones.
+	// The rule is fitted to synthetic registers of 100,000 and 1,000,000 people.
+	uniqueness := min(max(math.Sqrt(float64(s.files[0].Records)/100_000), 1), 4)
 	err = s.eachPattern(edges, "comparing", func(e int, pattern compare.Pattern, stage compare.Stage) {
 		evidence := scorer.Weigh(pattern)
-		edges[e].Net = model.Narrow(evidence.Net)
+		edges[e].Net = model.Narrow(evidence.Net * uniqueness)
 		edges[e].Describe(evidence, stage)
 	})
 	var sides [2]*resolve.Side
@@ -99,6 +104,7 @@ func (s *sealedJob) train(edges []model.Edge) (*Model, error) {
 	sample.Keep(func(e int) bool {
 		return slices.ContainsFunc(sample.Pattern(e), func(o compare.Outcome) bool { return o.Level != compare.Missing })
 	})
+	sample.HidesKin = true
 	m := new(Model)
 	return m, m.fit(s.pool, sample)
 }

@@ -94,6 +94,10 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 		rate := (float64(c.kin[kin]) + float64(priorPairs*priorRates[kin])) / (sample.Sizes.rowsCovered() + priorPairs)
 		m.Rates[kin] = min(max(rate, leastRates[kin]), mostRates[kin])
 	}
+	if sample.HidesKin {
+		m.Rates[Siblings], m.Rates[Twins] = max(m.Rates[Siblings], priorRates[Siblings]), max(m.Rates[Twins], priorRates[Twins]/2)
+		return m
+	}
 	// Two rows that differ in given name and personal number may be twins, or one
 	// person with two errors. Twins come with other siblings, and errors do not.
 	if slices.ContainsFunc(sample.Features, func(f compare.Feature) bool { return f.Kind == schema.Number }) {

@@ -14,6 +14,8 @@ type Sample struct {
 	// Outcomes holds the pattern of each edge, one after another.
 	Outcomes []compare.Outcome
 	Sizes    Sizes
+	// HidesKin is true if the candidates leave out most relatives of linked rows, so that their rates cannot be learned.
+	HidesKin bool
 }
 
 // Pattern returns the pattern of an edge.

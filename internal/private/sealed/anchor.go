@@ -51,7 +51,7 @@ func faultRates(kind schema.Kind) []uint64 {
 		return []uint64{5, 30, 80, 150, 130, 60}
 	case schema.ParentName:
 		return []uint64{120, 35, 100, 170, 200, 70}
-	case schema.BirthDate: // year, month, day, month and day together
+	case schema.BirthDate: // year, month, day, month and day swapped
 		return []uint64{40, 50, 25, 45, 25}
 	case schema.Number: // front, back, all
 		return []uint64{40, 40, 40, 30}
@@ -79,7 +79,7 @@ func atomsOf(fields []Field) (atoms []atom) {
 			}
 		case schema.BirthDate:
 			add(year, 6, 0b1, true)
-			add(birthday, 8, 0b1110, true)
+			add(birthday, 8, 0b110, true)
 			add(month, 3, 0b1010, false)
 			add(day, 5, 0b1100, true)
 		case schema.Number:
@@ -103,7 +103,7 @@ func atomsOf(fields []Field) (atoms []atom) {
 }
 
 // imagined is how many true pairs the anchors are chosen for.
-const imagined = 4096
+const imagined = 8192
 
 type pairSet [imagined / 64]uint64
 
@@ -112,7 +112,17 @@ type pairSet [imagined / 64]uint64
 func chooseAnchors(fields []Field) (anchors []anchor) {
 	atoms := atomsOf(fields)
 	agrees := imagineAgreement(fields, atoms)
-	options := conjunctions(atoms)
+	var found pairSet
+	// Where few fields leave slots over, commoner conjunctions take them.
+	for _, need := range [...]int{20, 17, 12} {
+		if len(anchors) < maxAnchors {
+			anchors = cover(anchors, conjunctions(atoms, need), agrees, &found)
+		}
+	}
+	return anchors
+}
+
+func cover(anchors, options []anchor, agrees []pairSet, found *pairSet) []anchor {
 	finds := make([]pairSet, len(options))
 	for o, option := range options {
 		finds[o] = agrees[option[0]]
@@ -122,7 +132,6 @@ func chooseAnchors(fields []Field) (anchors []anchor) {
 			}
 		}
 	}
-	var found pairSet
 	for len(anchors) < maxAnchors {
 		best, bestGain := 0, 0
 		for o := range finds {
@@ -152,7 +161,7 @@ func imagineAgreement(fields []Field, atoms []atom) []pairSet {
 		for f, field := range fields {
 			faults[f] = 0
 			for fault, rate := range faultRates(field.Kind) {
-				if state = state*6364136223846793005 + 1442695040888963407; state>>33%1000 < rate {
+				if state = state*6364136223846793005 + 1442695040888963407; state>>33%1000 < rate*uint64(1+pair%2) { // every other clerk is careless
 					faults[f] |= 1 << fault
 				}
 			}
@@ -166,17 +175,10 @@ func imagineAgreement(fields []Field, atoms []atom) []pairSet {
 	return agrees
 }
 
-// conjunctions lists, in lexical order, the sets of atoms that are just rare enough to be an anchor.
-func conjunctions(atoms []atom) (options []anchor) {
-	const enough, least, mostAtoms, mostOptions = 23, 12, 5, 50_000
-	// Few fields cannot reach enough and still spare one of them.
-	total, last, anyPersonal := 0, atom{field: -1}, false
-	for _, a := range atoms {
-		if anyPersonal = anyPersonal || a.personal; !overlap(a, last) {
-			total, last = total+a.worth, a
-		}
-	}
-	need := max(min(enough, total*3/5), least)
+// conjunctions lists, in lexical order, the sets of atoms that just reach a need.
+func conjunctions(atoms []atom, need int) (options []anchor) {
+	const mostAtoms, mostOptions = 5, 50_000
+	anyPersonal := slices.ContainsFunc(atoms, func(a atom) bool { return a.personal })
 	var extend func(chosen anchor, worth, from int, personal bool)
 	extend = func(chosen anchor, worth, from int, personal bool) {
 		if worth >= need && (personal || !anyPersonal) {

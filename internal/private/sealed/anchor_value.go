@@ -74,7 +74,7 @@ func (a *atom) appendValue(text []byte, record clean.Record) []byte {
 	case year:
 		return number(date.Year())
 	case birthday:
-		return number(min(date.Month()*date.Day(), 1) * (100*date.Month() + date.Day()))
+		return number(min(date.Month()*date.Day(), 1) * (100*min(date.Month(), date.Day()) + max(date.Month(), date.Day())))
 	case month:
 		return number(date.Month())
 	case day:
