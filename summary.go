@@ -59,16 +59,20 @@ func (j *job) summary(m *Model, c *candidates) Summary {
 		s.Model = "saved, " + s.Model
 	}
 	for side, r := range j.readers {
-		file := FileSummary{Path: r.File.Path, Rows: r.Rows, Unusable: r.Rows - c.usable[j.place(side)]}
-		for _, column := range j.schema.Files[side].Columns {
-			file.Columns = append(file.Columns, Column{column.Header, string(column.Role), column.Field, column.Reason})
-		}
+		file := FileSummary{Path: r.File.Path, Columns: j.columns(side), Rows: r.Rows, Unusable: r.Rows - c.usable[j.place(side)]}
 		for _, column := range r.Keep {
 			file.Kept = append(file.Kept, r.File.Header[column])
 		}
 		s.Files = append(s.Files, file)
 	}
 	return s
+}
+
+func (j *job) columns(side int) (columns []Column) {
+	for _, column := range j.schema.Files[side].Columns {
+		columns = append(columns, Column{column.Header, string(column.Role), column.Field, column.Reason})
+	}
+	return columns
 }
 
 // finish fills in what follows from the rest.

@@ -14,6 +14,7 @@ import (
 
 func encodeCommand() *cobra.Command {
 	var s settings
+	var clk bool
 	command := &cobra.Command{
 		Use:   "encode A --key KEY -o FILE",
 		Short: "Encode a file for private linkage",
@@ -21,18 +22,36 @@ func encodeCommand() *cobra.Command {
 
 Writes sealed records, which a third party can link without the key. Send them
 to that linker alone. Beside them it writes a.lookup.csv, which turns tokens
-back into your ids: it stays with you, and is never overwritten.`,
+back into your ids: it stays with you, and is never overwritten.
+
+  bloomlink encode a.csv --key project.key --clk -o clks.json
+  bloomlink encode a.csv --key secret.txt --clkhash-schema schema.json -o clks.json
+
+These write classic CLKs, for partners who need them. Published attacks reverse CLKs.`,
 		Args: files(1, 1, "one file"),
 		PreRunE: func(*cobra.Command, []string) error {
 			if s.output == "" || s.output == "-" {
-				return errors.New("encode writes two files; name the sealed one with -o")
+				return errors.New("encode writes to a file; name it with -o")
+			}
+			if clk && s.clkhashSchema != "" {
+				return errors.New("--clk makes its own schema; give either it or --clkhash-schema")
 			}
 			return nil
 		},
-		RunE: s.run(encodeSealed),
+		RunE: s.run(func(j *job) (report, error) {
+			switch {
+			case clk:
+				return encodeCLKs(j)
+			case j.clkhashSchema != "":
+				return encodeClkhash(j)
+			}
+			return encodeSealed(j)
+		}),
 	}
 	command.Flags().StringVar(&s.key, "key", "", "use the key that keygen wrote to `FILE`")
 	_ = command.MarkFlagRequired("key") // fails only for a flag that does not exist
+	command.Flags().BoolVar(&clk, "clk", false, "write classic CLKs of the cleaned fields, and their schema beside them")
+	command.Flags().StringVar(&s.clkhashSchema, "clkhash-schema", "", "write the CLKs that clkhash would with the schema in `FILE`; the key file may hold any secret")
 	s.addCommonFlags(command)
 	return command
 }

@@ -33,6 +33,8 @@ type report struct {
 	// objection says why training was set aside, if it was.
 	objection string
 	summary   string
+	// warnings are shown even with --quiet.
+	warnings []string
 }
 
 var errInterrupted = errors.New("interrupted")
@@ -66,7 +68,7 @@ func (j *job) supervise(do work) (report, error) {
 	if j.unlinked != "" {
 		outputs = append(outputs, j.unlinked)
 	}
-	if err := output.Check(outputs, append([]string{j.options.Config, j.model, j.key}, j.paths...)); err != nil {
+	if err := j.checkOutputs(outputs...); err != nil {
 		return report{}, err
 	}
 	defer j.results.Abort()
@@ -92,6 +94,10 @@ func (j *job) supervise(do work) (report, error) {
 		}
 		return r, err
 	}
+}
+
+func (j *job) checkOutputs(outputs ...string) error {
+	return output.Check(outputs, append([]string{j.options.Config, j.model, j.key, j.clkhashSchema}, j.paths...))
 }
 
 func (j *job) complete(do work) (r report, err error) {

@@ -18,6 +18,9 @@ func (r report) print(w io.Writer, quiet bool) {
 	} else if r.objection != "" {
 		fmt.Fprintf(w, "bloomlink: warning: training went wrong, so the built-in priors were used: %s; check the columns with inspect\n", r.objection)
 	}
+	for _, warning := range r.warnings {
+		fmt.Fprintln(w, "bloomlink: warning:", warning)
+	}
 }
 
 // summarize reports on link or dedupe.

@@ -38,5 +38,5 @@ func train(j *job) (report, error) {
 		_, err := model.WriteTo(w)
 		return err
 	})
-	return report{model.Objection(), fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
+	return report{objection: model.Objection(), summary: fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
 }

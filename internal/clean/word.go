@@ -79,10 +79,12 @@ func (w Word) From(i int) Word { return w << (LetterBits * uint(i)) }
 func (w Word) IsInitial() bool { return w != 0 && w.From(1) == 0 }
 
 // String spells the word, with "?" for a stray digit.
-func (w Word) String() string {
-	letters := make([]byte, w.Len())
-	for i := range letters {
-		letters[i] = " ABCDEFGHIJKLMNOPQRSTUVWXYZ?????"[w.Letter(i)]
+func (w Word) String() string { return string(w.AppendTo(make([]byte, 0, MaxLetters))) }
+
+// AppendTo appends what String returns.
+func (w Word) AppendTo(dst []byte) []byte {
+	for i := range w.Len() {
+		dst = append(dst, " ABCDEFGHIJKLMNOPQRSTUVWXYZ?????"[w.Letter(i)])
 	}
-	return string(letters)
+	return dst
 }

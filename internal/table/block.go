@@ -18,6 +18,9 @@ type Block struct {
 	rows      []row
 	columns   int
 	firstLine int
+	// An exact block keeps its quotes in text.
+	exact    bool
+	unquoted []byte
 }
 
 type row struct {
@@ -32,13 +35,17 @@ func (b *Block) Len() int { return len(b.rows) }
 func (b *Block) Line(i int) int { return b.firstLine + int(b.rows[i].line) }
 
 // Row returns one trimmed cell for each column, in cells if that has room. The
-// cells point into the block.
+// cells point into the block. With [Options.Exact] they are not trimmed, and
+// hold only until the next call.
 func (b *Block) Row(i int, cells [][]byte) [][]byte {
 	if cap(cells) < b.columns {
 		cells = make([][]byte, b.columns)
 	}
 	cells = cells[:b.columns]
 	starts := b.starts[b.rows[i].firstCell:][:len(cells)+1]
+	if b.exact {
+		return b.exactRow(cells, starts)
+	}
 	for k := range cells {
 		end := starts[k+1] - 1
 		cell := b.text[starts[k]:end:end]

@@ -17,6 +17,7 @@ type delimited struct {
 	input      *input
 	encoding   encoding.Encoding
 	converted  bool // the file is not in UTF-8
+	exact      bool
 	separator  separator
 	columns    int
 	headerLine int

@@ -29,6 +29,8 @@ type Options struct {
 	// Encoding names the encoding of a file that has no byte-order mark. Empty
 	// means UTF-8.
 	Encoding string
+	// Exact makes the scans of a [File] keep the spaces around cells, and rows of empty cells.
+	Exact bool
 	// AllowEmpty accepts a header with no rows below it.
 	AllowEmpty bool
 }
@@ -69,6 +71,7 @@ func Open(path string, o Options) (*File, error) {
 		in.close()
 		return nil, err
 	}
+	text.exact = o.Exact
 	return &File{Path: in.name, Header: header, Size: in.info.Size(), input: in, format: text}, nil
 }
 

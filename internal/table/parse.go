@@ -11,7 +11,7 @@ import (
 // parse finds the rows of b.text, which ends with a line end. After a fault, b
 // holds the rows that come before it.
 func (d *delimited) parse(b *Block) error {
-	b.columns = d.columns
+	b.columns, b.exact = d.columns, d.exact
 	at := firstMisfit(b.text, d.converted)
 	if at < 0 {
 		return d.split(b)
@@ -35,7 +35,7 @@ func (d *delimited) split(b *Block) error {
 		for mask := cellEnds(text[base:], sep); mask != 0; mask &= mask - 1 {
 			at := base + bits.TrailingZeros64(mask)
 			if at > open {
-				end, lines, ok := sep.unquote(text, open)
+				end, lines, ok := sep.unquote(text, open, d.exact)
 				if !ok {
 					b.starts = starts
 					return d.fault(b.firstLine+int(line), "a quote opens a cell and is never closed; close it or remove it")
@@ -83,7 +83,7 @@ func (d *delimited) addUnusualRow(b *Block, r row) error {
 		}
 	}
 	switch used := b.usedCells(first, count); {
-	case used == 0:
+	case used == 0 && (!d.exact || count < d.columns || b.isEmptyLine(first, count)):
 		return nil
 	case d.columns == anyColumns:
 	case count < d.columns:
@@ -104,10 +104,11 @@ func plural(n int, noun string) string {
 
 // unquote replaces the quoted cell at open with its content, padded with spaces.
 // It returns the index of the byte that ends the cell and the line ends inside.
+// If keep is set, it only finds those.
 //
 // A cell such as `"Bob" Smith` is kept as typed. If such a cell spans lines, its
 // first quote was more likely left open, and would swallow the rows between.
-func (s separator) unquote(text []byte, open int) (end, lines int, ok bool) {
+func (s separator) unquote(text []byte, open int, keep bool) (end, lines int, ok bool) {
 	shut := closing(text, open)
 	if shut == len(text) {
 		return 0, 0, false
@@ -123,6 +124,9 @@ func (s separator) unquote(text []byte, open int) (end, lines int, ok bool) {
 	if end > shut+1 && len(bytes.TrimSpace(text[shut+1:end])) > 0 {
 		return end, 0, lines == 0
 	}
+	if keep {
+		return end, lines, true
+	}
 	text[open], text[shut] = ' ', ' '
 	if !plain {
 		unescape(content)
@@ -134,8 +138,9 @@ func isPlain(content []byte) bool {
 	return bytes.IndexByte(content, '"') < 0 && bytes.IndexByte(content, '\n') < 0
 }
 
-// unescape halves doubled quotes and turns CRLF into LF.
-func unescape(content []byte) {
+// unescape halves doubled quotes and turns CRLF into LF. It returns the length
+// of the result, and pads it with spaces.
+func unescape(content []byte) int {
 	n := 0
 	for i := 0; i < len(content); i++ {
 		if content[i] == '"' || content[i] == '\r' {
@@ -144,9 +149,10 @@ func unescape(content []byte) {
 		content[n] = content[i]
 		n++
 	}
-	for ; n < len(content); n++ {
-		content[n] = ' '
+	for i := n; i < len(content); i++ {
+		content[i] = ' '
 	}
+	return n
 }
 
 const stride = 64

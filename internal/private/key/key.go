@@ -29,7 +29,7 @@ func New() Key {
 func (Key) String() string { return "bloomlink key" }
 
 // File returns the key as it is saved.
-func (k Key) File() []byte { return format.Wrap(hex.AppendEncode(nil, k.secret[:])) }
+func (k Key) File() []byte { return format.Wrap(k.Digits()) }
 
 // ReadFile returns the bytes of a file that holds a secret.
 func ReadFile(path string) ([]byte, error) {
@@ -53,6 +53,10 @@ func Load(path string) (Key, error) {
 	if err != nil {
 		return Key{}, err
 	}
+	return parse(path, file)
+}
+
+func parse(path string, file []byte) (Key, error) {
 	// A key may have crossed from Windows as text.
 	content, err := format.Unwrap(bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")))
 	if err != nil {
