@@ -27,7 +27,7 @@ func (s *nameScanner) appendName(dst []uint64, f *field, cells [][]byte) []uint6
 
 func (s *nameScanner) readWhole(columns []column, cells [][]byte) places {
 	s.reset()
-	if !s.read(columns, cells, false) {
+	if !s.read(columns, cells) {
 		return places{}
 	}
 	surnameEnd := s.leadingSurname(columns[0].surnameFirst)
@@ -77,19 +77,17 @@ func plainWords(tokens []token) (n int) {
 
 func (s *nameScanner) readParts(f *field, cells [][]byte) (has places) {
 	s.reset()
-	has.given = s.read(f.given, cells, false)
-	s.read(f.middle, cells, false)
-	has.surname = s.read(f.surname, cells, has.given)
+	has.given = s.read(f.given, cells)
+	s.read(f.middle, cells)
+	has.surname = s.read(f.surname, cells)
 	if s.spellsNoName(0) { // NAO in one column and INFORMADO in the next
 		s.reset()
 	}
 	return has
 }
 
-var surnameNa, surnameNull = NewWord("NA"), NewWord("NULL")
-
 // read adds the words of the cells that are no placeholders, and reports whether there were any.
-func (s *nameScanner) read(columns []column, cells [][]byte, besideGiven bool) bool {
+func (s *nameScanner) read(columns []column, cells [][]byte) bool {
 	before := len(s.tokens)
 	for i := range columns {
 		start, letters := len(s.tokens), s.letters
@@ -99,9 +97,6 @@ func (s *nameScanner) read(columns []column, cells [][]byte, besideGiven bool) b
 			only.class &^= conjunction
 			if only.is(particle) {
 				only.class |= alsoSurname
-			}
-			if besideGiven && (only.word == surnameNa || only.word == surnameNull) {
-				continue
 			}
 		}
 		if s.spellsNoName(letters) {

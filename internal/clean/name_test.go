@@ -89,7 +89,7 @@ func TestSplitName(t *testing.T) {
 		{"Amit|K|De", "AMIT K DE"},
 		{"John Jr||Smith", "JOHN SMITH JR"},
 		{"John||Smith|Sr.", "JOHN SMITH SR"},
-		{"Li|NA|Na", "LI NA"},
+		{"Li|NA|NA", "LI _"},
 		{"NULL|NULL|NULL", ""},
 		{"Ana||Ignorado", "ANA _"},
 		{"Não||informado", ""},
