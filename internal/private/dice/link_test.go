@@ -46,7 +46,8 @@ func invent(random *rand.Rand, rows, length, patterns, flips int) *File {
 	for row := range rows {
 		clk, pattern := f.CLK(row), rand.NewPCG(uint64(row%patterns), 0)
 		for w := range clk {
-			clk[w] = pattern.Uint64() & (pattern.Uint64() | pattern.Uint64() | pattern.Uint64())
+			x, y, z := pattern.Uint64(), pattern.Uint64(), pattern.Uint64()
+			clk[w] = pattern.Uint64() & (x | y | z)
 		}
 		clk[len(clk)-1] &= ^uint64(0) << (-length & 63)
 		for range flips {

@@ -14,7 +14,7 @@ import (
 // a useful size. Each round therefore draws an order of the bits, and splits a
 // bucket by the next one for as long as it is crowded.
 const (
-	rounds = 160
+	rounds = 240
 	// A bucket is crowded if it has more than pairsPerRow pairs for each of its rows.
 	pairsPerRow = 6
 	// An entry holds keyBits of the drawn bits at a time. A round draws maxDepth.
