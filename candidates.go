@@ -19,6 +19,8 @@ type candidates struct {
 	sets [2]*rows.Set
 	// usable counts the rows of each file that a link could rest on.
 	usable [2]int
+	// repeats says, once it is known, whether a person may have several rows in each file.
+	repeats [2]bool
 	// An edge's X is a held record and its Y a probing one. Within one file, X is less than Y.
 	edges []model.Edge
 }
@@ -52,7 +54,7 @@ func (j *job) search(m *Model) (*candidates, error) {
 		}
 	}
 	s.listEdges()
-	return s.candidates, nil
+	return s.candidates, j.findPinned(s.candidates)
 }
 
 // find indexes the held file by as many keys at a time as fit the memory, and
@@ -181,12 +183,7 @@ func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, ad
 		}
 		pairs := s.update(arena, batch.Index, func(earlier []search.Pair) []search.Pair { return finder(worker).Find(o.sketches, earlier) })
 		if collected != nil {
-			for i, pair := range pairs {
-				if len(o.kept) == 0 || o.kept[len(o.kept)-1] != pair.Probing {
-					o.kept = append(o.kept, pair.Probing)
-				}
-				pairs[i].Probing = uint32(len(o.kept) - 1)
-			}
+			o.kept = s.rowsToKeep(o.kept, batch, pairs)
 			collected.Add(batch, o.kept)
 		}
 		usable.Add(int64(n))
@@ -195,6 +192,20 @@ func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, ad
 	})
 	s.usable[1] = int(usable.Load())
 	return err
+}
+
+// rowsToKeep appends the rows of a batch that have a candidate or are pinned, and numbers the pairs by them.
+func (s *searcher) rowsToKeep(kept []uint32, batch *rows.Batch, pairs []search.Pair) []uint32 {
+	for row := range uint32(batch.Len()) {
+		wanted := len(s.pinned.pairs) > 0 && s.mayBePinned(batch.Label(int(row)))
+		for ; len(pairs) > 0 && pairs[0].Probing == row; pairs = pairs[1:] {
+			pairs[0].Probing, wanted = uint32(len(kept)), true
+		}
+		if wanted {
+			kept = append(kept, row)
+		}
+	}
+	return kept
 }
 
 // listEdges turns the candidates into edges between distinct records.

@@ -13,18 +13,25 @@ import (
 )
 
 // WriteCSV writes the links under the header id_a,id_b,probability,weight,stage.
-// Kept columns follow, with _a or _b after their names.
+// With [Options.Candidates], linked follows, as true or false. Kept columns come last, with _a or _b after their names.
 func (l *Linkage) WriteCSV(w io.Writer) error {
 	defer runtime.KeepAlive(l) // it may lie in files that go with it
 	files := l.Summary.Files
-	header := appendKeptHeaders(appendKeptHeaders([]byte("id_a,id_b,probability,weight,stage"), &files[0], "_a"), &files[1], "_b")
+	header := []byte("id_a,id_b,probability,weight,stage")
+	if l.candidates {
+		header = append(header, ",linked"...)
+	}
+	header = appendKeptHeaders(appendKeptHeaders(header, &files[0], "_a"), &files[1], "_b")
 	return writeLines(w, l.workers, header, len(l.links), func(line []byte, i int) []byte {
 		link := &l.links[i]
 		line, a := appendIDCell(line, l.sets[0], link.rows[0])
 		line, b := appendIDCell(line, l.sets[1], link.rows[1])
 		line = append(appendFixed(line, float64(link.probability), probabilityDigits), ',')
 		line = append(appendFixed(line, float64(link.weight), 2), ',')
-		return appendKept(appendKept(append(line, link.stage.String()...), a, &files[0]), b, &files[1])
+		if line = append(line, link.stage.String()...); l.candidates {
+			line = strconv.AppendBool(append(line, ','), link.linked)
+		}
+		return appendKept(appendKept(line, a, &files[0]), b, &files[1])
 	})
 }
 

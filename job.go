@@ -27,6 +27,7 @@ type job struct {
 	schema  *schema.Schema
 	// The smaller file is held in memory, and the other is streamed past it.
 	held, probing *rows.Reader
+	pinned        pinned
 }
 
 // open opens the files and works out their schema. The caller must close the job.

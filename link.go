@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/memory"
@@ -17,15 +18,18 @@ import (
 type Linkage struct {
 	Summary Summary
 	// sets and the rows of a link are A's, then B's.
-	sets    [2]*rows.Set
-	links   []link
-	workers int
+	sets  [2]*rows.Set
+	links []link
+	// candidates is true if the links include pairs that were not linked.
+	candidates bool
+	workers    int
 }
 
 type link struct {
 	rows                [2]uint32
 	probability, weight float32
 	stage               compare.Stage
+	linked              bool
 }
 
 // Link finds the rows of file a and file b that are the same person. Each is a
@@ -40,6 +44,31 @@ func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err er
 	}
 	defer j.close()
 	defer j.budget()(&err)
+	run, err := j.link()
+	if err != nil {
+		return nil, err
+	}
+	if j.Unlinked != nil {
+		if err := j.listUnlinked(run.model, run.resolved); err != nil {
+			return nil, err
+		}
+	}
+	return j.linkage(j.summary(run.model, run.candidates), run.resolved, run.matches, j.held.Side), nil
+}
+
+// linkRun is all that linking two tables has worked out.
+type linkRun struct {
+	*candidates
+	model    *Model
+	judge    *model.Judge
+	resolved *resolve.Linkage
+	matches  []resolve.Match
+}
+
+func (j *job) link() (*linkRun, error) {
+	if err := j.readLabels(); err != nil {
+		return nil, err
+	}
 	m, c, err := j.learn()
 	if err != nil {
 		return nil, err
@@ -48,35 +77,35 @@ func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err er
 	if err != nil {
 		return nil, err
 	}
-	resolved := resolve.Link(judge(0), j.sides(c), edges, j.cutoff())
-	if j.Unlinked != nil {
-		if err := j.listUnlinked(m, resolved); err != nil {
-			return nil, err
-		}
+	run := &linkRun{candidates: c, model: m, judge: judge(0)}
+	run.resolved = resolve.Link(run.judge, j.sides(c), j.heedLabels(c, edges, run.judge), j.cutoff())
+	for place, side := range run.resolved.Sides {
+		c.repeats[place] = side.Repeats == resolve.RepeatsSome
 	}
-	return j.linkage(j.summary(m, c), resolved, judge(0), j.held.Side)
+	run.matches = j.obeyLabels(c, run.resolved.Matches(run.judge), run.judge)
+	return run, j.pool.Context.Err()
 }
 
 // linkage turns sides that come held first into a result that has A first.
-func (j *job) linkage(summary Summary, resolved *resolve.Linkage, judge *model.Judge, heldSide int) (*Linkage, error) {
-	l := &Linkage{Summary: summary, sets: [2]*rows.Set{resolved.Sides[heldSide].Set, resolved.Sides[1-heldSide].Set}, workers: j.pool.Workers}
+func (j *job) linkage(summary Summary, resolved *resolve.Linkage, matches []resolve.Match, heldSide int) *Linkage {
+	l := &Linkage{Summary: summary, sets: [2]*rows.Set{resolved.Sides[heldSide].Set, resolved.Sides[1-heldSide].Set}, candidates: j.Candidates, workers: j.pool.Workers}
 	s := &l.Summary
-	err := j.pool.Each(2, func(_, task int) {
-		if task == 0 {
-			l.links = j.sortLinks(resolved.Matches(judge), heldSide)
-			return
-		}
+	var counting sync.WaitGroup
+	counting.Go(func() {
 		for side := range s.Files {
 			s.Files[side].Linked, s.Files[side].Ambiguous = resolved.Count(side ^ heldSide)
 			s.Files[side].Repeats = resolved.Sides[side^heldSide].Repeats == resolve.RepeatsSome
 		}
 	})
-	if err != nil {
-		return nil, err
+	var spurned []resolve.Match
+	if j.Candidates {
+		spurned = resolved.Spurned(matches)
 	}
-	s.Links, s.Threshold, s.FalseLinks, s.MissedLinks = len(l.links), resolved.Threshold, resolved.FalseLinks, resolved.MissedLinks
+	l.links = j.sortLinks(matches, spurned, heldSide)
+	counting.Wait()
+	s.Links, s.Threshold, s.FalseLinks, s.MissedLinks = len(matches), resolved.Threshold, resolved.FalseLinks, resolved.MissedLinks
 	s.finish(j.started)
-	return l, nil
+	return l
 }
 
 // place returns 0 if file A or B is the held one, and 1 if it is the probing one.
@@ -90,10 +119,12 @@ func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
 }
 
 // sortLinks puts the links in the order of A's rows, then B's.
-func (j *job) sortLinks(matches []resolve.Match, heldSide int) []link {
-	links := memory.Make[link](j.pool.Space, len(matches))
-	for i, m := range matches {
-		links[i] = link{[2]uint32{m.Rows[heldSide], m.Rows[1-heldSide]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage}
+func (j *job) sortLinks(matches, spurned []resolve.Match, heldSide int) []link {
+	links := memory.Make[link](j.pool.Space, len(matches)+len(spurned))[:0]
+	for list, some := range [...][]resolve.Match{matches, spurned} {
+		for _, m := range some {
+			links = append(links, link{[2]uint32{m.Rows[heldSide], m.Rows[1-heldSide]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage, list == 0})
+		}
 	}
 	slices.SortFunc(links, func(x, y link) int {
 		return cmp.Compare(uint64(x.rows[0])<<32|uint64(x.rows[1]), uint64(y.rows[0])<<32|uint64(y.rows[1]))

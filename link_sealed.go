@@ -2,8 +2,10 @@ package bloomlink
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -22,16 +24,19 @@ type sealedJob struct {
 }
 
 func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linkage, err error) {
-	if options.Config != "" || options.Model != nil || len(options.Keep) > 0 || options.Cardinality != "" && options.Cardinality != OneToOne {
-		return nil, fmt.Errorf("%w: sealed files have no columns and one record for each person, so they take no config, model, kept columns or cardinality", ErrOption)
+	if options.Config != "" || options.Labels != "" || options.Model != nil || len(options.Keep) > 0 || options.Cardinality != "" && options.Cardinality != OneToOne {
+		return nil, fmt.Errorf("%w: sealed files have no columns and one record for each person, so they take no config, labels, model, kept columns or cardinality", ErrOption)
 	}
 	s := new(sealedJob)
 	if s.job, err = newJob(ctx, options); err != nil {
 		return nil, err
 	}
 	for side, path := range paths {
+		if _, err := os.Stat(path); err != nil && path != "-" {
+			return nil, fmt.Errorf("%s: %w; check the path", path, errors.Unwrap(err))
+		}
 		if !sealed.Is(path) {
-			return nil, fmt.Errorf("%s is sealed, but %s is not a sealed file; its owner must encode it with the same key", paths[1-side], path)
+			return nil, fmt.Errorf("%s is sealed, but %s is not a sealed file on disk; its owner must encode it with the same key", paths[1-side], path)
 		}
 		if s.files[side], err = sealed.Open(path); err != nil {
 			return nil, err
@@ -58,7 +63,7 @@ func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linka
 	if err := s.listUnlinked(resolved, heldSide); err != nil {
 		return nil, err
 	}
-	return s.linkage(summary, resolved, nil, heldSide)
+	return s.linkage(summary, resolved, resolved.Matches(nil), heldSide), nil
 }
 
 func (s *sealedJob) resolve(summary *Summary) (*resolve.Linkage, error) {

@@ -23,6 +23,10 @@ type Options struct {
 	Precision float64
 	// Cardinality declares which files may have several rows for one person. Empty means that it is detected.
 	Cardinality Cardinality
+	// Labels is the path of a review's decisions. [Link] obeys them, and corrects its other probabilities by them.
+	Labels string
+	// Candidates makes [Link] also list the best candidate of each unlinked row of the smaller file.
+	Candidates bool
 	// Keep names columns to carry into the result, from whichever file has them.
 	Keep []string
 	// Threads is the most cores to use. Zero means all. It never changes the result.

@@ -27,6 +27,8 @@ type Pair struct {
 	Weight float64
 	// Stage is "exact" if every field is the same, "semi-exact" if all but one are, or else "fuzzy".
 	Stage string
+	// Linked is false only for a candidate that [Options.Candidates] asked for.
+	Linked bool
 }
 
 // Pairs yields the links, in the order of A's rows.
@@ -35,7 +37,7 @@ func (l *Linkage) Pairs() iter.Seq[Pair] {
 		defer runtime.KeepAlive(l) // it may lie in files that go with it
 		for _, link := range l.links {
 			a, b := newRow(l.sets[0], link.rows[0], &l.Summary.Files[0]), newRow(l.sets[1], link.rows[1], &l.Summary.Files[1])
-			if !yield(Pair{a, b, float64(link.probability), math.Round(100*float64(link.weight)) / 100, link.stage.String()}) {
+			if !yield(Pair{a, b, float64(link.probability), math.Round(100*float64(link.weight)) / 100, link.stage.String(), link.linked}) {
 				return
 			}
 		}

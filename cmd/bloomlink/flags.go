@@ -58,11 +58,23 @@ func (s *settings) refuseTerminal(result string) func(*cobra.Command, []string) 
 
 // addMatchingFlags adds the flags that link and dedupe share.
 func (s *settings) addMatchingFlags(command *cobra.Command) {
+	s.addDecidingFlags(command)
+	command.Flags().StringSliceVar(&s.options.Keep, "keep", nil, "carry these `COLUMNS`, separated by commas, into the result")
+}
+
+// addPairingFlags adds the flags that link and explain share.
+func (s *settings) addPairingFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar((*string)(&s.options.Cardinality), "cardinality", "", "how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")
+	flags.StringVar(&s.options.Labels, "labels", "", "obey and learn from the decisions that review wrote to `FILE`")
+}
+
+// addDecidingFlags adds the flags that change what is linked.
+func (s *settings) addDecidingFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Float64Var(&s.options.Threshold, "threshold", 0, "link at probability `P` or more (default: 0.5)")
 	flags.Float64Var(&s.options.Precision, "precision", 0, "raise the threshold until this `SHARE` of links should be true, such as 0.999")
 	flags.StringVar(&s.model, "model", "", "use the model that train saved in `FILE`")
-	flags.StringSliceVar(&s.options.Keep, "keep", nil, "carry these `COLUMNS`, separated by commas, into the result")
 }
 
 // check refuses what the library would take for a default, or for a fault of the data.
@@ -75,7 +87,7 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "column", "key", "clkhash-schema"} {
+	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "labels", "column", "key", "clkhash-schema"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}

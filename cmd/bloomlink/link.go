@@ -39,7 +39,8 @@ Their links are id_a, id_b and score, with rows numbered from 0.`,
 	}
 	s.addCommonFlags(command)
 	s.addMatchingFlags(command)
-	command.Flags().StringVar((*string)(&s.options.Cardinality), "cardinality", "", "how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")
+	s.addPairingFlags(command)
+	command.Flags().BoolVar(&s.options.Candidates, "candidates", false, "also list the best candidate of each unlinked row of the smaller file, and add the column linked; for evaluate and review")
 	command.Flags().StringVar(&s.unlinked, "unlinked", "", "list the rows without a link, and why, in `FILE`")
 	return command
 }

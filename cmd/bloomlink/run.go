@@ -97,7 +97,7 @@ func (j *job) supervise(do work) (report, error) {
 }
 
 func (j *job) checkOutputs(outputs ...string) error {
-	return output.Check(outputs, append([]string{j.options.Config, j.model, j.key, j.clkhashSchema}, j.paths...))
+	return output.Check(outputs, append([]string{j.options.Config, j.options.Labels, j.model, j.key, j.clkhashSchema}, j.paths...))
 }
 
 func (j *job) complete(do work) (r report, err error) {

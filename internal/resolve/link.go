@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 )
@@ -208,55 +206,4 @@ func (l *Linkage) Count(side int) (linked, ambiguous int) {
 // tied reports whether a person likely has a partner but two candidates share the chance.
 func (l *Linkage) tied(s standing) bool {
 	return s.runnerUp >= s.best/2 && float64(s.best+s.runnerUp) >= min(l.Threshold, 0.5)/2
-}
-
-// Match is a link between two rows.
-type Match struct {
-	Rows        [2]uint32
-	Probability float32
-	// Edge is between the rows' records.
-	Edge model.Edge
-}
-
-// Matches returns the links.
-func (l *Linkage) Matches(judge *model.Judge) []Match {
-	n := 0
-	for _, linked := range l.linked {
-		if linked {
-			n++
-		}
-	}
-	matches := memory.Make[Match](l.space(), n)[:0]
-	var records, rows [2][]uint32
-	for e, best := range l.records {
-		if !l.linked[e] {
-			continue
-		}
-		for s, side := range l.Sides {
-			if records[s] = append(records[s][:0], ends(best)[s]); side.Repeats == RepeatsSome {
-				records[s] = slices.AppendSeq(records[s][:0], side.Records(ends(l.people[e])[s]))
-			}
-		}
-		for _, x := range records[0] {
-			for _, y := range records[1] {
-				edge := best
-				if x != best.X || y != best.Y {
-					a, b := l.Sides[0].Set.Record(x), l.Sides[1].Set.Record(y)
-					edge.X, edge.Y = x, y
-					edge.Describe(judge.Pair(a, b), judge.Stage(a, b))
-				}
-				for s, side := range l.Sides {
-					if rows[s] = side.Set.Rows(ends(edge)[s]); side.Repeats != RepeatsSome {
-						rows[s] = rows[s][:1]
-					}
-				}
-				for _, first := range rows[0] {
-					for _, second := range rows[1] {
-						matches = append(matches, Match{[2]uint32{first, second}, l.probabilities[e], edge})
-					}
-				}
-			}
-		}
-	}
-	return matches
 }

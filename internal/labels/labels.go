@@ -1,0 +1,89 @@
+// Package labels reads and writes the decisions of a clerical review.
+//
+// They are a CSV file with the columns id_a, id_b and label. A review adds
+// stratum and stratum_size, which say what each pair was drawn from. The last
+// line for a pair stands.
+package labels
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// Decision is what a reviewer made of a pair.
+type Decision string
+
+// The decisions.
+const (
+	Match  Decision = "match"
+	Not    Decision = "not"
+	Unsure Decision = "unsure"
+)
+
+var spellings = map[string]Decision{
+	"match": Match, "yes": Match, "true": Match, "1": Match,
+	"not": Not, "no": Not, "false": Not, "0": Not, "non-match": Not,
+	"unsure": Unsure, "": Unsure,
+}
+
+// Label is one decision.
+type Label struct {
+	IDs      [2]string
+	Decision Decision
+	// Stratum names the group of StratumSize pairs that this one was drawn from
+	// at random. It is empty for a pair that was chosen in another way.
+	Stratum     string
+	StratumSize int
+	// Line is where it stands in its file.
+	Line int
+}
+
+// Header is the first line of a file of labels.
+const Header = "id_a,id_b,label,stratum,stratum_size\n"
+
+// Append appends a label's line.
+func (l *Label) Append(line []byte) []byte {
+	size := ""
+	if l.Stratum != "" {
+		size = strconv.Itoa(l.StratumSize)
+	}
+	return table.AppendRow(line, [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)})
+}
+
+// Read returns one label for each pair in a file, in the order of their first lines.
+func Read(ctx context.Context, path string) ([]Label, error) {
+	file, err := table.Open(path, table.Options{AllowEmpty: true})
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	a, b, label, stratum, size := file.Column("id_a"), file.Column("id_b"), file.Column("label"), file.Column("stratum"), file.Column("stratum_size")
+	if min(a, b, label) < 0 {
+		return nil, fmt.Errorf("%s: labels need the columns id_a, id_b and label, as review writes them; it has %s", file.Path, strings.Join(file.Header, ", "))
+	}
+	var all []Label
+	places := map[[2]string]int{}
+	err = file.EachRow(ctx, func(cells [][]byte, line int) error {
+		l := Label{IDs: [2]string{string(cells[a]), string(cells[b])}, Decision: spellings[strings.ToLower(string(cells[label]))], Line: line}
+		if l.Decision == "" {
+			return fmt.Errorf("%s: line %d: the label is %q; use match, not or unsure", file.Path, line, cells[label])
+		}
+		if min(stratum, size) >= 0 && len(cells[stratum]) > 0 {
+			l.Stratum = string(cells[stratum])
+			if l.StratumSize, err = strconv.Atoi(string(cells[size])); err != nil || l.StratumSize < 1 {
+				return fmt.Errorf("%s: line %d: the stratum's size is %q; give the number of pairs that it had", file.Path, line, cells[size])
+			}
+		}
+		if at, seen := places[l.IDs]; seen {
+			all[at] = l
+		} else {
+			places[l.IDs], all = len(all), append(all, l)
+		}
+		return nil
+	})
+	return all, err
+}
