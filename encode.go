@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/bits"
 	"slices"
 	"time"
 
@@ -39,7 +38,7 @@ func Encode(ctx context.Context, path, keyPath string, sealedTo, lookupTo io.Wri
 	if err != nil {
 		return nil, err
 	}
-	j, err := open(ctx, []string{path}, options)
+	j, err := openApart(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +56,31 @@ func Encode(ctx context.Context, path, keyPath string, sealedTo, lookupTo io.Wri
 		line, _ = appendIDCell(append(outcome.Tokens[o.personOf[row]].AppendTo(line), ','), o.set, uint32(row))
 		return line[:len(line)-1]
 	})
+	if err != nil {
+		return nil, err
+	}
 	s := &Sealing{File: o.file, Fields: sealed.DescribeFields(o.layout.Fields), KeyFingerprint: sealed.Fingerprint(k), Records: o.people.Count}
 	for _, anchors := range outcome.Anchors {
-		s.Unlinkable += 1 - min(bits.OnesCount16(anchors), 1)
+		if anchors == 0 {
+			s.Unlinkable++
+		}
 	}
 	s.Elapsed = time.Since(j.started)
-	return s, err
+	return s, nil
+}
+
+// openApart opens an owner's file, which must be understood without the other owner's. The caller must close the job.
+func openApart(ctx context.Context, path string, options Options) (*job, error) {
+	j, err := newJob(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	j.config.Apart = true
+	if err := j.open([]string{path}); err != nil {
+		j.close()
+		return nil, err
+	}
+	return j, nil
 }
 
 // owned is an owner's file, as people.

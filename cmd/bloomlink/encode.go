@@ -63,6 +63,9 @@ func beside(result, ending string) string {
 
 func encodeSealed(j *job) (report, error) {
 	lookupPath := beside(j.output, ".lookup.csv")
+	if err := j.checkOutputs(j.output, lookupPath); err != nil {
+		return report{}, err
+	}
 	// The lookup file comes first, so that a sealed file is never in place without it.
 	lookup, err := j.results.CreateSecret(lookupPath)
 	if err != nil {

@@ -46,7 +46,10 @@ func (g *Group) Create(path string, perm os.FileMode) (io.Writer, error) {
 // CreateSecret is Create for a file that only its user may read and that must be new,
 // since whatever it replaced could never be made again.
 func (g *Group) CreateSecret(path string) (io.Writer, error) {
-	if _, err := os.Lstat(path); err == nil || path == "-" {
+	if path == "" || path == "-" {
+		return nil, errors.New("a secret is never written to standard output; name a new file with -o")
+	}
+	if _, err := os.Lstat(path); err == nil {
 		return nil, writeError(path, errExists)
 	}
 	w, err := g.Create(path, 0o600)

@@ -24,6 +24,8 @@ type Config struct {
 	// Files holds the settings of A and of B by header, in any letter case, or
 	// by position, as in "#3".
 	Files [2]map[string]Setting
+	// Apart is true for a lone file that will be linked to one that is not in view.
+	Apart bool
 
 	path  string
 	lines map[string]int // where each "table.key" is
@@ -187,18 +189,20 @@ func positionKey(index int) string { return fmt.Sprint("#", index+1) }
 // tableFor returns which table of the config speaks of a lone file: [b] if
 // that alone fits its columns, so that two owners can share one config.
 func (c *Config) tableFor(f *file) int {
-	fits := func(table map[string]Setting) bool {
-		for key := range table {
-			if len(f.where(func(c *column) bool { return key == positionKey(c.index) || matches(key, c.Header) })) == 0 {
-				return false
-			}
-		}
-		return len(table) > 0
-	}
-	if !fits(c.Files[0]) && fits(c.Files[1]) {
+	if !f.fits(c.Files[0]) && f.fits(c.Files[1]) {
 		return 1
 	}
 	return 0
+}
+
+// fits reports whether a table of a config names some of the file's columns, and no others.
+func (f *file) fits(table map[string]Setting) bool {
+	for key := range table {
+		if len(f.where(func(c *column) bool { return key == positionKey(c.index) || matches(key, c.Header) })) == 0 {
+			return false
+		}
+	}
+	return len(table) > 0
 }
 
 // keepListed leaves out the columns of the fields that the config does not list, if it lists any.

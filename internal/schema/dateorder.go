@@ -154,10 +154,14 @@ func settleDates(files []*file) error {
 				c.DateOrder = twins[0].DateOrder
 				c.Reason += "; spelt like the other file's dates, so read in the same order"
 			} else {
-				return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; set date_order to %q or %q for it in a file for --config (run inspect on each file alone for one to start from)",
-					f.path, c.label(), c.ambiguous(possible[c][0], possible[c][1])[0], possible[c][0], possible[c][1])
+				return f.askOrder(c, possible[c])
 			}
 		}
 	}
 	return nil
+}
+
+func (f *file) askOrder(c *column, possible []date.Order) error {
+	return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; set date_order to %q or %q for it in a file for --config (run inspect on each file alone for one to start from)",
+		f.path, c.label(), c.ambiguous(possible[0], possible[1])[0], possible[0], possible[1])
 }

@@ -71,6 +71,11 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if err := settleDates(files); err != nil {
 		return nil, err
 	}
+	if config.Apart {
+		if err := config.refuseGuesses(files[0]); err != nil {
+			return nil, err
+		}
+	}
 
 	s := &Schema{Fields: fields, Nicknames: config.Nicknames, Missing: config.Missing}
 	for _, f := range files {

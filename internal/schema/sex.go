@@ -28,6 +28,10 @@ func (c *column) sexCodes() []string {
 	return slices.Sorted(slices.Values(codes[:min(len(codes), 2)]))
 }
 
+func unusual(codes []string) bool {
+	return slices.ContainsFunc(codes, func(code string) bool { return code != "1" && code != usualFemale })
+}
+
 // femaleByNames returns the code that the given names show to mean women, or "".
 func (f *file) femaleByNames(c *column) string {
 	codes, given := c.sexCodes(), f.feeding(fieldName, RoleFullName, RoleGivenName)
@@ -78,7 +82,7 @@ func settleSex(files []*file) {
 			if c.Female == "" {
 				c.Female = f.femaleByNames(c)
 			}
-			if c.Female == "" && slices.ContainsFunc(codes, func(code string) bool { return code != "1" && code != usualFemale }) {
+			if c.Female == "" && unusual(codes) {
 				untold = append(untold, c)
 			}
 			if codes == nil && !c.allows(isSexLabel) {

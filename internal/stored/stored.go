@@ -8,6 +8,7 @@ package stored
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -19,6 +20,8 @@ import (
 type Format struct {
 	Name    string
 	Version int
+	// Noun is what messages call such a file, if not by its Name.
+	Noun string
 }
 
 func trailer(framed []byte) []byte {
@@ -36,17 +39,17 @@ func (f Format) Wrap(content []byte) []byte {
 
 // Unwrap returns the content of a file.
 func (f Format) Unwrap(file []byte) ([]byte, error) {
-	rest, ok := bytes.CutPrefix(file, []byte(f.Magic()))
-	if !ok {
-		return nil, fmt.Errorf("this is not a bloomlink %s", f.Name)
+	noun := cmp.Or(f.Noun, f.Name)
+	if !f.fits(file) {
+		return nil, fmt.Errorf("this is not a bloomlink %s", noun)
 	}
-	line, content, _ := bytes.Cut(rest, []byte("\n"))
+	line, content, _ := bytes.Cut(bytes.TrimPrefix(file, []byte(f.Magic())), []byte("\n"))
 	if version, err := strconv.Atoi(string(line)); err == nil && version > f.Version {
-		return nil, fmt.Errorf("this %s has format version %d, which needs a newer bloomlink", f.Name, version)
+		return nil, fmt.Errorf("this %s has format version %d, which needs a newer bloomlink", noun, version)
 	}
 	size := len(trailer(nil))
 	if len(content) < size || !bytes.Equal(file[len(file)-size:], trailer(file[:len(file)-size])) {
-		return nil, fmt.Errorf("this %s is cut short or damaged", f.Name)
+		return nil, fmt.Errorf("this %s is cut short or damaged", noun)
 	}
 	return content[:len(content)-size], nil
 }
@@ -63,6 +66,12 @@ func (f Format) Begins(path string) bool {
 	}
 	defer file.Close()
 	start := make([]byte, len(f.Magic()))
-	_, err = io.ReadFull(file, start)
-	return err == nil && string(start) == f.Magic()
+	n, err := io.ReadFull(file, start)
+	return (err == nil || err == io.ErrUnexpectedEOF) && f.fits(start[:n])
+}
+
+// fits reports whether a file begins with the magic, or is cut off inside it.
+func (f Format) fits(file []byte) bool {
+	n := min(len(file), len(f.Magic()))
+	return n > 0 && string(file[:n]) == f.Magic()[:n]
 }

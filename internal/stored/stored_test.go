@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var format = Format{"model", 1}
+var format = Format{Name: "model", Version: 1}
 
 func TestContentComesBack(t *testing.T) {
 	for _, content := range []string{"", "{}", "\n", "a\ncrc32c 00000000\n"} {
@@ -35,8 +35,8 @@ func TestEveryCutAndFlippedBitIsNoticed(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for want, file := range map[string][]byte{
-		"not a bloomlink model":   Format{"index", 1}.Wrap(nil),
-		"needs a newer bloomlink": Format{"model", 2}.Wrap(nil),
+		"not a bloomlink model":   Format{Name: "index", Version: 1}.Wrap(nil),
+		"needs a newer bloomlink": Format{Name: "model", Version: 2}.Wrap(nil),
 		"cut short or damaged":    bytes.TrimSpace(format.Wrap(nil)),
 	} {
 		if _, err := format.Unwrap(file); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"sync"
 
 	"golang.org/x/text/encoding"
@@ -40,13 +41,21 @@ func blockBytesFor(size int64) int {
 	return int(min(max(size/fewestBlocks, minBlockBytes), maxBlockBytes))
 }
 
+var keyStart, sealedStart = regexp.MustCompile(`^bloomlink key \d`), regexp.MustCompile(`^bloomlink sealed \d`)
+
 func openDelimited(in *input, e encoding.Encoding) (*delimited, []string, error) {
 	start := bufio.NewReader(in)
-	mark, err := start.Peek(3)
+	mark, err := start.Peek(len("bloomlink sealed 1"))
 	if err != nil && err != io.EOF {
 		return nil, nil, readError(in.name, err)
 	}
-	d := &delimited{input: in, encoding: e, converted: isConverted(e, mark)}
+	// Read as a table, a key could end up in a result or a message.
+	if keyStart.Match(mark) {
+		return nil, nil, fmt.Errorf("%s: this is a key, not a table; give it only to encode, as --key", in.name)
+	} else if sealedStart.Match(mark) {
+		return nil, nil, fmt.Errorf("%s: this is a sealed file, not a table; give its path to link, with another sealed file, or to audit", in.name)
+	}
+	d := &delimited{input: in, encoding: e, converted: isConverted(e, mark[:min(len(mark), 3)])}
 	header, err := d.readHeader(decode(start, e))
 	if err != nil {
 		return nil, nil, err

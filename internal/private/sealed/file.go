@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	format     = stored.Format{Name: "sealed", Version: 1}
+	format     = stored.Format{Name: "sealed", Version: 1, Noun: "sealed file"}
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 )
 
@@ -152,7 +152,7 @@ func (f *File) Fits(other *File) error {
 		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; both owners must encode with one key", f.Path, other.Path, f.Key, other.Key)
 	}
 	if !slices.Equal(f.Fields, other.Fields) {
-		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config that lists the same ones, as fields = [...]",
+		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config that lists the same ones, as fields = [...], and gives their columns the same roles",
 			f.Path, other.Path, DescribeFields(f.Fields), DescribeFields(other.Fields))
 	}
 	return nil

@@ -141,12 +141,15 @@ func (s *sealer) randomDistances(people People, shuffled []uint32) [][bands]int 
 	counts := make([][bands]int, len(s.Parts))
 	// Among fewer people, the counts would describe individuals.
 	const leastPeople = 100
-	for p := 0; p < len(counts) && len(sample) >= leastPeople; p++ {
+	for p := range counts {
 		var present []uint64
 		for i := range sample {
 			if sample[i].missing>>p&1 == 0 {
 				present = append(present, sample[i].bits[p])
 			}
+		}
+		if len(present) < leastPeople {
+			continue
 		}
 		var byDistance [65]int
 		for i, x := range present {
