@@ -53,6 +53,9 @@ func runScripts(t *testing.T, params testscript.Params, crowd string) {
 		"interrupt":  command(interruptSpooling),
 		"unread":     command(runUnread),
 		"tidy":       command(checkTidy),
+		"private":    command(checkPrivate),
+		"cut":        command(cutFile),
+		"flip":       command(flipBit),
 	}
 	testscript.Run(t, params)
 }
