@@ -41,7 +41,7 @@ func EncodeCLKs(ctx context.Context, path, keyPath string, clksTo, schemaTo io.W
 	if err != nil {
 		return nil, err
 	}
-	j, err := open(ctx, []string{path}, options)
+	j, err := openApart(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}

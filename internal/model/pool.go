@@ -30,7 +30,8 @@ func (j *Judge) Pair(x, y clean.Record) Evidence { return j.Weigh(j.Compare(x, y
 func (j *Judge) Rarity(record clean.Record) float64 {
 	evidence := j.Pair(record, record)
 	if j.Coded {
-		return evidence.Net / codedDoubt
+		const margin = 3 // the commonest combinations are where columns depend on each other most
+		return evidence.Net / margin
 	}
 	return evidence.Ratio
 }
