@@ -1,0 +1,80 @@
+package evaluate
+
+import (
+	"math"
+	"slices"
+)
+
+// Estimate is a measure and its 95% interval.
+type Estimate struct{ Value, Low, High float64 }
+
+// Measure indexes the estimates of a Result.
+type Measure int
+
+// The measures.
+const (
+	Sensitivity Measure = iota
+	Specificity
+	PPV
+	F1
+	AUC
+	measures
+)
+
+// Result is all that is measured of a linkage.
+type Result struct {
+	// Counts and Estimates are for the links as they were made.
+	Counts
+	Estimates [measures]Estimate
+	// Cuts are at round scores, from low to high, and at Best, which has the highest F1.
+	Cuts []Cut
+	Best Cut
+	// Curve is the corners of the ROC curve, thinned for drawing.
+	Curve []Cut
+}
+
+var roundScores = []float64{0.01, 0.1, 0.25, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 0.9999}
+
+func (p *population) values() [measures]float64 {
+	c := p.asLinked()
+	area, _ := p.auc()
+	return [measures]float64{c.Sensitivity(), c.Specificity(), c.PPV(), c.F1(), area}
+}
+
+// result measures a sorted population, and leaves the intervals NaN.
+func (p *population) result() *Result {
+	r := &Result{Counts: p.asLinked()}
+	for m, value := range p.values() {
+		r.Estimates[m] = Estimate{value, math.NaN(), math.NaN()}
+	}
+	lowest := math.Inf(1)
+	p.sweep(func(before Counts, cut Cut) {
+		if r.Curve == nil {
+			r.Curve = []Cut{{math.Inf(1), before}}
+		}
+		const step = 0.001
+		last := r.Curve[len(r.Curve)-1]
+		if cut.Score == 0 && before != last.Counts {
+			r.Curve = append(r.Curve, Cut{lowest, before})
+		}
+		if cut.Score == 0 || cut.RowSensitivity()-last.RowSensitivity() >= step || last.Specificity()-cut.Specificity() >= step {
+			r.Curve = append(r.Curve, cut)
+		}
+		if cut.Score > 0 {
+			if lowest = cut.Score; r.Best.Score == 0 || cut.F1() > r.Best.F1() {
+				r.Best = cut
+			}
+		}
+	})
+	if r.Best.Score == 0 {
+		return r
+	}
+	r.Best = p.cutAt(r.Best.Score) // afresh, as the sweep's subtractions round
+	// Below the lowest score the file cannot say what a cut-off would add.
+	scores := append(slices.DeleteFunc(slices.Clone(roundScores), func(score float64) bool { return score < lowest }), r.Best.Score)
+	slices.Sort(scores)
+	for _, score := range slices.Compact(scores) {
+		r.Cuts = append(r.Cuts, p.cutAt(score))
+	}
+	return r
+}
