@@ -12,12 +12,15 @@ import (
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
-// WriteCSV writes the links under the header id_a,id_b,probability,weight,stage.
+// WriteCSV writes the links under the header id_a,id_b,probability,weight,stage, or id_a,id_b,score,stage under [CIDACS].
 // With [Options.Candidates], linked follows, as true or false. Kept columns come last, with _a or _b after their names.
 func (l *Linkage) WriteCSV(w io.Writer) error {
 	defer runtime.KeepAlive(l) // it may lie in files that go with it
 	files := l.Summary.Files
-	header := []byte("id_a,id_b,probability,weight,stage")
+	header, scored := []byte("id_a,id_b,probability,weight,stage"), l.Summary.Method == CIDACS
+	if scored {
+		header = []byte("id_a,id_b,score,stage")
+	}
 	if l.candidates {
 		header = append(header, ",linked"...)
 	}
@@ -27,7 +30,9 @@ func (l *Linkage) WriteCSV(w io.Writer) error {
 		line, a := appendIDCell(line, l.sets[0], link.rows[0])
 		line, b := appendIDCell(line, l.sets[1], link.rows[1])
 		line = append(appendFixed(line, float64(link.probability), probabilityDigits), ',')
-		line = append(appendFixed(line, float64(link.weight), 2), ',')
+		if !scored {
+			line = append(appendFixed(line, float64(link.weight), 2), ',')
+		}
 		if line = append(line, link.stage.String()...); l.candidates {
 			line = strconv.AppendBool(append(line, ','), link.linked)
 		}
@@ -46,10 +51,10 @@ func (c *Clusters) WriteCSV(w io.Writer) error {
 	})
 }
 
-// UnlinkedCSV writes the header file,id,reason,best_candidate,probability and
+// UnlinkedCSV writes the header file,id,reason,best_candidate,probability (score under [CIDACS]) and
 // returns a function for [Options.Unlinked] that writes the lines.
-func UnlinkedCSV(w io.Writer) (func(Unlinked) error, error) {
-	_, err := io.WriteString(w, "file,id,reason,best_candidate,probability\n")
+func UnlinkedCSV(w io.Writer, method Method) (func(Unlinked) error, error) {
+	_, err := io.WriteString(w, "file,id,reason,best_candidate,"+method.measure()+"\n")
 	var line []byte
 	return func(u Unlinked) error {
 		line = line[:0]
@@ -57,7 +62,7 @@ func UnlinkedCSV(w io.Writer) (func(Unlinked) error, error) {
 			line = append(table.AppendCell(line, []byte(cell)), ',')
 		}
 		if u.BestCandidate != "" {
-			line = appendFixed(line, u.Probability, probabilityDigits)
+			line = appendFixed(line, max(u.Probability, u.Score), probabilityDigits)
 		}
 		_, err := w.Write(append(line, '\n'))
 		return err

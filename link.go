@@ -26,7 +26,8 @@ type Linkage struct {
 }
 
 type link struct {
-	rows                [2]uint32
+	rows [2]uint32
+	// probability holds the score, under CIDACS.
 	probability, weight float32
 	stage               compare.Stage
 	linked              bool
@@ -44,12 +45,15 @@ func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err er
 	}
 	defer j.close()
 	defer j.budget()(&err)
+	if j.Method == CIDACS {
+		return j.linkCIDACS()
+	}
 	run, err := j.link()
 	if err != nil {
 		return nil, err
 	}
 	if j.Unlinked != nil {
-		if err := j.listUnlinked(run.model, run.resolved); err != nil {
+		if err := j.listUnlinked(run.model, run.sets, run.resolved.Verdict); err != nil {
 			return nil, err
 		}
 	}

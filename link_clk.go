@@ -72,7 +72,7 @@ func (o *Options) checkForCLKs() error {
 	if !(o.Threshold >= 0 && o.Threshold <= 1) {
 		return fmt.Errorf("%w: the threshold is a Dice similarity, so it must lie between 0 and 1, such as 0.8, not at %v", ErrOption, o.Threshold)
 	}
-	if o.Config != "" || o.Encoding != "" || o.Model != nil || o.Precision != 0 || len(o.Keep) > 0 || o.Unlinked != nil || o.Cardinality != "" || o.Labels != "" || o.Candidates {
+	if o.Method != "" || o.Config != "" || o.Encoding != "" || o.Model != nil || o.Precision != 0 || len(o.Keep) > 0 || o.Unlinked != nil || o.Cardinality != "" || o.Labels != "" || o.Candidates {
 		return fmt.Errorf("%w: only the threshold, memory, threads and progress apply to CLKs", ErrOption)
 	}
 	return nil

@@ -27,6 +27,9 @@ func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linka
 	if options.Config != "" || options.Labels != "" || options.Model != nil || len(options.Keep) > 0 || options.Cardinality != "" && options.Cardinality != OneToOne {
 		return nil, fmt.Errorf("%w: sealed files have no columns and one record for each person, so they take no config, labels, model, kept columns or cardinality", ErrOption)
 	}
+	if options.Method == CIDACS {
+		return nil, fmt.Errorf("%w: the cidacs method compares names letter by letter, which sealed files do not allow; leave the method out", ErrOption)
+	}
 	s := new(sealedJob)
 	if s.job, err = newJob(ctx, options); err != nil {
 		return nil, err

@@ -15,9 +15,11 @@ type Options struct {
 	Config string
 	// Encoding names the encoding of text files that are not UTF-8, such as "windows-1252".
 	Encoding string
+	// Method is how [Link] decides. Empty means [Probabilistic].
+	Method Method
 	// Model, if set, is used in place of training.
 	Model *Model
-	// Threshold is the least probability of a link. Zero means 0.5.
+	// Threshold is the least probability of a link. Zero means 0.5. Under [CIDACS] it is the least score, and zero means 0.896.
 	Threshold float64
 	// Precision, if set, raises the threshold until that share of the links is expected to be true.
 	Precision float64
@@ -66,7 +68,7 @@ var ErrOption = errors.New("wrong option")
 func (o *Options) check() error {
 	switch {
 	case !(o.Threshold >= 0 && o.Threshold <= 1):
-		return fmt.Errorf("%w: the threshold is a probability, so it must lie between 0 and 1, not at %v", ErrOption, o.Threshold)
+		return fmt.Errorf("%w: the threshold is a %s, so it must lie between 0 and 1, not at %v", ErrOption, o.Method.measure(), o.Threshold)
 	case !(o.Precision >= 0 && o.Precision < 1):
 		return fmt.Errorf("%w: the precision must lie between 0 and 1, such as 0.999, not at %v", ErrOption, o.Precision)
 	case o.Threshold > 0 && o.Precision > 0:
@@ -78,7 +80,7 @@ func (o *Options) check() error {
 	}
 	switch o.Cardinality {
 	case "", OneToOne, OneToMany, ManyToOne, ManyToMany:
-		return nil
+		return o.checkMethod()
 	}
 	return fmt.Errorf("%w: the cardinality must be 1:1, 1:n, n:1 or n:n, not %q", ErrOption, o.Cardinality)
 }

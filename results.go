@@ -25,6 +25,8 @@ type Pair struct {
 	// Weight is the evidence in bits: the base-2 logarithm of how much likelier
 	// the two rows are for one person than for strangers.
 	Weight float64
+	// Score takes the place of Probability and Weight under [CIDACS].
+	Score float64
 	// Stage is "exact" if every field is the same, "semi-exact" if all but one are, or else "fuzzy".
 	Stage string
 	// Linked is false only for a candidate that [Options.Candidates] asked for.
@@ -37,7 +39,13 @@ func (l *Linkage) Pairs() iter.Seq[Pair] {
 		defer runtime.KeepAlive(l) // it may lie in files that go with it
 		for _, link := range l.links {
 			a, b := newRow(l.sets[0], link.rows[0], &l.Summary.Files[0]), newRow(l.sets[1], link.rows[1], &l.Summary.Files[1])
-			if !yield(Pair{a, b, float64(link.probability), math.Round(100*float64(link.weight)) / 100, link.stage.String(), link.linked}) {
+			pair := Pair{A: a, B: b, Stage: link.stage.String(), Linked: link.linked}
+			if l.Summary.Method == CIDACS {
+				pair.Score = float64(link.probability)
+			} else {
+				pair.Probability, pair.Weight = float64(link.probability), math.Round(100*float64(link.weight))/100
+			}
+			if !yield(pair) {
 				return
 			}
 		}

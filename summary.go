@@ -10,6 +10,8 @@ import (
 type Summary struct {
 	// Files describes A, then B if there is one.
 	Files []FileSummary
+	// Method is [CIDACS] if that was used, and then no errors are estimated.
+	Method Method
 	// Model says what the weights rest on.
 	Model string
 	// Objection is that of the [Model].
@@ -54,18 +56,22 @@ type Column struct {
 func (c Column) LeftOut() bool { return c.Role == string(schema.RoleIgnore) }
 
 func (j *job) summary(m *Model, c *candidates) Summary {
-	s := Summary{Model: m.Basis(), Objection: m.objection, Candidates: len(c.edges)}
+	s := Summary{Files: j.fileSummaries(c), Model: m.Basis(), Objection: m.objection, Candidates: len(c.edges)}
 	if j.Model != nil {
 		s.Model = "saved, " + s.Model
 	}
+	return s
+}
+
+func (j *job) fileSummaries(c *candidates) (files []FileSummary) {
 	for side, r := range j.readers {
 		file := FileSummary{Path: r.File.Path, Columns: j.columns(side), Rows: r.Rows, Unusable: r.Rows - c.usable[j.place(side)]}
 		for _, column := range r.Keep {
 			file.Kept = append(file.Kept, r.File.Header[column])
 		}
-		s.Files = append(s.Files, file)
+		files = append(files, file)
 	}
-	return s
+	return files
 }
 
 func (j *job) columns(side int) (columns []Column) {

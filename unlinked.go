@@ -14,7 +14,8 @@ type Unlinked struct {
 	Reason   Reason
 	// BestCandidate is an id from the other file, or empty if there was no candidate.
 	BestCandidate string
-	Probability   float64
+	// Score takes the place of Probability under [CIDACS].
+	Probability, Score float64
 }
 
 // Reason says why a row has no link.
@@ -32,9 +33,11 @@ const (
 	Ambiguous Reason = "ambiguous"
 	// Repeat rows are the same person as a linked row, in a file that may have only one.
 	Repeat Reason = "repeat"
+	// Displaced rows reach the threshold of [CIDACS], but their candidate prefers another row.
+	Displaced Reason = "displaced"
 )
 
-var reasons = [...]Reason{resolve.NoCandidate: NoCandidate, resolve.BelowThreshold: BelowThreshold, resolve.Ambiguous: Ambiguous, resolve.Repeat: Repeat}
+var reasons = [...]Reason{resolve.NoCandidate: NoCandidate, resolve.BelowThreshold: BelowThreshold, resolve.Ambiguous: Ambiguous, resolve.Repeat: Repeat, resolve.Displaced: Displaced}
 
 func newUnlinked(side int, id string, verdict resolve.Verdict, other *rows.Set) Unlinked {
 	u := Unlinked{File: "ab"[side:][:1], ID: id, Reason: reasons[verdict.Fate], Probability: float64(verdict.Probability)}
@@ -45,16 +48,16 @@ func newUnlinked(side int, id string, verdict resolve.Verdict, other *rows.Set) 
 }
 
 // listUnlinked reads the files once more, since rows that had no candidate were not kept.
-func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
+func (j *job) listUnlinked(m *Model, sets [2]*rows.Set, verdictOf func(place int, row uint32) resolve.Verdict) error {
 	for side, reader := range j.readers {
 		place, advance := j.place(side), j.step("listing unlinked rows of "+reader.File.Path, "rows", reader.Rows)
-		set, other := resolved.Sides[place].Set, resolved.Sides[1-place].Set
+		set, other := sets[place], sets[1-place]
 		number, row := 0, uint32(0)
 		report := func(label rows.Label, record clean.Record) error {
 			var verdict resolve.Verdict
 			if int(row) < set.RowCount() {
 				if _, next := set.Label(row); next == number {
-					verdict = resolved.Verdict(place, row)
+					verdict = verdictOf(place, row)
 					row++
 				}
 			}
@@ -64,6 +67,9 @@ func (j *job) listUnlinked(m *Model, resolved *resolve.Linkage) error {
 			u := newUnlinked(side, idOf(label, number), verdict, other)
 			if !m.rules.Usable(record) {
 				u.Reason = Unusable
+			}
+			if j.Method == CIDACS {
+				u.Probability, u.Score = 0, u.Probability
 			}
 			return j.Unlinked(u)
 		}

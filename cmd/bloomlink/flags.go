@@ -87,7 +87,7 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "cardinality", "labels", "column", "key", "clkhash-schema"} {
+	for _, name := range []string{"output", "config", "model", "unlinked", "method", "cardinality", "labels", "column", "key", "clkhash-schema"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}

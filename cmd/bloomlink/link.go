@@ -24,6 +24,9 @@ for standard input. Each link is a line with:
   weight        the evidence, in bits
   stage         exact, semi-exact (all fields but one agree) or fuzzy
 
+--method cidacs follows the published CIDACS-RL method. It writes score in
+place of probability and weight, and --threshold is the least score (0.896).
+
 Two files of CLKs need --threshold, the least Dice similarity, such as 0.8.
 Their links are id_a, id_b and score, with rows numbered from 0.`,
 		Args: files(2, 2, "two files"),
@@ -38,6 +41,7 @@ Their links are id_a, id_b and score, with rows numbered from 0.`,
 		},
 	}
 	s.addCommonFlags(command)
+	command.Flags().StringVar((*string)(&s.options.Method), "method", "", "decide by the method `NAME`: probabilistic or cidacs (default: probabilistic)")
 	s.addMatchingFlags(command)
 	s.addPairingFlags(command)
 	command.Flags().BoolVar(&s.options.Candidates, "candidates", false, "also list the best candidate of each unlinked row of the smaller file, and add the column linked; for evaluate and review")
@@ -52,7 +56,7 @@ func link(j *job) (report, error) {
 		if err != nil {
 			return report{}, err
 		}
-		if j.options.Unlinked, err = bloomlink.UnlinkedCSV(w); err != nil {
+		if j.options.Unlinked, err = bloomlink.UnlinkedCSV(w, j.options.Method); err != nil {
 			return report{}, err
 		}
 	}

@@ -37,7 +37,9 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 	} else {
 		fmt.Fprintf(w, "links\t%s\n", count(s.Links))
 	}
-	fmt.Fprintf(w, "expected\t%s false links, %s missed among the pairs compared\n", estimate(s.FalseLinks), estimate(s.MissedLinks))
+	if s.Method != bloomlink.CIDACS {
+		fmt.Fprintf(w, "expected\t%s false links, %s missed among the pairs compared\n", estimate(s.FalseLinks), estimate(s.MissedLinks))
+	}
 	fmt.Fprintf(w, "time\t%s\n", duration(elapsed))
 	w.Flush()
 	return report{objection: s.Objection, summary: text.String()}

@@ -13,7 +13,8 @@ const (
 	NoCandidate Fate = iota
 	BelowThreshold
 	Ambiguous
-	Repeat // of a linked row, in a file that may have one row for each person
+	Repeat    // of a linked row, in a file that may have one row for each person
+	Displaced // by a better claim, where scores and not probabilities decide
 	Linked
 )
 

@@ -27,8 +27,9 @@ type Config struct {
 	// Apart is true for a lone file that will be linked to one that is not in view.
 	Apart bool
 
-	path  string
-	lines map[string]int // where each "table.key" is
+	weights map[string]any // the [cidacs] table
+	path    string
+	lines   map[string]int // where each "table.key" is
 }
 
 // Setting is what a config says of one column. Zero values say nothing.
@@ -59,11 +60,12 @@ func LoadConfig(path string) (*Config, error) {
 		Nicknames [][]string     `toml:"nicknames"`
 		A         map[string]any `toml:"a"`
 		B         map[string]any `toml:"b"`
+		CIDACS    map[string]any `toml:"cidacs"`
 	}
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&document)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a] or [b]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a], [b] or [cidacs]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, strings.TrimPrefix(err.Error(), "toml: "))
@@ -71,7 +73,7 @@ func LoadConfig(path string) (*Config, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 
-	config := &Config{Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames, path: path, lines: keyLines(data)}
+	config := &Config{Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames, weights: document.CIDACS, path: path, lines: keyLines(data)}
 	for i, table := range []map[string]any{document.A, document.B} {
 		config.Files[i] = map[string]Setting{}
 		for _, key := range slices.Sorted(maps.Keys(table)) {

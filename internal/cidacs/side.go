@@ -1,0 +1,80 @@
+package cidacs
+
+import (
+	"sync"
+
+	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// side is the rows of one file. Rows that share a record may be spelt apart, as
+// with and without a particle. Of those spelt alike, only the first is scored.
+type side struct {
+	set     *rows.Set
+	speller *Speller
+	// For the rows of a copied record, firsts gives the first that is spelt alike.
+	firsts []uint32
+	// variants lists those first rows, for the few records that have several.
+	variants map[uint32][]uint32
+	choices  []Choice
+	locks    [256]sync.Mutex
+}
+
+func newSide(set *rows.Set, speller *Speller) *side {
+	s := &side{set: set, speller: speller, variants: map[uint32][]uint32{},
+		firsts: memory.Make[uint32](set.Space, set.RowCount()), choices: memory.Make[Choice](set.Space, set.RowCount())}
+	type key struct {
+		text string
+		ends [schema.MaxFields + 1]int
+	}
+	var spelt spelling
+	for record := range uint32(set.Len()) {
+		if !set.Copied(record) {
+			continue
+		}
+		seen, variants := map[key]uint32{}, []uint32(nil)
+		for _, row := range set.Rows(record) {
+			s.spell(&spelt, row)
+			k := key{string(spelt.text), spelt.ends}
+			if _, ok := seen[k]; !ok {
+				seen[k], variants = row, append(variants, row)
+			}
+			s.firsts[row] = seen[k]
+		}
+		if len(variants) > 1 {
+			s.variants[record] = variants
+		}
+	}
+	return s
+}
+
+func (s *side) spell(into *spelling, row uint32) {
+	label, _ := s.set.Label(row)
+	s.speller.spell(into, s.set.Record(s.set.RecordOf(row)), label)
+}
+
+// distinct returns the first row of each spelling of a record.
+func (s *side) distinct(record uint32) []uint32 {
+	if variants, ok := s.variants[record]; ok {
+		return variants
+	}
+	return s.set.Rows(record)[:1]
+}
+
+func (s *side) firstAlike(row uint32) uint32 {
+	if s.set.Copied(s.set.RecordOf(row)) {
+		return s.firsts[row]
+	}
+	return row
+}
+
+// offer keeps the better of a row's candidate and this one. The order of the offers does not matter.
+func (s *side) offer(row uint32, choice Choice) {
+	lock := &s.locks[row%uint32(len(s.locks))]
+	lock.Lock()
+	defer lock.Unlock()
+	if choice.beats(s.choices[row]) {
+		s.choices[row] = choice
+	}
+}
