@@ -3,6 +3,7 @@ package bloomlink
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/cidacs"
 	"github.com/bloomlink/bloomlink/internal/memory"
@@ -74,6 +75,10 @@ func (j *job) linkCIDACS() (*Linkage, error) {
 		return nil, err
 	}
 	j.held.Keep, j.probing.Keep = heldKeep, probingKeep // the spellers' columns are no part of the result
+	// Tiny files have every pair compared, and a nameless row could score 0.92.
+	c.edges = slices.DeleteFunc(c.edges, func(edge model.Edge) bool {
+		return !m.rules.Usable(c.sets[0].Record(edge.X)) || !m.rules.Usable(c.sets[1].Record(edge.Y))
+	})
 	threshold := cmp.Or(j.Threshold, cidacs.Threshold)
 	chosen, err := scorer.Link(j.pool, c.sets, spellers, c.edges, threshold, j.step("comparing", "pairs", len(c.edges)))
 	if err != nil {

@@ -1,5 +1,4 @@
-// Package cidacs scores and chooses pairs as CIDACS-RL does (Barbosa et al.,
-// BMC Medical Informatics and Decision Making 20:289, 2020).
+// Package cidacs scores and chooses pairs as CIDACS-RL does (Barbosa et al. 2020).
 //
 // A Speller gives each row the strings that the original program would compare,
 // a Scorer rates two such rows, and Link picks among the candidates of a search.
