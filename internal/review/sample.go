@@ -1,0 +1,152 @@
+// Package review lets a person judge pairs of records in a browser.
+//
+// [Draw] picks the pairs, [Compare] marks their differences, a [Session] keeps
+// the decisions on disk, and [Session.Serve] shows the page.
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Candidate is a line of a file of links.
+type Candidate struct {
+	IDs    [2]string
+	Score  float64
+	Linked bool
+}
+
+// Candidates calls each for every line of a file of links.
+type Candidates func(each func(Candidate)) error
+
+// Stratum is the linked pairs, or the unlinked ones, in one band of score.
+type Stratum struct {
+	Name   string
+	Size   int
+	Linked bool
+}
+
+// Pair is a pair to be judged. Its Stratum is zero unless it was drawn at random.
+type Pair struct {
+	IDs     [2]string
+	Stratum Stratum
+	Fields  []Field
+}
+
+// Sample is the pairs to be judged, in order. A larger one starts with the same pairs.
+type Sample struct {
+	Pairs []Pair
+	// Strata lists those that are not empty, best first. Doubtful pairs have none.
+	Strata []Stratum
+}
+
+// bandEdges are closer near 1, where most pairs lie.
+var bandEdges = [...]float64{0.99, 0.95, 0.9, 0.8, 0.5, 0.1}
+
+const bands = len(bandEdges) + 1
+
+func stratumName(linked bool, band int) string {
+	kind := "unlinked"
+	if linked {
+		kind = "linked"
+	}
+	switch band {
+	case 0:
+		return fmt.Sprintf("%s %g and over", kind, bandEdges[0])
+	case bands - 1:
+		return fmt.Sprintf("%s under %g", kind, bandEdges[band-1])
+	}
+	return fmt.Sprintf("%s %g to %g", kind, bandEdges[band], bandEdges[band-1])
+}
+
+// Draw returns up to n pairs, drawn at random within strata. The draw depends
+// only on the ids, so not on the order of the lines.
+func Draw(candidates Candidates, n int) (Sample, error) {
+	var lists [2 * bands]shortlist
+	err := candidates(func(c Candidate) {
+		at := sort.Search(len(bandEdges), func(band int) bool { return c.Score >= bandEdges[band] })
+		if !c.Linked {
+			at += bands
+		}
+		lists[at].add(c.IDs, 0, n)
+	})
+	var sample Sample
+	var queues [][]ticket
+	for at := range lists {
+		if list := &lists[at]; list.seen > 0 {
+			sample.Strata = append(sample.Strata, Stratum{Name: stratumName(at < bands, at%bands), Size: list.seen, Linked: at < bands})
+			queues = append(queues, list.best(n))
+		}
+	}
+	// Each stratum has a first turn before any has a second, so there is an estimate early.
+	type turn struct {
+		due  float64
+		pair Pair
+	}
+	var turns []turn
+	for s, share := range shares(sample.Strata) {
+		for i, t := range queues[s] {
+			turns = append(turns, turn{float64(i) / share, Pair{IDs: t.ids, Stratum: sample.Strata[s]}})
+		}
+	}
+	slices.SortStableFunc(turns, func(x, y turn) int { return cmp.Compare(x.due, y.due) })
+	for _, t := range turns[:min(n, len(turns))] {
+		sample.Pairs = append(sample.Pairs, t.pair)
+	}
+	return sample, err
+}
+
+// shares goes by the square root of size: large strata weigh most in the
+// estimate, but small ones hold most of the errors. Links get three turns in four.
+func shares(strata []Stratum) []float64 {
+	roots, part := map[bool]float64{}, map[bool]float64{true: 3, false: 1}
+	for _, s := range strata {
+		roots[s.Linked] += math.Sqrt(float64(s.Size))
+	}
+	shares := make([]float64, len(strata))
+	for i, s := range strata {
+		shares[i] = part[s.Linked] * math.Sqrt(float64(s.Size)) / roots[s.Linked]
+	}
+	return shares
+}
+
+// Doubtful returns the n pairs whose scores are nearest to a cut-off.
+func Doubtful(candidates Candidates, n int, cutoff float64) (Sample, error) {
+	var list shortlist
+	err := candidates(func(c Candidate) { list.add(c.IDs, math.Abs(c.Score-cutoff), n) })
+	var sample Sample
+	for _, t := range list.best(n) {
+		sample.Pairs = append(sample.Pairs, Pair{IDs: t.ids})
+	}
+	return sample, err
+}
+
+// shortlist keeps the pairs of least rank from a stream, and breaks ties by lot.
+type shortlist struct {
+	tickets []ticket
+	seen    int
+}
+
+type ticket struct {
+	rank float64
+	lot  uint64
+	ids  [2]string
+}
+
+func (l *shortlist) add(ids [2]string, rank float64, n int) {
+	l.seen++
+	if l.tickets = append(l.tickets, ticket{rank, xxh3.HashStringSeed(ids[1], xxh3.HashString(ids[0])), ids}); len(l.tickets) > 2*n {
+		l.tickets = l.best(n)
+	}
+}
+
+func (l *shortlist) best(n int) []ticket {
+	slices.SortFunc(l.tickets, func(x, y ticket) int { return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.lot, y.lot)) })
+	l.tickets = slices.Compact(l.tickets)
+	return l.tickets[:min(n, len(l.tickets))]
+}

@@ -1,0 +1,57 @@
+package review
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func listed(all []Candidate) Candidates {
+	return func(each func(Candidate)) error {
+		for _, c := range all {
+			each(c)
+		}
+		return nil
+	}
+}
+
+func TestDraw(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var all []Candidate
+		for i, score := range rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 200).Draw(t, "scores") {
+			all = append(all, Candidate{[2]string{strconv.Itoa(i), "b"}, score, rapid.Bool().Draw(t, "linked")})
+		}
+		n := rapid.IntRange(1, len(all)).Draw(t, "n")
+		small, _ := Draw(listed(all), n)
+		whole, _ := Draw(listed(rapid.Permutation(all).Draw(t, "shuffled")), len(all))
+		if !reflect.DeepEqual(small.Pairs, whole.Pairs[:n]) {
+			t.Fatal("a larger sample of shuffled lines starts with other pairs")
+		}
+		sizes := map[Stratum]int{}
+		for i, pair := range whole.Pairs {
+			at, _ := strconv.Atoi(pair.IDs[0])
+			if sizes[pair.Stratum]++; pair.Stratum.Linked != all[at].Linked || i < len(whole.Strata) && pair.Stratum != whole.Strata[i] {
+				t.Fatalf("pair %d, %v, is in %v", i, all[at], pair.Stratum)
+			}
+		}
+		for stratum, size := range sizes {
+			if stratum.Size != size {
+				t.Fatalf("%v has %d pairs", stratum, size)
+			}
+		}
+	})
+}
+
+func TestDoubtfulPairsAreNearestTheCutoff(t *testing.T) {
+	var all []Candidate
+	for i, score := range []float64{0.99, 0.3, 0.01, 0.55, 1, 0.9, 0} {
+		all = append(all, Candidate{IDs: [2]string{strconv.Itoa(i)}, Score: score})
+	}
+	sample, _ := Doubtful(listed(all), 3, 0.5)
+	if !slices.EqualFunc(sample.Pairs, []string{"3", "1", "5"}, func(pair Pair, id string) bool { return pair.IDs[0] == id }) {
+		t.Errorf("got %v", sample.Pairs)
+	}
+}
