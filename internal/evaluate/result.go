@@ -31,6 +31,30 @@ type Result struct {
 	Best Cut
 	// Curve is the corners of the ROC curve, thinned for drawing.
 	Curve []Cut
+	// Weighted is true if the counts are estimated from a sample.
+	Weighted bool
+	// Notes say what the measures cannot show. They hold no counts, ids or paths.
+	Notes []string
+}
+
+func (r *Result) note(text string) { r.Notes = append(r.Notes, text) }
+
+// drop withdraws measures that would mislead.
+func (r *Result) drop(why string, dropped ...Measure) {
+	r.note(why)
+	for _, m := range dropped {
+		r.Estimates[m] = Estimate{math.NaN(), math.NaN(), math.NaN()}
+	}
+}
+
+// keepPPV withdraws all that depends on the pairs that were not linked.
+func (r *Result) keepPPV(why string) {
+	r.drop(why, Sensitivity, Specificity, F1, AUC)
+	r.Missed, r.TrueNonLinks, r.Best = math.NaN(), math.NaN(), Cut{}
+	r.Cuts = slices.DeleteFunc(r.Cuts, func(cut Cut) bool { return !slices.Contains(roundScores, cut.Score) })
+	for i := range r.Cuts {
+		r.Cuts[i].Missed, r.Cuts[i].TrueNonLinks = math.NaN(), math.NaN()
+	}
 }
 
 var roundScores = []float64{0.01, 0.1, 0.25, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999, 0.9999}

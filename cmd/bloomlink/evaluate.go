@@ -1,0 +1,70 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bloomlink/bloomlink"
+	"github.com/bloomlink/bloomlink/internal/output"
+)
+
+func evaluateCommand() *cobra.Command {
+	var s settings
+	var reference bloomlink.Reference
+	var page string
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "evaluate LINKS A B",
+		Short: "Measure links against the truth or a review",
+		Long: `  bloomlink link a.csv b.csv --candidates -o links.csv
+  bloomlink evaluate links.csv a.csv b.csv --truth truth.csv
+
+Prints sensitivity, specificity, PPV, F1 and AUC with 95% intervals, a table
+over cut-offs, and the best cut-off. A and B are the files that were linked.
+It holds the links, the truth and the smaller file's ids in memory.`,
+		Args: files(3, 3, "a links file and the two files that were linked"),
+		RunE: s.run(func(j *job) (report, error) {
+			outputs := []string{j.output}
+			if page != "" {
+				outputs = append(outputs, page)
+			}
+			if err := output.Check(outputs, append([]string{j.options.Config, reference.Truth, reference.Labels}, j.paths...)); err != nil {
+				return report{}, err
+			}
+			e, err := bloomlink.Evaluate(j.ctx, j.paths[0], j.paths[1], j.paths[2], reference, j.options)
+			if err != nil {
+				return report{}, err
+			}
+			if page != "" {
+				w, err := j.create(page)
+				if err == nil {
+					err = e.WriteReport(w)
+				}
+				if err != nil {
+					return report{}, err
+				}
+			}
+			return report{}, j.write(func(w io.Writer) error {
+				if !asJSON {
+					return e.WriteText(w)
+				}
+				encoder := json.NewEncoder(w)
+				encoder.SetIndent("", "  ")
+				return encoder.Encode(e)
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&reference.Truth, "truth", "", "judge by a `FILE` of all true pairs (id_a,id_b), or of each row's person (id,entity)")
+	flags.StringVar(&reference.Labels, "labels", "", "judge by the decisions that review wrote to `FILE`")
+	flags.BoolVar(&asJSON, "json", false, "write JSON")
+	flags.StringVar(&page, "report", "", "also write a page with the ROC curve to the HTML `FILE`")
+	s.addOutputFlag(command)
+	flags.StringVar(&s.options.Config, "config", "", "use the TOML `FILE` that link was given, if it names the id columns")
+	s.addEncodingFlag(command)
+	s.addQuietFlag(command)
+	return command
+}

@@ -1,0 +1,141 @@
+package bloomlink
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/bloomlink/bloomlink/internal/evaluate"
+	"github.com/bloomlink/bloomlink/internal/rows"
+)
+
+// Reference names what links are judged against. Exactly one of its files must be given.
+type Reference struct {
+	// Truth lists all true pairs as id_a,id_b, or each row's person as id,entity.
+	Truth string
+	// Labels holds the decisions of a review.
+	Labels string
+}
+
+// Measure is a share or a count. It is NaN, and null in JSON, if it cannot be known.
+type Measure float64
+
+// Known reports whether the measure has a value.
+func (m Measure) Known() bool { return !math.IsNaN(float64(m)) }
+
+// MarshalJSON writes the measure to ten decimals, or null.
+func (m Measure) MarshalJSON() ([]byte, error) {
+	if !m.Known() {
+		return []byte("null"), nil
+	}
+	return json.Marshal(math.Round(float64(m)*1e10) / 1e10)
+}
+
+// Estimate is a measure and its 95% interval.
+type Estimate struct {
+	Value Measure `json:"value"`
+	Low   Measure `json:"low"`
+	High  Measure `json:"high"`
+}
+
+// Outcome counts pairs, except that TrueNonLinks counts rows of the smaller file.
+type Outcome struct {
+	TrueLinks    Measure `json:"true_links"`
+	FalseLinks   Measure `json:"false_links"`
+	Missed       Measure `json:"missed"`
+	TrueNonLinks Measure `json:"true_non_links"`
+}
+
+// CutOff is what comes of linking every listed pair that has Score or more.
+type CutOff struct {
+	Score float64 `json:"cut_off"`
+	Outcome
+	Sensitivity Measure `json:"sensitivity"`
+	Specificity Measure `json:"specificity"`
+	PPV         Measure `json:"ppv"`
+	F1          Measure `json:"f1"`
+}
+
+// Evaluation is the accuracy of a links file. Sensitivity, PPV and F1 count pairs.
+// Specificity and AUC count rows of the smaller file, each with its best candidate.
+type Evaluation struct {
+	// Basis is "truth", "labels", or "sample" for labels that were weighted by stratum, whose counts are estimates.
+	Basis string `json:"basis"`
+	Outcome
+	Sensitivity Estimate `json:"sensitivity"`
+	Specificity Estimate `json:"specificity"`
+	PPV         Estimate `json:"ppv"`
+	F1          Estimate `json:"f1"`
+	AUC         Estimate `json:"auc"`
+	// CutOffs go from low to high. Best, if there is one, has the highest F1 and is among them.
+	CutOffs []CutOff `json:"cut_offs"`
+	Best    *CutOff  `json:"best_cut_off"`
+	// Notes say what the measures cannot show. Pass them on with the figures.
+	Notes []string `json:"notes"`
+
+	result    *evaluate.Result
+	scoreName string
+}
+
+// Evaluate measures a links file against the truth or a review. Files a and b
+// are those that were linked, in the same order and with the same [Options.Config].
+func Evaluate(ctx context.Context, links, a, b string, reference Reference, options Options) (*Evaluation, error) {
+	if (reference.Truth == "") == (reference.Labels == "") {
+		return nil, fmt.Errorf("%w: links are evaluated against either --truth or --labels; give one of them", ErrOption)
+	}
+	j, err := open(ctx, []string{a, b}, options)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	listed, err := evaluate.ReadLinks(ctx, links, j.Encoding, [2]evaluate.File{idsOf(ctx, j.readers[0]), idsOf(ctx, j.readers[1])}, j.held.Side)
+	if err != nil {
+		return nil, err
+	}
+	basis, against, path := "truth", listed.AgainstTruth, reference.Truth
+	if path == "" {
+		basis, against, path = "labels", listed.AgainstLabels, reference.Labels
+	}
+	r, err := against(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if r.Weighted {
+		basis = "sample"
+	}
+	estimate := func(m evaluate.Measure) Estimate {
+		return Estimate{Measure(r.Estimates[m].Value), Measure(r.Estimates[m].Low), Measure(r.Estimates[m].High)}
+	}
+	e := &Evaluation{Basis: basis, Outcome: outcomeOf(r.Counts), CutOffs: []CutOff{}, Notes: append([]string{}, r.Notes...), result: r, scoreName: listed.ScoreName,
+		Sensitivity: estimate(evaluate.Sensitivity), Specificity: estimate(evaluate.Specificity), PPV: estimate(evaluate.PPV), F1: estimate(evaluate.F1), AUC: estimate(evaluate.AUC)}
+	for _, c := range r.Cuts {
+		cut := CutOff{c.Score, outcomeOf(c.Counts), Measure(c.Sensitivity()), Measure(c.Specificity()), Measure(c.PPV()), Measure(c.F1())}
+		if !e.Specificity.Value.Known() {
+			cut.Specificity = e.Specificity.Value
+		}
+		if e.CutOffs = append(e.CutOffs, cut); c.Score == r.Best.Score {
+			e.Best = &cut
+		}
+	}
+	return e, nil
+}
+
+func outcomeOf(c evaluate.Counts) Outcome {
+	return Outcome{Measure(c.TrueLinks), Measure(c.FalseLinks), Measure(c.Missed), Measure(c.TrueNonLinks)}
+}
+
+func idsOf(ctx context.Context, r *rows.Reader) evaluate.File {
+	return evaluate.File{Path: r.File.Path, Rows: r.Rows, EachID: func(each func(id []byte, line int) error) error {
+		column, row := r.Schema.Files[r.Side].ID(), int64(0)
+		var number []byte
+		return r.File.EachRow(ctx, func(cells [][]byte, line int) error {
+			if row++; column >= 0 {
+				return each(cells[column], line)
+			}
+			number = strconv.AppendInt(number[:0], row, 10)
+			return each(number, line)
+		})
+	}}
+}

@@ -1,0 +1,148 @@
+package evaluate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/labels"
+)
+
+// AgainstLabels measures the links against the decisions of a review.
+func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error) {
+	all, err := labels.Read(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	var drawn, chosen []judgement
+	unsure := false
+	for _, label := range all {
+		j := judgement{label, l.mentionPair([]byte(label.IDs[0]), []byte(label.IDs[1]), &path, label.Line)}
+		switch {
+		case label.Decision == labels.Unsure:
+			unsure = true
+		case label.Stratum == "":
+			chosen = append(chosen, j)
+		default:
+			drawn = append(drawn, j)
+		}
+	}
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	var r *Result
+	switch {
+	case len(drawn) > 0:
+		if r, err = l.estimate(path, drawn); err != nil {
+			return nil, err
+		}
+		if len(chosen) > 0 {
+			r.note("Labels with no stratum, such as those of doubtful pairs, are no random sample and were left out.")
+		}
+	case len(chosen) > 0:
+		r = l.describe(chosen)
+	default:
+		return nil, fmt.Errorf("%s: no pair is labelled match or not; judge some with review", path)
+	}
+	if unsure {
+		r.note("Pairs labelled unsure were left out. If they are false more often than others like them, PPV is overstated.")
+	}
+	return r, nil
+}
+
+type judgement struct {
+	labels.Label
+	key [2]int32
+}
+
+const unseen = "Labels cannot see true pairs that the search never found. Sensitivity, F1 and AUC leave them out and are likely to be overstated, and specificity takes their rows for true non-links. PPV is not affected."
+
+// estimate weighs a stratified sample up to the whole links file.
+func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
+	type tally struct {
+		size, judged int
+		kinds        map[Pair]int
+	}
+	const remedy = "give the links file that was reviewed"
+	var strata []*tally
+	named, covered := map[string]*tally{}, 0
+	for _, j := range drawn {
+		at, listed := l.at[j.key]
+		if !listed {
+			return nil, fmt.Errorf("%s: line %d: the sampled pair of %q and %q is not in %s; %s", path, j.Line, j.IDs[0], j.IDs[1], l.path, remedy)
+		}
+		h := named[j.Stratum]
+		if h == nil {
+			h = &tally{size: j.StratumSize, kinds: map[Pair]int{}}
+			named[j.Stratum], strata, covered = h, append(strata, h), covered+min(h.size, len(l.pairs)+1)
+		}
+		switch h.judged++; {
+		case h.size != j.StratumSize:
+			return nil, fmt.Errorf("%s: line %d: the stratum %q has the size %d here and %d earlier; keep the labels of each links file apart", path, j.Line, j.Stratum, j.StratumSize, h.size)
+		case h.judged > h.size:
+			return nil, fmt.Errorf("%s: line %d: the stratum %q has more labels than its size of %d; give the number of pairs that it was drawn from", path, j.Line, j.Stratum, h.size)
+		case covered > len(l.pairs):
+			return nil, fmt.Errorf("%s: line %d: the strata hold more pairs than the %d in %s; %s", path, j.Line, len(l.pairs), l.path, remedy)
+		}
+		pair := l.pairs[at]
+		pair.Match = j.Decision == labels.Match
+		h.kinds[pair]++
+	}
+	s := sample{population: population{Unlisted: Unlisted{Alone: l.files[l.smaller].Rows - len(l.best)}}}
+	for _, h := range strata {
+		s.add(h.size, h.kinds)
+	}
+	r := s.result()
+	r.Weighted = true
+	links := 0
+	for _, pair := range l.pairs {
+		if pair.Linked {
+			links++
+		}
+	}
+	unjudged := min(links-int(math.Round(r.TrueLinks+r.FalseLinks)), len(l.pairs)-covered)
+	if unjudged > 0 {
+		r.Estimates[PPV] = r.widen(unjudged)
+		r.note("Some links are in a stratum with no label yet. PPV leaves them out, and its interval allows them to be all true or all false.")
+	}
+	switch {
+	case !l.Candidates:
+		r.keepPPV("The links were written without --candidates, so no unlinked pair was sampled and only PPV can be estimated.")
+	case covered < len(l.pairs):
+		r.keepPPV("Only PPV can be estimated until every stratum, linked and unlinked, has a label.")
+	default:
+		r.note(unseen)
+	}
+	return r, nil
+}
+
+// describe measures pairs that were not drawn at random, and so stand only for themselves.
+func (l *Links) describe(chosen []judgement) *Result {
+	left := len(l.pairs)
+	for _, j := range chosen {
+		if _, listed := l.at[j.key]; listed {
+			left--
+		} else {
+			l.add(j.key, Pair{})
+		}
+	}
+	pairs := make([]Pair, len(chosen))
+	for i, j := range chosen {
+		pairs[i] = l.pairs[l.at[j.key]]
+		pairs[i].Match = j.Decision == labels.Match
+	}
+	r := census(pairs, Unlisted{}, 0)
+	if left > 0 {
+		for m := range r.Estimates {
+			r.Estimates[m].Low, r.Estimates[m].High = math.NaN(), math.NaN()
+		}
+		r.note("The labels have no strata, so they are not known to be a random sample. The measures describe the labelled pairs only, not the linkage, and have no intervals. Review a stratified sample to estimate those.")
+	}
+	if !slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Linked }) {
+		r.keepPPV("No unlinked pair has a label, so only PPV can be measured. Link with --candidates to review some.")
+	} else {
+		r.note("Labels cannot see true pairs that the search never found, unless they list them. Sensitivity, F1 and AUC leave those out and are likely to be overstated. PPV is not affected.")
+	}
+	return r
+}
