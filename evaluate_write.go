@@ -212,7 +212,7 @@ func (e *Evaluation) rocCharts() []report.Block {
 	}
 	corner, span := chart, min(math.Ceil(2*max(made.X, 100-made.Y, 0.5)), 100)
 	corner.Caption, corner.X.Max, corner.Y.Min, corner.Lines = "The top left corner, enlarged", span, 100-span, []report.Line{{Points: clip(curve.Points, span)}}
-	return []report.Block{report.Beside{chart, corner}, report.Note("The curve is drawn from counts rounded to tens.")}
+	return []report.Block{chart, corner, report.Note("The curve is drawn from counts rounded to tens.")}
 }
 
 // clip ends a rising curve where it passes x.

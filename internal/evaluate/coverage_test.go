@@ -86,3 +86,28 @@ func TestIntervalsFromStratifiedLabelsCover(t *testing.T) {
 		return r
 	})
 }
+
+// A good linkage has one huge stratum whose few errors a sample hardly ever meets.
+func TestPrecisionCoversWhenErrorsAreRare(t *testing.T) {
+	const runs = 400
+	random, covered := rand.New(rand.NewPCG(1, 1)), 0
+	for range runs {
+		strata := []Stratum{{Size: 49_200, Judged: 150}, {Size: 230, Judged: 20}, {Size: 140, Judged: 30}, {Size: 430, Judged: 20}}
+		for h, wrong := range [...]int{5, 2, 21, 2} {
+			for drawn := range strata[h].Judged {
+				if random.IntN(strata[h].Size-drawn) < wrong {
+					wrong--
+				} else {
+					strata[h].Matches++
+				}
+			}
+		}
+		if e, want := Precision(strata), 1-30.0/50_000; e.Low <= want && want <= e.High {
+			covered++
+		}
+	}
+	t.Logf("coverage: %.1f", 100*float64(covered)/runs)
+	if covered < runs*93/100 {
+		t.Errorf("%d of %d intervals cover the truth", covered, runs)
+	}
+}

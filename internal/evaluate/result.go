@@ -76,7 +76,7 @@ func (p *population) result() *Result {
 		if r.Curve == nil {
 			r.Curve = []Cut{{math.Inf(1), before}}
 		}
-		const step = 0.001
+		const step = 0.0002
 		last := r.Curve[len(r.Curve)-1]
 		if cut.Score == 0 && before != last.Counts {
 			r.Curve = append(r.Curve, Cut{lowest, before})

@@ -51,7 +51,10 @@ type sample struct {
 
 type stratum struct {
 	judged, unjudged float64
-	kinds            []kind
+	// kinds ends with the prior's two, a right decision and an error, if any pair is unjudged.
+	kinds []kind
+	// spotless is true if the prior's is the only error.
+	spotless bool
 }
 
 type kind struct {
@@ -94,24 +97,33 @@ func (s *sample) result() *Result {
 	// A large sample needs fewer draws, since its intervals are narrow.
 	draws := min(max(4_000_000/max(len(s.cells), 1), 400), 2000)
 	random := rand.New(rand.NewPCG(1, 2))
-	var drawn [measures][]float64
+	var lows, highs [measures][]float64
 	for range draws {
 		for _, h := range s.strata {
 			h.deal(random)
 		}
-		for m, value := range s.values() {
-			if !math.IsNaN(value) {
-				drawn[m] = append(drawn[m], value)
-			}
+		s.record(&lows)
+		for _, h := range s.strata {
+			h.forgive()
 		}
+		s.record(&highs)
 	}
-	for m, values := range drawn {
-		if e, tail := &r.Estimates[m], len(values)/40; len(values) > 0 {
-			slices.Sort(values)
-			e.Low, e.High = min(values[tail], e.Value), max(values[len(values)-1-tail], e.Value)
+	for m := range r.Estimates {
+		if e, low, high := &r.Estimates[m], lows[m], highs[m]; len(low) > 0 && len(high) > 0 {
+			slices.Sort(low)
+			slices.Sort(high)
+			e.Low, e.High = min(low[len(low)/40], e.Value), max(high[len(high)-1-len(high)/40], e.Value)
 		}
 	}
 	return r
+}
+
+func (s *sample) record(drawn *[measures][]float64) {
+	for m, value := range s.values() {
+		if !math.IsNaN(value) {
+			drawn[m] = append(drawn[m], value)
+		}
+	}
 }
 
 func (s *sample) addPriors() {
@@ -125,7 +137,8 @@ func (s *sample) addPriors() {
 			continue
 		}
 		pair := typical(h)
-		for _, pair.Match = range [...]bool{false, true} {
+		h.spotless = !slices.ContainsFunc(h.kinds, func(k kind) bool { return k.Match != k.Linked })
+		for _, pair.Match = range [...]bool{pair.Linked, !pair.Linked} {
 			c := &cell{Pair: pair}
 			h.kinds, s.cells = append(h.kinds, kind{cell: c, prior: h.unjudged / h.judged / total[pair.Linked] / 2}), append(s.cells, c)
 		}
@@ -149,6 +162,15 @@ func (h *stratum) deal(random *rand.Rand) {
 	}
 	for _, k := range h.kinds {
 		k.weight = k.judged + h.unjudged*k.weight/sum
+	}
+}
+
+// forgive takes back the errors that only the prior put in. They belong in the lower
+// limit; in the upper one they would drown the doubt about much smaller strata.
+func (h *stratum) forgive() {
+	if n := len(h.kinds); h.spotless {
+		right, wrong := h.kinds[n-2], h.kinds[n-1]
+		right.weight, wrong.weight = right.weight+wrong.weight, 0
 	}
 }
 
