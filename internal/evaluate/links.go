@@ -30,7 +30,7 @@ type Links struct {
 func ReadLinks(ctx context.Context, path, encoding string, files [2]File, smaller int) (*Links, error) {
 	l := &Links{ids: ids{files: files, smaller: smaller, numbers: map[string]int32{}}, at: map[[2]int32]int{}, best: map[int32]int{},
 		options: table.Options{Encoding: encoding, AllowEmpty: true}, ScoreName: "probability"}
-	file, err := table.Open(path, l.options)
+	file, err := table.Open(path, table.Options{AllowEmpty: true}) // link writes UTF-8, whatever it read
 	if err != nil {
 		return nil, err
 	}
