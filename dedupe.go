@@ -32,8 +32,11 @@ func Dedupe(ctx context.Context, path string, options Options) (_ *Clusters, err
 	}
 	defer j.close()
 	defer j.budget()(&err)
-	_, clusters, err := j.dedupe(j.cutoff())
-	return clusters, err
+	m, clusters, err := j.dedupe(j.cutoff())
+	if err != nil {
+		return nil, err
+	}
+	return clusters, j.reportDedupe(clusters, m)
 }
 
 func (j *job) dedupe(cutoff resolve.Cutoff) (*Model, *Clusters, error) {

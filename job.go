@@ -28,6 +28,7 @@ type job struct {
 	// The smaller file is held in memory, and the other is streamed past it.
 	held, probing *rows.Reader
 	pinned        pinned
+	reporter      reporter
 }
 
 // open opens the files and works out their schema. The caller must close the job.
@@ -91,10 +92,14 @@ func (j *job) open(paths []string) (err error) {
 	if j.held, j.probing = j.readers[len(paths)-1], j.readers[0]; j.probing.Rows < j.held.Rows {
 		j.held, j.probing = j.probing, j.held
 	}
-	return j.findKept()
+	if err := j.findKept(); err != nil {
+		return err
+	}
+	return j.startReport(samples)
 }
 
 func (j *job) close() {
+	j.reporter.stop()
 	for _, reader := range j.readers {
 		_ = reader.File.Close() // only read from
 	}

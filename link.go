@@ -57,7 +57,8 @@ func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err er
 			return nil, err
 		}
 	}
-	return j.linkage(j.summary(run.model, run.candidates), run.resolved, run.matches, j.held.Side), nil
+	l := j.linkage(j.summary(run.model, run.candidates), run.resolved, run.matches, j.held.Side)
+	return l, j.reportLink(l, run)
 }
 
 // linkRun is all that linking two tables has worked out.

@@ -39,6 +39,8 @@ func (o *Options) checkMethod() error {
 		return fmt.Errorf("%w: the method must be %s or %s, not %q", ErrOption, Probabilistic, CIDACS, o.Method)
 	case o.Model != nil:
 		needless = "model"
+	case o.Report != nil:
+		needless = "report, which describes a model"
 	case o.Precision != 0:
 		needless = "precision"
 	case o.Labels != "":

@@ -21,11 +21,12 @@ type sealedJob struct {
 	*job
 	files    [2]*sealed.File
 	comparer *sealed.Comparer
+	model    *Model
 }
 
 func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linkage, err error) {
-	if options.Config != "" || options.Labels != "" || options.Model != nil || len(options.Keep) > 0 || options.Cardinality != "" && options.Cardinality != OneToOne {
-		return nil, fmt.Errorf("%w: sealed files have no columns and one record for each person, so they take no config, labels, model, kept columns or cardinality", ErrOption)
+	if options.Config != "" || options.Labels != "" || options.Model != nil || len(options.Keep)+len(options.BiasBy) > 0 || options.Cardinality != "" && options.Cardinality != OneToOne {
+		return nil, fmt.Errorf("%w: sealed files have no columns and one record for each person, so they take no config, labels, model, kept columns, columns to check for bias or cardinality", ErrOption)
 	}
 	if options.Method == CIDACS {
 		return nil, fmt.Errorf("%w: the cidacs method compares names letter by letter, which sealed files do not allow; leave the method out", ErrOption)
@@ -49,6 +50,11 @@ func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linka
 	if err := s.files[0].Fits(s.files[1]); err != nil {
 		return nil, err
 	}
+	done, err := s.startReport(paths)
+	defer done()
+	if err != nil {
+		return nil, err
+	}
 	summary, heldSide := Summary{}, 0
 	for _, f := range s.files {
 		summary.Files = append(summary.Files, FileSummary{Path: f.Path, Rows: f.Records})
@@ -66,7 +72,9 @@ func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linka
 	if err := s.listUnlinked(resolved, heldSide); err != nil {
 		return nil, err
 	}
-	return s.linkage(summary, resolved, resolved.Matches(nil), heldSide), nil
+	matches := resolved.Matches(nil)
+	l := s.linkage(summary, resolved, matches, heldSide)
+	return l, s.report(l, resolved, matches)
 }
 
 func (s *sealedJob) resolve(summary *Summary) (*resolve.Linkage, error) {
@@ -78,7 +86,7 @@ func (s *sealedJob) resolve(summary *Summary) (*resolve.Linkage, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary.Model, summary.Objection, summary.Candidates = m.Basis(), m.objection, len(edges)
+	s.model, summary.Model, summary.Objection, summary.Candidates = m, m.Basis(), m.objection, len(edges)
 	scorer := m.weights.NewScorer(s.comparer.Features, s.files[1].Records)
 	// A shared tag is one that nobody else has in either file. The larger the files, the
 	// more that says, since the values on which strangers agree are mostly common ones.

@@ -3,6 +3,7 @@ package bloomlink
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/resolve"
@@ -31,6 +32,10 @@ type Options struct {
 	Candidates bool
 	// Keep names columns to carry into the result, from whichever file has them.
 	Keep []string
+	// Report, if set, is where [Link] and [Dedupe] write an HTML page that accounts for the job without names or ids.
+	Report io.Writer
+	// BiasBy names columns by which the Report also compares linked rows with unlinked ones.
+	BiasBy []string
 	// Threads is the most cores to use. Zero means all. It never changes the result.
 	Threads int
 	// Memory is the most bytes that the job should take. What does not fit goes to
@@ -75,6 +80,8 @@ func (o *Options) check() error {
 		return fmt.Errorf("%w: the precision picks the threshold, so give only one of them", ErrOption)
 	case o.Memory < 0 || o.Memory > 0 && o.Memory < 1<<20:
 		return fmt.Errorf("%w: %d bytes of memory are too few; give a size with a unit, such as 4GiB", ErrOption, o.Memory)
+	case len(o.BiasBy) > 0 && o.Report == nil:
+		return fmt.Errorf("%w: the check for bias is part of the report; ask for one with --report", ErrOption)
 	case o.Threads < 0:
 		return fmt.Errorf("%w: the number of threads cannot be negative", ErrOption)
 	}

@@ -18,6 +18,7 @@ import (
 type settings struct {
 	options                      bloomlink.Options
 	output, unlinked, model, key string
+	report                       string
 	clkhashSchema                string
 	quiet                        bool
 }
@@ -60,6 +61,8 @@ func (s *settings) refuseTerminal(result string) func(*cobra.Command, []string) 
 func (s *settings) addMatchingFlags(command *cobra.Command) {
 	s.addDecidingFlags(command)
 	command.Flags().StringSliceVar(&s.options.Keep, "keep", nil, "carry these `COLUMNS`, separated by commas, into the result")
+	command.Flags().StringVar(&s.report, "report", "", "write an HTML page of methods, modelled errors and checks for bias to `FILE`")
+	command.Flags().StringSliceVar(&s.options.BiasBy, "bias-by", nil, "also compare linked and unlinked rows by these `COLUMNS` in the report")
 }
 
 // addPairingFlags adds the flags that link and explain share.
@@ -87,7 +90,7 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "method", "cardinality", "labels", "column", "key", "clkhash-schema"} {
+	for _, name := range []string{"output", "config", "model", "unlinked", "report", "method", "cardinality", "labels", "column", "key", "clkhash-schema"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}

@@ -68,6 +68,9 @@ func (j *job) supervise(do work) (report, error) {
 	if j.unlinked != "" {
 		outputs = append(outputs, j.unlinked)
 	}
+	if j.report != "" {
+		outputs = append(outputs, j.report)
+	}
 	if err := j.checkOutputs(outputs...); err != nil {
 		return report{}, err
 	}
@@ -103,6 +106,11 @@ func (j *job) checkOutputs(outputs ...string) error {
 func (j *job) complete(do work) (r report, err error) {
 	if j.model != "" {
 		if j.options.Model, err = bloomlink.LoadModel(j.model); err != nil {
+			return r, err
+		}
+	}
+	if j.report != "" {
+		if j.options.Report, err = j.create(j.report); err != nil {
 			return r, err
 		}
 	}

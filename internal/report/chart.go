@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -83,7 +82,7 @@ type path struct {
 func newDrawing(caption string, x, y Axis, height float64) *drawing {
 	d := &drawing{Caption: caption, XLabel: x.Label, YLabel: y.Label, Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotTop + height, x: x, y: y}
 	for _, tick := range x.ticks() {
-		d.XTicks = append(d.XTicks, d.label(Point{tick, y.Min}, tickText(tick)))
+		d.XTicks = append(d.XTicks, d.label(Point{tick, y.Min}, decimal(tick)))
 	}
 	return d
 }
@@ -100,8 +99,6 @@ func (d *drawing) label(p Point, text string) label {
 }
 
 func tenths(v float64) float64 { return math.Round(10*v) / 10 }
-
-func tickText(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
 
 func (a Axis) share(v float64) float64 {
 	if share := (v - a.Min) / (a.Max - a.Min); share > 0 {
@@ -152,7 +149,7 @@ func (h Histogram) View() View {
 func (c LineChart) View() View {
 	d := newDrawing(c.Caption, c.X, c.Y, 320)
 	for _, tick := range c.Y.ticks() {
-		d.YTicks = append(d.YTicks, d.label(Point{c.X.Min, tick}, tickText(tick)))
+		d.YTicks = append(d.YTicks, d.label(Point{c.X.Min, tick}, decimal(tick)))
 	}
 	for _, line := range c.Lines {
 		var points []string

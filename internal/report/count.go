@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math"
+	"slices"
 	"strconv"
 
 	"golang.org/x/text/language"
@@ -44,3 +46,30 @@ func Percent(part, whole int) string {
 	}
 	return strconv.FormatFloat(share, 'f', 1, 64) + "%"
 }
+
+// Parts writes counts whose total is known. It withholds the small ones, and
+// then the next smallest until the total gives none away.
+func Parts(counts ...int) []string {
+	order, cells := make([]int, len(counts)), make([]string, len(counts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return counts[x] - counts[y] })
+	hidden := 0
+	for _, i := range order {
+		if cells[i] = Number(counts[i]); Small(counts[i]) || Small(hidden) {
+			cells[i], hidden = Withheld, hidden+counts[i]
+		}
+	}
+	return cells
+}
+
+// Rounded writes an amount to the nearest ten, so that the difference of two is no exact count.
+func Rounded(amount float64) string {
+	if amount < Least {
+		return Count(1)
+	}
+	return Number(tens(amount))
+}
+
+func tens(amount float64) int { return Least * int(math.Round(amount/Least)) }

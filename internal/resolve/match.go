@@ -82,3 +82,13 @@ func (l *Linkage) Probability(records model.Edge) float64 {
 	}
 	return 0
 }
+
+// EachCandidate calls do for each two people who are likelier than least to be one, with the
+// pairs of rows that they make, and whether a rival keeps them apart whatever the threshold.
+func (l *Linkage) EachCandidate(least float64, do func(probability, pairs float64, rivalled bool)) {
+	for e, edge := range l.people {
+		if p := float64(l.probabilities[e]); p > least {
+			do(p, l.rowPairs(edge), !l.linked[e] && (p >= l.Threshold || !l.standings[0][edge.X].clearly(e) || !l.standings[1][edge.Y].clearly(e)))
+		}
+	}
+}

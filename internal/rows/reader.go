@@ -21,6 +21,8 @@ type Reader struct {
 	Side, Rows int
 	// Keep lists the columns that a Label carries after the id.
 	Keep []int
+	// Watch, if set, is shown each batch of a Scan beside the cells that it came from, concurrently.
+	Watch func(*Batch, *table.Block)
 }
 
 // Batch is a run of rows.
@@ -107,6 +109,9 @@ func (r *Reader) Scan(pool parallel.Pool, frequencies []frequency.Field, each fu
 				b.labels = appendCell(b.labels, s.cells[column])
 			}
 			b.ends = append(b.ends, batchEnd{uint32(len(b.words)), uint32(len(b.labels))})
+		}
+		if r.Watch != nil {
+			r.Watch(b, block)
 		}
 		return each(worker, b)
 	})

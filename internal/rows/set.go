@@ -183,3 +183,13 @@ func (s *Set) Label(row uint32) (Label, int) {
 	}
 	return label, s.firstNumber[p] + k
 }
+
+// RowAt returns the row that row i of a batch became, if it was kept.
+func (s *Set) RowAt(batch int, i uint32) (row uint32, kept bool) {
+	part := &s.parts[batch]
+	if s.firstRow[batch+1]-s.firstRow[batch] == part.rows {
+		return s.FirstRow(batch) + i, true
+	}
+	k, kept := slices.BinarySearch(part.kept, i)
+	return s.FirstRow(batch) + uint32(k), kept
+}

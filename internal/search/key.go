@@ -75,3 +75,14 @@ func (k Key) order(sketch *Sketch, need uint32) uint32 {
 	}
 	return order
 }
+
+// SharedKeys counts the plan's keys under which two rows meet.
+func (p *Plan) SharedKeys(x, y *Sketch) (n int) {
+	for _, key := range p.Keys {
+		a, _ := key.hash(x, p.Need)
+		if b, _ := key.hash(y, p.Need); a == b && a != noKey {
+			n++
+		}
+	}
+	return n
+}

@@ -78,6 +78,9 @@ func Open(path string, o Options) (*File, error) {
 // Close releases the file and removes the copy of a pipe.
 func (f *File) Close() error { return f.input.close() }
 
+// Bytes reads the file as it was saved, or an index's rows. It may be used during a Scan.
+func (f *File) Bytes() io.Reader { return f.input.reread() }
+
 // Survey counts the rows and returns n of them, or all if there are fewer, in
 // file order. The choice depends only on n and the number of rows. Survey does
 // not look into every row, so Scan may find a fault that it missed.

@@ -1,0 +1,291 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Linkage holds what is reported of linking two files, or of deduplicating one.
+type Linkage struct {
+	Version string
+	Files   []File
+	// Settings lists the choices that could change the result, and Basis says what the weights rest on.
+	Settings []string
+	Basis    string
+	// Objection says why training was set aside, if it was.
+	Objection string
+	Sealed    bool
+	// Keys counts the kinds of look-up in the search, and Candidates the pairs that it found.
+	Keys, Candidates int
+	// Links counts linked pairs of rows, and People the clusters of a lone file.
+	Links, People           int
+	FalseLinks, MissedLinks float64
+	Cutoffs                 *Cutoffs
+	Pairs                   *Pairs
+}
+
+// File holds what is reported of one input.
+type File struct {
+	Name, Checksum                    string
+	Rows, Linked, Ambiguous, Unusable int
+	// Sizes counts a lone file's people by their rows, or else linked rows by their links.
+	Sizes map[int]int
+	// Sampled is how many rows Gaps and Variables describe. Gaps has an entry for each field.
+	Sampled   int
+	Gaps      []Gaps
+	Variables []Variable
+}
+
+// Gaps counts the rows that lack a field.
+type Gaps struct{ Empty, Placeholder int }
+
+func (l *Linkage) lone() bool { return len(l.Files) == 1 }
+
+// either returns the wording for two files, or for one.
+func (l *Linkage) either(two, one string) string {
+	if l.lone() {
+		return one
+	}
+	return two
+}
+
+func (l *Linkage) title(file int) string {
+	return l.either("AB"[file:][:1]+": ", "") + l.Files[file].Name
+}
+
+// scant reports whether so few rows are linked, or unlinked, that no total of links may be shown.
+func (l *Linkage) scant() bool {
+	return slices.ContainsFunc(l.Files, func(f File) bool { return Small(f.Linked) || Small(f.Rows-f.Linked) })
+}
+
+// result writes the number of links or people, rounded if its distance from another count would be a small one.
+func (l *Linkage) result() string {
+	n, near := l.Links, slices.ContainsFunc(l.Files, func(f File) bool { return Small(l.Links - f.Linked) })
+	if f := l.Files[0]; l.lone() {
+		n, near = l.People, Small(f.Rows-l.People) || Small(l.People-(f.Rows-f.Linked))
+	}
+	switch {
+	case l.scant():
+		return Withheld
+	case near:
+		return about(float64(n))
+	}
+	return Count(n)
+}
+
+func about(amount float64) string {
+	if amount < Least {
+		return "fewer than " + Number(Least)
+	}
+	return "about " + Rounded(amount)
+}
+
+// Page lays the report out.
+func (l *Linkage) Page() *Page {
+	var names []string
+	for _, f := range l.Files {
+		names = append(names, f.Name)
+	}
+	p := &Page{Title: l.either("Linkage report", "Deduplication report"), Subtitle: strings.Join(names, " and ") + " · bloomlink " + l.Version}
+	bias, flagged := l.bias()
+	p.Lead = l.lead(flagged)
+	p.Add("Methods", Quote(l.methods()))
+	p.Add("Flow of rows", l.flow()...)
+	p.Add("Missing values", l.gaps()...)
+	l.addAgreement(p)
+	p.Add("Probabilities", l.Cutoffs.histogram(l.either("Candidate pairs", "Rows")),
+		Note(l.either("Pairs", "Each row counts once, by how likely it is to belong with another. Rows")+" below 0.0001 are left out, and so are bars under 10. The fewer that lie near the cut-off, the less its choice matters."))
+	l.addErrors(p)
+	p.Add("Cluster sizes", l.sizes())
+	p.Add("Linked against unlinked rows", bias...)
+	return p
+}
+
+func (l *Linkage) lead(flagged []string) []Block {
+	figures := Figures{{l.result(), l.either("links", "people")}}
+	for i, f := range l.Files {
+		share := Percent(f.Linked, f.Rows)
+		if l.scant() {
+			share = Withheld
+		}
+		figures = append(figures, Figure{share, l.either("of file "+"AB"[i:][:1]+" linked", "of rows have a duplicate")})
+	}
+	blocks := []Block{append(figures, Figure{Rounded(l.FalseLinks), "false (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled)"})}
+	if l.Objection != "" {
+		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. Treat every modelled figure with doubt."))
+	}
+	if len(flagged) > 0 {
+		blocks = append(blocks, Warning("Possible bias: linked and unlinked rows differ by "+strings.Join(flagged, ", ")+". See the last section."))
+	}
+	return append(blocks, Note("This page holds no names or ids. Counts from 1 to 9 are suppressed, and "+Withheld+" marks a figure that is one or would give one away. Modelled figures are estimates, rounded to tens."))
+}
+
+func (l *Linkage) unseen() float64 { return l.Pairs.unseen() * float64(l.Links) }
+
+func (l *Linkage) methods() string {
+	var files, fields []string
+	for _, f := range l.Files {
+		files = append(files, fmt.Sprintf("%s (%s rows; SHA-256 %s)", f.Name, Count(f.Rows), f.Checksum))
+	}
+	for _, field := range l.Pairs.fields {
+		fields = append(fields, field.Name)
+	}
+	text := fmt.Sprintf("We %s %s with bloomlink %s, comparing these fields: %s. ", l.either("linked", "deduplicated"), strings.Join(files, " to "), l.Version, strings.Join(fields, ", "))
+	if l.Sealed {
+		text += "Each file was sealed with a shared secret key, and linked without that key or any value in the clear. Candidate pairs shared a keyed tag, and were weighed by a Fellegi–Sunter model"
+	} else {
+		text += "Values were standardised and placeholders treated as missing. Candidate pairs were found by "
+		if l.Keys > 1 {
+			text += fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
+		} else {
+			text += "a single pass"
+		}
+		text += ", and weighed by a Fellegi–Sunter model that allows for the frequency of values and for relatives"
+	}
+	text += fmt.Sprintf(" (%s). %s at a probability of %s or more, unless a rival candidate was nearly as likely. ", l.Basis, l.either("Pairs were linked", "Rows were clustered"), decimal(l.Cutoffs.used))
+	if len(l.Settings) > 0 {
+		text += "Settings other than the defaults were: " + strings.Join(l.Settings, "; ") + ". "
+	} else {
+		text += "All settings were the defaults. "
+	}
+	if !l.scant() {
+		text += "This gave " + l.result() + l.either(" links. ", " people. ")
+	}
+	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements against a reference standard.",
+		about(l.FalseLinks), about(l.MissedLinks), about(l.unseen()))
+}
+
+func (l *Linkage) flow() []Block {
+	t := Table{Header: []string{"Rows"}}
+	for i, name := range []string{"Read", l.either("Linked", "Linked to another row"), "Not linked", "\u2003no likely candidate", "\u2003rival candidates that cannot be told apart", "\u2003nothing that a link could rest on"} {
+		t.Rows = append(t.Rows, Row{Cells: []string{name}})
+		if i < 3 {
+			t.Rows[i].Style = Strong
+		}
+	}
+	for i, f := range l.Files {
+		t.Header = append(t.Header, l.title(i))
+		cells := append([]string{Count(f.Rows), Count(f.Linked), Count(f.Rows - f.Linked)}, Parts(f.Rows-f.Linked-f.Ambiguous-f.Unusable, f.Ambiguous, f.Unusable)...)
+		for row, cell := range cells {
+			if row > 0 && l.scant() {
+				cell = Withheld
+			}
+			t.Rows[row].Cells = append(t.Rows[row].Cells, cell)
+		}
+	}
+	return []Block{t, Note("The search found " + about(float64(l.Candidates)) + " pairs worth comparing.")}
+}
+
+// sampled says which rows a table describes.
+func (l *Linkage) sampled() string {
+	var samples []string
+	for _, f := range l.Files {
+		if f.Sampled < f.Rows {
+			samples = append(samples, about(float64(f.Sampled))+" rows of "+f.Name)
+		}
+	}
+	if len(samples) == 0 {
+		return "Every row is counted."
+	}
+	return "From a random sample of " + strings.Join(samples, " and ") + "."
+}
+
+const sealedHides = Paragraph("Sealed files do not show this. Each owner can work it out from its own file, after looking up its links.")
+
+func (l *Linkage) gaps() []Block {
+	if l.Sealed {
+		return []Block{sealedHides}
+	}
+	t := Table{Header: []string{"Field"}}
+	for i := range l.Files {
+		file := l.either(" in "+"AB"[i:][:1], "")
+		t.Header = append(t.Header, "Empty"+file, "Placeholder"+file)
+	}
+	for i, field := range l.Pairs.fields {
+		cells := []string{field.Name}
+		for _, f := range l.Files {
+			if g := f.Gaps[i]; Small(f.Sampled - g.Empty - g.Placeholder) {
+				cells = append(cells, Withheld, Withheld)
+			} else {
+				cells = append(cells, Percent(g.Empty, f.Sampled), Percent(g.Placeholder, f.Sampled))
+			}
+		}
+		t.Add(Plain, cells...)
+	}
+	return []Block{t, Note("A placeholder is a value that says nothing, such as “unknown” or a stock date, or one that could not be read. " + l.sampled())}
+}
+
+func (l *Linkage) addAgreement(p *Page) {
+	if l.Pairs.n < Least {
+		p.Add("Weights and patterns of agreement", Paragraph("There are too few links to describe."))
+		return
+	}
+	basis := ""
+	if l.Pairs.n < l.Links {
+		basis = " From a random sample of " + about(float64(l.Pairs.n)) + " links."
+	}
+	p.Add("Weights of evidence", l.Pairs.weightTable(),
+		Note("In bits: each one doubles the odds that two rows are one person. Rare values weigh more than common ones, so these are means over the links. Where links seldom differ, the model’s own weight is given; – marks a case too rare to show."+basis))
+	p.Add("Commonest patterns of agreement", l.Pairs.patternTable(), Note("Values are compared after cleaning. A field is missing if either row lacks it."+basis))
+}
+
+func (l *Linkage) addErrors(p *Page) {
+	p.Add("Modelled errors",
+		Paragraph("These figures follow from the model’s own probabilities. They are not measured, and tend to be too low where the model fits badly. A clerical review of a sample measures them."),
+		l.Cutoffs.table(l.either("Links", "Rows linked")),
+		Note(l.either("Missed links here are among the candidates only.", "This table counts rows, whereas links are pairs of rows. It approximates other cut-offs without clustering again.")),
+		Paragraph("The search itself missed "+about(l.unseen())+" true pairs (modelled). This is Chao’s capture–recapture estimate, from how many links only one or two of the search’s keys found. "+
+			"Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
+}
+
+func (l *Linkage) sizes() Block {
+	if l.scant() {
+		return Paragraph("These counts would give a small one away.")
+	}
+	var tables Beside
+	for i, f := range l.Files {
+		t := Table{Caption: l.title(i), Header: []string{l.either("Links per linked row", "Rows per person"), l.either("Rows", "People")}}
+		rest := 0
+		for _, n := range f.Sizes {
+			rest += n
+		}
+		for _, size := range slices.Sorted(maps.Keys(f.Sizes)) {
+			// Rounding keeps the number of rows from giving the last sizes away.
+			if n := f.Sizes[size]; Small(n) || Small(rest-n) || len(t.Rows) == 8 {
+				t.Add(Plain, Number(size)+" or more", about(float64(rest)))
+				break
+			}
+			t.Add(Plain, Number(size), about(float64(f.Sizes[size])))
+			rest -= f.Sizes[size]
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+func (l *Linkage) bias() (blocks []Block, flagged []string) {
+	if l.Sealed {
+		return []Block{sealedHides}, nil
+	}
+	blocks = []Block{Paragraph("A group is flagged if its shares of the linked and the unlinked rows have a standardised difference past 0.1, and lie more than three standard errors apart. " +
+		"Either its rows are harder to link, or its people are less often " + l.either("in the other file", "entered twice") + "; the data cannot say which. " + l.sampled())}
+	for i, f := range l.Files {
+		t := Table{Caption: l.title(i), Header: []string{"Group", "Linked", "Unlinked", "Linkage rate", "Standardised difference", "Flag"}}
+		for _, v := range f.Variables {
+			if all := sum("", v.Groups); !l.scant() && min(all.Linked, all.Unlinked) >= Least && v.addTo(&t) {
+				flagged = append(flagged, v.Name+l.either(" (file "+"AB"[i:][:1]+")", ""))
+			}
+		}
+		switch {
+		case len(f.Variables) == 0:
+			blocks = append(blocks, Paragraph(l.title(i)+" has no sex, birth date or region to compare by. Name a column with --bias-by."))
+		case len(t.Rows) == 0:
+			blocks = append(blocks, Paragraph(l.title(i)+" cannot be compared: too few rows are linked, or unlinked, here or in the job as a whole."))
+		default:
+			blocks = append(blocks, t)
+		}
+	}
+	return blocks, flagged
+}

@@ -1,0 +1,182 @@
+package bloomlink
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/report"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/search"
+)
+
+// leastReported is the probability below which a candidate is left out of a report, as it is of a summary.
+const leastReported = 1e-4
+
+// reportLink writes the report of a linkage of two tables, if one was asked for.
+func (j *job) reportLink(l *Linkage, run *linkRun) error {
+	if j.Report == nil {
+		return nil
+	}
+	r, err := j.newReport(&l.Summary, run.model)
+	if err != nil {
+		return err
+	}
+	for side, counts := range j.tallyLinks(r, l, run.resolved) {
+		j.reporter.censuses[side].tally(&r.Files[side], l.sets[side], func(row uint32) bool { return counts[row] > 0 })
+	}
+	add, first := pairAdder(r, run.model, run.judge), firstRecords(run.sets[0].Len(), len(run.matches))
+	for _, m := range run.matches {
+		if m.Edge.X < first {
+			add(run.sets[0].Record(m.Edge.X), run.sets[1].Record(m.Edge.Y))
+		}
+	}
+	return r.Page().Write(j.Report)
+}
+
+// tallyLinks fills in a report's probabilities and sizes, and returns how many links each row of A and of B has.
+func (j *job) tallyLinks(r *report.Linkage, l *Linkage, resolved *resolve.Linkage) (counts [2][]uint32) {
+	resolved.EachCandidate(leastReported, r.Cutoffs.Add)
+	for side, set := range l.sets {
+		counts[side] = memory.Make[uint32](j.pool.Space, set.RowCount())
+		for i := range l.links {
+			if link := &l.links[i]; link.linked {
+				counts[side][link.rows[side]]++
+			}
+		}
+		countSizes(r.Files[side].Sizes, counts[side])
+	}
+	return counts
+}
+
+// countSizes counts each size but zero.
+func countSizes(counts map[int]int, sizes []uint32) {
+	ones := 0 // nearly all, so they bypass the map
+	for _, size := range sizes {
+		if size > 1 {
+			counts[int(size)]++
+		} else {
+			ones += int(size)
+		}
+	}
+	if ones > 0 {
+		counts[1] = ones
+	}
+}
+
+// pairAdder returns a function that adds a link between two records to a report.
+func pairAdder(r *report.Linkage, m *Model, judge *model.Judge) func(x, y clean.Record) {
+	r.Keys, r.Pairs = len(m.plan.Keys), report.NewPairs(m.rules.Fields, m.rules.Features, judge.Scorer)
+	sketcher := search.NewSketcher(m.plan.Lanes, m.rules.Frequencies)
+	return func(x, y clean.Record) {
+		var a, b search.Sketch
+		sketcher.Sketch(&a, x)
+		sketcher.Sketch(&b, y)
+		keys := 0 // a lone key allows no recapture
+		if r.Keys > 1 {
+			keys = m.plan.SharedKeys(&a, &b)
+		}
+		r.Pairs.Add(judge.Compare(x, y), keys)
+	}
+}
+
+// reportDedupe writes the report of a deduplication, if one was asked for.
+func (j *job) reportDedupe(c *Clusters, m *Model) error {
+	if j.Report == nil {
+		return nil
+	}
+	r, err := j.newReport(&c.Summary, m)
+	if err != nil {
+		return err
+	}
+	set, sizes := c.clustering.Set, memory.Make[uint32](j.pool.Space, len(c.placings))
+	for _, placing := range c.placings {
+		r.Links += int(sizes[placing.namer])
+		sizes[placing.namer]++
+	}
+	linked := func(row uint32) bool { return sizes[c.placings[row].namer] > 1 }
+	for row, placing := range c.placings {
+		if p := float64(placing.probability); linked(uint32(row)) {
+			r.Cutoffs.Add(p, 1, false)
+		} else if 1-p > leastReported {
+			r.Cutoffs.Add(1-p, 1, 1-p >= c.Summary.Threshold)
+		}
+	}
+	countSizes(r.Files[0].Sizes, sizes)
+	j.reporter.censuses[0].tally(&r.Files[0], set, linked)
+
+	// A row is paired with a few later ones of its cluster, so that a huge cluster costs little.
+	const mostPartners = 16
+	add := pairAdder(r, m, m.judges(j.pool, set.Len())(0))
+	for x := range firstRecords(set.Len(), c.Summary.Files[0].Linked) {
+		if !linked(set.Rows(x)[0]) {
+			continue
+		}
+		seen := 0
+		for y := range c.clustering.Records(x) {
+			pairs := len(set.Rows(x)) * len(set.Rows(y))
+			if y == x {
+				pairs = (pairs - len(set.Rows(x))) / 2
+			}
+			for i := 0; y >= x && i < min(pairs, mostPartners); i++ {
+				add(set.Record(x), set.Record(y))
+			}
+			if seen++; seen > mostPartners {
+				break
+			}
+		}
+	}
+	return r.Page().Write(j.Report)
+}
+
+// startReport begins to hash the sealed files. The caller must call done.
+func (s *sealedJob) startReport(paths [2]string) (done func(), err error) {
+	var files []*os.File
+	for side := 0; side < len(paths) && s.Report != nil && err == nil; side++ {
+		var file *os.File
+		if file, err = os.Open(paths[side]); err == nil {
+			files = append(files, file)
+			s.startChecksum(file)
+		}
+	}
+	return func() {
+		s.reporter.stop()
+		for _, file := range files {
+			_ = file.Close() // only read from
+		}
+	}, err
+}
+
+// report writes the report of a sealed linkage, if one was asked for.
+func (s *sealedJob) report(l *Linkage, resolved *resolve.Linkage, matches []resolve.Match) error {
+	if s.Report == nil {
+		return nil
+	}
+	r, err := s.newReport(&l.Summary, s.model)
+	if err != nil {
+		return err
+	}
+	s.tallyLinks(r, l, resolved)
+	var fields []schema.Field
+	for _, field := range s.files[0].Fields {
+		fields = append(fields, schema.Field{Name: field.Name, Kind: field.Kind})
+	}
+	r.Sealed, r.Pairs = true, report.NewPairs(fields, s.comparer.Features, s.model.weights.NewScorer(s.comparer.Features, s.files[1].Records))
+	x, y, pattern := make([]byte, s.comparer.RecordBytes), make([]byte, s.comparer.RecordBytes), make(compare.Pattern, len(s.comparer.Features))
+	first := firstRecords(s.files[0].Records, len(matches))
+	for _, m := range matches {
+		if m.Edge.X >= first {
+			continue
+		}
+		if err := cmp.Or(s.files[0].ReadRecords(x, int(m.Edge.X)), s.files[1].ReadRecords(y, int(m.Edge.Y))); err != nil {
+			return err
+		}
+		tags, _ := s.comparer.Compare(pattern, x, y)
+		r.Pairs.Add(pattern, tags)
+	}
+	return r.Page().Write(s.Report)
+}

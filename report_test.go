@@ -1,0 +1,153 @@
+package bloomlink_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/bloomlink/bloomlink"
+	"github.com/bloomlink/bloomlink/internal/browsertest"
+	"github.com/bloomlink/bloomlink/internal/invent"
+)
+
+// withGroups adds a column that puts rows in groups at random. On average it replaces the share noise of the letters in the first group's names.
+func withGroups(register invent.Register, header string, groups []string, noise float64) []byte {
+	random, text := rand.New(rand.NewPCG(1, 2)), []byte(strings.TrimSpace(invent.Header)+","+header+"\n")
+	for line := range bytes.Lines(register.AppendCSV(nil)) {
+		cells, group := bytes.Split(bytes.TrimSpace(line), []byte(",")), random.IntN(len(groups))
+		rate := 2 * noise * random.Float64()
+		for _, name := range [][]byte{cells[1], cells[4]} {
+			for i := range name {
+				if group == 0 && name[i] != ' ' && random.Float64() < rate {
+					name[i] = byte('A' + random.IntN(26))
+				}
+			}
+		}
+		text = fmt.Appendf(text, "%s,%s\n", bytes.Join(cells, []byte(",")), groups[group])
+	}
+	return text
+}
+
+func linkReport(t *testing.T, a, b string, options bloomlink.Options) string {
+	t.Helper()
+	var page strings.Builder
+	options.Report = &page
+	link(t, a, b, options)
+	return page.String()
+}
+
+func wantIn(t *testing.T, page string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(page, text) {
+			t.Errorf("the report lacks %q", text)
+		}
+	}
+}
+
+var schemes = []string{"rural", "urban", "private", "military"}
+
+func TestReportFlagsOnlyAPlantedBias(t *testing.T) {
+	a, b := invent.Pair(1, 6000, 0.8)
+	for noise, want := range map[float64]bool{0: false, 0.4: true} {
+		page := linkReport(t, save(t, withGroups(a, "scheme", schemes, noise)), saveRegister(t, b), bloomlink.Options{BiasBy: []string{"scheme"}})
+		warned, marked := strings.Contains(page, "Possible bias"), strings.Contains(page, `<tr class="flagged"><td class="text">rural`)
+		if warned != want || marked != want {
+			t.Errorf("noise %v: warned %v and marked %v, want %v", noise, warned, marked, want)
+		}
+	}
+}
+
+func TestReportHoldsNoNamesOrIDs(t *testing.T) {
+	a, b := invent.Pair(2, 2000, 0.5)
+	lone := invent.Duplicated(2, 2000)
+	var deduped strings.Builder
+	dedupe(t, saveRegister(t, lone), bloomlink.Options{Report: &deduped})
+	pages := linkReport(t, saveRegister(t, a), saveRegister(t, b), bloomlink.Options{}) + deduped.String()
+	wantIn(t, pages, "Linkage report", "Deduplication report", "Decade of birth", "Region (city)")
+	// Places may be called after people.
+	rows, words := string(lone.AppendCSV(a.AppendCSV(b.AppendCSV(nil)))), map[string]bool{}
+	for _, word := range regexp.MustCompile(`[\w-]+`).FindAllString(pages, -1) {
+		words[word] = true
+	}
+	for line := range strings.Lines(rows) {
+		for word := range strings.FieldsSeq(strings.Split(line, ",")[5]) {
+			delete(words, word)
+		}
+	}
+	for line := range strings.Lines(rows) {
+		cells := strings.Split(line, ",")
+		for word := range strings.FieldsSeq(cells[0] + " " + cells[1] + " " + cells[4]) {
+			if len(word) > 3 && words[word] {
+				t.Fatalf("the report holds %q", word)
+			}
+		}
+	}
+}
+
+func TestReportIsTheSameWhateverTheThreadsAndMemory(t *testing.T) {
+	first, second := invent.Pair(3, 5000, 0.5)
+	content := first.AppendCSV([]byte(invent.Header))
+	page := linkReport(t, save(t, content), saveRegister(t, second), bloomlink.Options{Threads: 1, Memory: 1 << 20})
+	if page != linkReport(t, save(t, content), saveRegister(t, second), bloomlink.Options{Threads: 3}) {
+		t.Error("the reports differ")
+	}
+	wantIn(t, page, fmt.Sprintf("file (5,000 rows; SHA-256 %x)", sha256.Sum256(content)))
+}
+
+func TestReportOfSealedFiles(t *testing.T) {
+	first, second := invent.Pair(4, 2000, 0.5)
+	a, _ := seal(t, saveRegister(t, first), bloomlink.Options{})
+	b, _ := seal(t, saveRegister(t, second), bloomlink.Options{})
+	wantIn(t, linkReport(t, a, b, bloomlink.Options{}), "sealed with a shared secret key", "name: surname", "0.5 (used)")
+}
+
+func TestReportRefusesToGroupByPeople(t *testing.T) {
+	a, b := invent.Pair(5, 500, 0.5)
+	paths := [2]string{save(t, withGroups(a, "father_name", []string{"JOSE SILVA", "JOAO SOUZA", "PEDRO LIMA"}, 0)), saveRegister(t, b)}
+	for column, want := range map[string]string{
+		"id":          "points to people",
+		"NAME":        "points to people",
+		"birth_date":  "points to people",
+		"father_name": "points to people",
+		"height":      "there is no column",
+	} {
+		_, err := bloomlink.Link(t.Context(), paths[0], paths[1], bloomlink.Options{Report: new(bytes.Buffer), BiasBy: []string{column}})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", column, err, want)
+		}
+	}
+}
+
+func TestReportRunsNoScriptInABrowser(t *testing.T) {
+	const header, value, name = "<script>alert(1)</script>", "<script>alert(2)</script>", "<script>alert(3)</script>"
+	a, b := invent.Pair(6, 1000, 0.5)
+	content := append(withGroups(a, header, []string{value, "plain"}, 0), "a9999-0,"+name+",1980-01-02,F,,,plain\n"...)
+	page := linkReport(t, save(t, content), saveRegister(t, b), bloomlink.Options{BiasBy: []string{header}})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) }))
+	defer server.Close()
+	tab := browsertest.Start(t)
+	if err := chromedp.Do(tab, chromedp.Navigate(server.URL)); err != nil {
+		t.Fatal(err)
+	}
+	for _, claim := range []string{
+		`document.querySelectorAll("script, [src], [href]").length == 0`,
+		`document.body.innerText.includes("` + header + `")`,
+		`document.body.innerText.includes("` + value + `")`,
+		`!document.body.innerText.includes("alert(3)")`,
+		`document.querySelector("svg rect").getBoundingClientRect().height > 0`,
+		`document.documentElement.scrollWidth <= innerWidth`,
+	} {
+		if holds, err := chromedp.Run(tab, chromedp.Evaluate[bool](claim)); !holds || err != nil {
+			t.Errorf("%s: got %v, %v", claim, holds, err)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package bloomlink
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/text"
+)
+
+// variable is a way to group rows when linked ones are set against unlinked.
+type variable struct {
+	name string
+	// appendGroup appends nothing if the value is missing.
+	appendGroup func(label []byte, record clean.Record, cells [][]byte) []byte
+}
+
+// startCensuses works out each file's variables, and has its rows watched.
+func (j *job) startCensuses(samples []schema.Sample) error {
+	var headers []string
+	for _, r := range j.readers {
+		headers = append(headers, r.File.Path+" has "+strings.Join(r.File.Header, ", "))
+	}
+	for _, name := range j.BiasBy {
+		if !slices.ContainsFunc(j.readers, func(r *rows.Reader) bool { return r.File.Column(name) >= 0 }) {
+			return fmt.Errorf("there is no column %q to check for bias; %s", name, strings.Join(headers, " and "))
+		}
+	}
+	for side, r := range j.readers {
+		var asked []int
+		for _, name := range j.BiasBy {
+			if column := r.File.Column(name); column >= 0 && !slices.Contains(asked, column) {
+				if pointsToPeople(r, samples[side], column) {
+					return fmt.Errorf("%s: the column %q points to people, and a report holds no names or ids; check for bias by a column of groups, or set this one to \"category\" in --config if it is one", r.File.Path, name)
+				}
+				asked = append(asked, column)
+			}
+		}
+		variables := usualVariables(r, samples[side], asked)
+		for _, column := range asked {
+			variables = append(variables, columnVariable(r.File.Header[column], column))
+		}
+		c := newCensus(r, variables)
+		j.reporter.censuses, r.Watch = append(j.reporter.censuses, c), c.watch
+	}
+	return nil
+}
+
+var personalRoles = []schema.Role{
+	schema.RoleID, schema.RoleFullName, schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname,
+	schema.RoleBirthDate, schema.RoleAddress, schema.RoleNumber, schema.RoleContact,
+}
+
+func pointsToPeople(r *rows.Reader, sample schema.Sample, column int) bool {
+	role := r.Schema.Files[r.Side].Columns[column].Role
+	if role == schema.RoleIgnore {
+		// It may hold names that the config left out, or that the other file lacks.
+		if alone, err := schema.Infer([]schema.Sample{sample}, new(schema.Config)); err == nil {
+			role = alone.Files[0].Columns[column].Role
+		}
+	}
+	return slices.Contains(personalRoles, role)
+}
+
+func columnVariable(name string, column int) variable {
+	const longest = 120
+	return variable{name, func(label []byte, _ clean.Record, cells [][]byte) []byte {
+		if cell := cells[column]; len(cell) > longest {
+			return append(label, strings.ToValidUTF8(string(cell[:longest]), "")+"…"...)
+		}
+		return append(label, cells[column]...)
+	}}
+}
+
+// prefixVariable groups rows by the first characters of a field.
+func prefixVariable(name string, field, length int) variable {
+	return variable{name, func(label []byte, record clean.Record, _ [][]byte) []byte {
+		value := clean.Text(record.Field(field))
+		return append(label, value[:min(len(value), length)]...)
+	}}
+}
+
+// regionHeaders are the keys of headers that name a place, the widest first.
+var regionHeaders = strings.Fields(`REGION REGIAO STATE UF ESTADO BUNDESLAND PROVINCE PROVINCIA DEPARTEMENT COUNTY DISTRICT
+	CITY TOWN CIDADE CIUDAD STADT ORT VILLE MUNICIPALITY MUNICIPIO COMMUNE`)
+
+// usualVariables returns sex, decade of birth and region, as far as a file has them.
+func usualVariables(r *rows.Reader, sample schema.Sample, asked []int) (variables []variable) {
+	find := func(kind schema.Kind) int {
+		return slices.IndexFunc(r.Schema.Fields, func(f schema.Field) bool { return f.Kind == kind })
+	}
+	if f := find(schema.Sex); f >= 0 {
+		variables = append(variables, prefixVariable("Sex", f, 1))
+	}
+	if f := find(schema.BirthDate); f >= 0 {
+		variables = append(variables, variable{"Decade of birth", func(label []byte, record clean.Record, _ [][]byte) []byte {
+			if date := record.Field(f); len(date) > 0 && clean.Date(date[0]).Year() != 0 {
+				return append(strconv.AppendInt(label, int64(clean.Date(date[0]).Year()/10*10), 10), 's')
+			}
+			return label
+		}})
+	}
+	if f := find(schema.Municipality); f >= 0 {
+		return append(variables, prefixVariable("Region (IBGE code of the state)", f, 2))
+	}
+	for _, key := range regionHeaders {
+		column := slices.IndexFunc(r.File.Header, func(header string) bool { return text.Key(header) == key })
+		if slices.Contains(asked, column) {
+			return variables
+		}
+		if column >= 0 && !pointsToPeople(r, sample, column) {
+			return append(variables, columnVariable("Region ("+r.File.Header[column]+")", column))
+		}
+	}
+	if f := find(schema.Postcode); f >= 0 {
+		variables = append(variables, prefixVariable("Region (start of the postcode)", f, 1))
+	}
+	return variables
+}
