@@ -26,14 +26,23 @@ func (j *job) reportLink(l *Linkage, run *linkRun) error {
 	if err != nil {
 		return err
 	}
-	for side, counts := range j.tallyLinks(r, l, run.resolved) {
-		j.reporter.censuses[side].tally(&r.Files[side], l.sets[side], func(row uint32) bool { return counts[row] > 0 })
+	tallies := []func(){
+		func() {
+			for side, counts := range j.tallyLinks(r, l, run.resolved) {
+				j.reporter.censuses[side].tally(&r.Files[side], l.sets[side], func(row uint32) bool { return counts[row] > 0 })
+			}
+		},
+		func() {
+			add, first := pairAdder(r, run.model, run.judge), firstRecords(run.sets[0].Len(), len(run.matches))
+			for _, m := range run.matches {
+				if m.Edge.X < first {
+					add(run.sets[0].Record(m.Edge.X), run.sets[1].Record(m.Edge.Y))
+				}
+			}
+		},
 	}
-	add, first := pairAdder(r, run.model, run.judge), firstRecords(run.sets[0].Len(), len(run.matches))
-	for _, m := range run.matches {
-		if m.Edge.X < first {
-			add(run.sets[0].Record(m.Edge.X), run.sets[1].Record(m.Edge.Y))
-		}
+	if err := j.pool.Each(len(tallies), func(_, i int) { tallies[i]() }); err != nil {
+		return err
 	}
 	return r.Page().Write(j.Report)
 }

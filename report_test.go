@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -120,9 +121,23 @@ func TestReportRefusesToGroupByPeople(t *testing.T) {
 		"father_name": "points to people",
 		"height":      "there is no column",
 	} {
-		_, err := bloomlink.Link(t.Context(), paths[0], paths[1], bloomlink.Options{Report: new(bytes.Buffer), BiasBy: []string{column}})
+		_, err := bloomlink.Link(t.Context(), paths[0], paths[1], bloomlink.Options{Report: io.Discard, BiasBy: []string{column}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", column, err, want)
+		}
+	}
+}
+
+func TestReportKnowsNamesUnderAnyHeader(t *testing.T) {
+	a, b := invent.Pair(5, 500, 0.5)
+	for values, refused := range map[string]bool{
+		"Ana Maria John James Pedro Paulo Mary Jose Carlos David Laura Lucas": true,
+		"White Black Brown Asian": false,
+	} {
+		path := save(t, withGroups(a, "x1", strings.Fields(values), 0))
+		_, err := bloomlink.Link(t.Context(), path, saveRegister(t, b), bloomlink.Options{Report: io.Discard, BiasBy: []string{"x1"}})
+		if (err != nil) != refused {
+			t.Errorf("%s: got %v", values, err)
 		}
 	}
 }
@@ -150,4 +165,20 @@ func TestReportRunsNoScriptInABrowser(t *testing.T) {
 			t.Errorf("%s: got %v, %v", claim, holds, err)
 		}
 	}
+}
+
+func BenchmarkReport(b *testing.B) {
+	first, second := invent.Pair(1, 1_000_000, 0.5)
+	x, y := saveRegister(b, first), saveRegister(b, second)
+	run := func(options bloomlink.Options) func(*testing.B) {
+		return func(b *testing.B) {
+			for b.Loop() {
+				if _, err := bloomlink.Link(b.Context(), x, y, options); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	}
+	b.Run("without", run(bloomlink.Options{}))
+	b.Run("with", run(bloomlink.Options{Report: io.Discard}))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/text"
@@ -57,6 +58,9 @@ var personalRoles = []schema.Role{
 
 func pointsToPeople(r *rows.Reader, sample schema.Sample, column int) bool {
 	role := r.Schema.Files[r.Side].Columns[column].Role
+	if role != schema.RoleCategory && holdsNames(sample, column) {
+		return true
+	}
 	if role == schema.RoleIgnore {
 		// It may hold names that the config left out, or that the other file lacks.
 		if alone, err := schema.Infer([]schema.Sample{sample}, new(schema.Config)); err == nil {
@@ -64,6 +68,24 @@ func pointsToPeople(r *rows.Reader, sample schema.Sample, column int) bool {
 		}
 	}
 	return slices.Contains(personalRoles, role)
+}
+
+// holdsNames reports whether many cells begin with a common name, and with
+// more different ones than groups such as White, Black and Brown would.
+func holdsNames(sample schema.Sample, column int) bool {
+	const leastNames = 10
+	filled, named, seen := 0, 0, map[string]bool{}
+	for _, row := range sample.Rows {
+		first, _, _ := strings.Cut(row[column], " ")
+		word := text.Key(first)
+		if !text.IsPlaceholder([]byte(word)) {
+			filled++
+		}
+		if names.IsGiven(word) || names.IsSurname(word) {
+			named, seen[word] = named+1, true
+		}
+	}
+	return len(seen) >= leastNames && 3*named > filled
 }
 
 func columnVariable(name string, column int) variable {

@@ -88,7 +88,9 @@ func (v Variable) addTo(t *Table) (flagged bool) {
 	for _, g := range shown {
 		style, mark, d := Plain, "", g.difference(all)
 		if flags(g) {
-			style, mark, flagged = Flagged, "flagged", true
+			if style, mark, flagged = Flagged, "linked more", true; d < 0 {
+				mark = "linked less"
+			}
 		} else if math.Abs(d) > imbalance {
 			mark = "may be chance"
 		}

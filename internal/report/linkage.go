@@ -112,7 +112,7 @@ func (l *Linkage) lead(flagged []string) []Block {
 		}
 		figures = append(figures, Figure{share, l.either("of file "+"AB"[i:][:1]+" linked", "of rows have a duplicate")})
 	}
-	blocks := []Block{append(figures, Figure{Rounded(l.FalseLinks), "false (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled)"})}
+	blocks := []Block{append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})}
 	if l.Objection != "" {
 		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. Treat every modelled figure with doubt."))
 	}
@@ -153,7 +153,7 @@ func (l *Linkage) methods() string {
 	if !l.scant() {
 		text += "This gave " + l.result() + l.either(" links. ", " people. ")
 	}
-	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements against a reference standard.",
+	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements against a reference standard, and leave out true pairs whose rows have little in common.",
 		about(l.FalseLinks), about(l.MissedLinks), about(l.unseen()))
 }
 
@@ -272,7 +272,7 @@ func (l *Linkage) bias() (blocks []Block, flagged []string) {
 	blocks = []Block{Paragraph("A group is flagged if its shares of the linked and the unlinked rows have a standardised difference past 0.1, and lie more than three standard errors apart. " +
 		"Either its rows are harder to link, or its people are less often " + l.either("in the other file", "entered twice") + "; the data cannot say which. " + l.sampled())}
 	for i, f := range l.Files {
-		t := Table{Caption: l.title(i), Header: []string{"Group", "Linked", "Unlinked", "Linkage rate", "Standardised difference", "Flag"}}
+		t := Table{Caption: l.title(i), Header: []string{"Group", "Linked", "Unlinked", "Linkage rate", "Std. difference", "Flag"}}
 		for _, v := range f.Variables {
 			if all := sum("", v.Groups); !l.scant() && min(all.Linked, all.Unlinked) >= Least && v.addTo(&t) {
 				flagged = append(flagged, v.Name+l.either(" (file "+"AB"[i:][:1]+")", ""))
