@@ -39,8 +39,6 @@ func (o *Options) checkMethod() error {
 		return fmt.Errorf("%w: the method must be %s or %s, not %q", ErrOption, Probabilistic, CIDACS, o.Method)
 	case o.Model != nil:
 		needless = "model"
-	case o.Report != nil:
-		needless = "report, which describes a model"
 	case o.Precision != 0:
 		needless = "precision"
 	case o.Labels != "":
@@ -100,7 +98,7 @@ func (j *job) linkCIDACS() (*Linkage, error) {
 		l.sets[side], l.Summary.Files[side].Linked = c.sets[j.place(side)], len(matches)
 	}
 	l.Summary.finish(j.started)
-	return l, j.pool.Context.Err()
+	return l, cmp.Or(j.pool.Context.Err(), j.reportCIDACS(l, chosen))
 }
 
 // listChoices returns the links and, if they are wanted, the other queries' best candidates.

@@ -38,7 +38,7 @@ func IsCLKFile(path string) bool { return dice.Is(path) }
 
 // LinkCLKs pairs the rows of two CLK files one to one, best first, as anonlink's
 // greedy solver does. [Options.Threshold] is the least Dice similarity, and is
-// required. Of the other options, only Memory, Threads and Progress apply.
+// required. Of the other options, only Report, Memory, Threads and Progress apply.
 func LinkCLKs(ctx context.Context, a, b string, options Options) (*CLKLinkage, error) {
 	if err := options.checkForCLKs(); err != nil {
 		return nil, err
@@ -58,22 +58,28 @@ func LinkCLKs(ctx context.Context, a, b string, options Options) (*CLKLinkage, e
 	if need := int64(files[0].Rows+files[1].Rows) * int64(files[0].Bits/4+80); need > j.MemoryBudget() {
 		return nil, fmt.Errorf("linking these CLKs takes about %d MB, since they are held whole; raise --memory", need/1e6+1)
 	}
+	done, err := j.hashFiles([2]string{a, b})
+	defer done()
+	if err != nil {
+		return nil, err
+	}
 	result, err := dice.Link(j.pool, files[0], files[1], options.Threshold, j.step)
 	if err != nil {
 		return nil, err
 	}
-	return &CLKLinkage{
+	l := &CLKLinkage{
 		Pairs: result.Pairs, Paths: [2]string{files[0].Path, files[1].Path}, Rows: [2]int{files[0].Rows, files[1].Rows},
 		Bits: files[0].Bits, Loss: result.Loss, Elapsed: time.Since(j.started), workers: j.pool.Workers,
-	}, nil
+	}
+	return l, j.reportCLKs(l)
 }
 
 func (o *Options) checkForCLKs() error {
 	if !(o.Threshold >= 0 && o.Threshold <= 1) {
 		return fmt.Errorf("%w: the threshold is a Dice similarity, so it must lie between 0 and 1, such as 0.8, not at %v", ErrOption, o.Threshold)
 	}
-	if o.Method != "" || o.Config != "" || o.Encoding != "" || o.Model != nil || o.Precision != 0 || len(o.Keep) > 0 || o.Unlinked != nil || o.Cardinality != "" || o.Labels != "" || o.Candidates {
-		return fmt.Errorf("%w: only the threshold, memory, threads and progress apply to CLKs", ErrOption)
+	if o.Method != "" || o.Config != "" || o.Encoding != "" || o.Model != nil || o.Precision != 0 || len(o.Keep) > 0 || o.Unlinked != nil || o.Cardinality != "" || o.Labels != "" || len(o.BiasBy) > 0 || o.Candidates {
+		return fmt.Errorf("%w: only the threshold, report, memory, threads and progress apply to CLKs", ErrOption)
 	}
 	return nil
 }

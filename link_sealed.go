@@ -50,7 +50,7 @@ func linkSealed(ctx context.Context, paths [2]string, options Options) (_ *Linka
 	if err := s.files[0].Fits(s.files[1]); err != nil {
 		return nil, err
 	}
-	done, err := s.startReport(paths)
+	done, err := s.hashFiles(paths)
 	defer done()
 	if err != nil {
 		return nil, err

@@ -49,6 +49,26 @@ func (j *job) startChecksum(input io.Reader) {
 	})
 }
 
+// hashFiles begins to hash encoded files, if a report was asked for. The caller must call done.
+func (j *job) hashFiles(paths [2]string) (done func(), err error) {
+	var files []*os.File
+	for side := 0; side < len(paths) && j.Report != nil && err == nil; side++ {
+		var file *os.File
+		if !isRegular(paths[side]) {
+			err = fmt.Errorf("%s: a report needs the checksum of an encoded file, and a pipe cannot be read twice; save it first", paths[side])
+		} else if file, err = os.Open(paths[side]); err == nil {
+			files = append(files, file)
+			j.startChecksum(file)
+		}
+	}
+	return func() {
+		j.reporter.stop()
+		for _, file := range files {
+			_ = file.Close() // only read from
+		}
+	}, err
+}
+
 // stop must come before the inputs are closed.
 func (r *reporter) stop() {
 	for _, stop := range r.stops {
@@ -66,10 +86,15 @@ func checksum(ctx context.Context, input io.Reader) (string, error) {
 	return "", ctx.Err()
 }
 
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // cite names a small input, with its checksum unless it was a pipe.
 func (j *job) cite(path string) string {
 	name := filepath.Base(path)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !isRegular(path) {
 		return name
 	}
 	content, err := os.ReadFile(path)
@@ -86,6 +111,7 @@ func (j *job) settings() (settings []string) {
 			settings = append(settings, fmt.Sprintf(format, value))
 		}
 	}
+	add(j.Method == CIDACS, "method %s", j.Method)
 	add(j.Threshold > 0, "threshold %v", j.Threshold)
 	add(j.Precision > 0, "a cut-off chosen for a modelled precision of %v", j.Precision)
 	add(j.Cardinality != "", "cardinality %s", j.Cardinality)
@@ -116,11 +142,11 @@ func version() string {
 }
 
 // newReport fills in what every kind of job has.
-func (j *job) newReport(s *Summary, m *Model) (*report.Linkage, error) {
-	r := &report.Linkage{Version: version(), Settings: j.settings(), Basis: "weights trained without labels", Objection: s.Objection, Candidates: s.Candidates,
+func (j *job) newReport(s *Summary, fields []schema.Field) (*report.Linkage, error) {
+	r := &report.Linkage{Version: version(), Settings: j.settings(), Objection: s.Objection, Candidates: s.Candidates,
 		Links: s.Links, People: s.Clusters, FalseLinks: s.FalseLinks, MissedLinks: s.MissedLinks, Cutoffs: report.NewCutoffs(s.Threshold)}
-	if !m.weights.Trained {
-		r.Basis = "built-in weights, as none could be trained"
+	for _, field := range fields {
+		r.Fields = append(r.Fields, field.Name)
 	}
 	for side, f := range s.Files {
 		sum, err := j.reporter.checksums[side]()
@@ -130,6 +156,13 @@ func (j *job) newReport(s *Summary, m *Model) (*report.Linkage, error) {
 		r.Files = append(r.Files, report.File{Name: filepath.Base(f.Path), Checksum: sum, Rows: f.Rows, Linked: f.Linked, Ambiguous: f.Ambiguous, Unusable: f.Unusable, Sizes: map[int]int{}})
 	}
 	return r, nil
+}
+
+func reportedBasis(m *Model) string {
+	if !m.weights.Trained {
+		return "built-in weights, as none could be trained"
+	}
+	return "weights trained without labels"
 }
 
 // reportedLinks is about how many links are compared again for a report.

@@ -2,8 +2,9 @@ package bloomlink
 
 import (
 	"cmp"
-	"os"
+	"fmt"
 
+	"github.com/bloomlink/bloomlink/internal/cidacs"
 	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/memory"
@@ -22,7 +23,7 @@ func (j *job) reportLink(l *Linkage, run *linkRun) error {
 	if j.Report == nil {
 		return nil
 	}
-	r, err := j.newReport(&l.Summary, run.model)
+	r, err := j.newReport(&l.Summary, j.schema.Fields)
 	if err != nil {
 		return err
 	}
@@ -79,7 +80,7 @@ func countSizes(counts map[int]int, sizes []uint32) {
 
 // pairAdder returns a function that adds a link between two records to a report.
 func pairAdder(r *report.Linkage, m *Model, judge *model.Judge) func(x, y clean.Record) {
-	r.Keys, r.Pairs = len(m.plan.Keys), report.NewPairs(m.rules.Fields, m.rules.Features, judge.Scorer)
+	r.Basis, r.Keys, r.Pairs = reportedBasis(m), len(m.plan.Keys), report.NewPairs(m.rules.Fields, m.rules.Features, judge.Scorer)
 	sketcher := search.NewSketcher(m.plan.Lanes, m.rules.Frequencies)
 	return func(x, y clean.Record) {
 		var a, b search.Sketch
@@ -98,7 +99,7 @@ func (j *job) reportDedupe(c *Clusters, m *Model) error {
 	if j.Report == nil {
 		return nil
 	}
-	r, err := j.newReport(&c.Summary, m)
+	r, err := j.newReport(&c.Summary, j.schema.Fields)
 	if err != nil {
 		return err
 	}
@@ -142,39 +143,21 @@ func (j *job) reportDedupe(c *Clusters, m *Model) error {
 	return r.Page().Write(j.Report)
 }
 
-// startReport begins to hash the sealed files. The caller must call done.
-func (s *sealedJob) startReport(paths [2]string) (done func(), err error) {
-	var files []*os.File
-	for side := 0; side < len(paths) && s.Report != nil && err == nil; side++ {
-		var file *os.File
-		if file, err = os.Open(paths[side]); err == nil {
-			files = append(files, file)
-			s.startChecksum(file)
-		}
-	}
-	return func() {
-		s.reporter.stop()
-		for _, file := range files {
-			_ = file.Close() // only read from
-		}
-	}, err
-}
-
 // report writes the report of a sealed linkage, if one was asked for.
 func (s *sealedJob) report(l *Linkage, resolved *resolve.Linkage, matches []resolve.Match) error {
 	if s.Report == nil {
 		return nil
 	}
-	r, err := s.newReport(&l.Summary, s.model)
-	if err != nil {
-		return err
-	}
-	s.tallyLinks(r, l, resolved)
 	var fields []schema.Field
 	for _, field := range s.files[0].Fields {
 		fields = append(fields, schema.Field{Name: field.Name, Kind: field.Kind})
 	}
-	r.Sealed, r.Pairs = true, report.NewPairs(fields, s.comparer.Features, s.model.weights.NewScorer(s.comparer.Features, s.files[1].Records))
+	r, err := s.newReport(&l.Summary, fields)
+	if err != nil {
+		return err
+	}
+	s.tallyLinks(r, l, resolved)
+	r.Encoded, r.Basis, r.Pairs = true, reportedBasis(s.model), report.NewPairs(fields, s.comparer.Features, s.model.weights.NewScorer(s.comparer.Features, s.files[1].Records))
 	x, y, pattern := make([]byte, s.comparer.RecordBytes), make([]byte, s.comparer.RecordBytes), make(compare.Pattern, len(s.comparer.Features))
 	first := firstRecords(s.files[0].Records, len(matches))
 	for _, m := range matches {
@@ -188,4 +171,49 @@ func (s *sealedJob) report(l *Linkage, resolved *resolve.Linkage, matches []reso
 		r.Pairs.Add(pattern, tags)
 	}
 	return r.Page().Write(s.Report)
+}
+
+// reportCIDACS writes the report of a linkage by the CIDACS-RL method, if one was asked for.
+func (j *job) reportCIDACS(l *Linkage, chosen *cidacs.Linkage) error {
+	if j.Report == nil {
+		return nil
+	}
+	r, err := j.newReport(&l.Summary, j.schema.Fields)
+	if err != nil {
+		return err
+	}
+	r.Scoring = "Candidate pairs were found by blocking keys chosen from the data, and scored by the method of Barbosa et al. 2020 (" + l.Summary.Model + ")."
+	for row := range uint32(l.sets[j.held.Side].RowCount()) {
+		if chosen.Verdict(0, row).Fate != resolve.NoCandidate {
+			r.Cutoffs.Add(float64(chosen.Choice(0, row).Score), 1, false)
+		}
+	}
+	for side, set := range l.sets {
+		j.reporter.censuses[side].tally(&r.Files[side], set, func(row uint32) bool { return chosen.Verdict(j.place(side), row).Fate == resolve.Linked })
+	}
+	return r.Page().Write(j.Report)
+}
+
+// reportCLKs writes the report of a linkage of CLKs, if one was asked for.
+func (j *job) reportCLKs(l *CLKLinkage) error {
+	if j.Report == nil {
+		return nil
+	}
+	summary := Summary{Threshold: j.Threshold, Links: len(l.Pairs)}
+	for side, path := range l.Paths {
+		summary.Files = append(summary.Files, FileSummary{Path: path, Rows: l.Rows[side], Linked: len(l.Pairs)})
+	}
+	r, err := j.newReport(&summary, nil)
+	if err != nil {
+		return err
+	}
+	search := "All pairs were"
+	if l.Loss != nil {
+		search = "Candidate pairs were found by locality-sensitive hashing, and"
+	}
+	r.Encoded, r.Scoring = true, fmt.Sprintf("Each row was a CLK, a keyed Bloom filter of %s bits. %s scored by Dice similarity.", report.Number(l.Bits), search)
+	for _, pair := range l.Pairs {
+		r.Cutoffs.Add(pair.Score, 1, false)
+	}
+	return r.Page().Write(j.Report)
 }

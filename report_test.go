@@ -104,6 +104,12 @@ func TestReportIsTheSameWhateverTheThreadsAndMemory(t *testing.T) {
 	wantIn(t, page, fmt.Sprintf("file (5,000 rows; SHA-256 %x)", sha256.Sum256(content)))
 }
 
+func TestReportOfCIDACS(t *testing.T) {
+	a, b := invent.Pair(1, 2000, 0.8)
+	page := linkReport(t, save(t, withGroups(a, "scheme", schemes, 0.4)), saveRegister(t, b), bloomlink.Options{Method: bloomlink.CIDACS, BiasBy: []string{"scheme"}})
+	wantIn(t, page, "CIDACS-RL", "cut-off 0.896", `<tr class="flagged"><td class="text">rural`)
+}
+
 func TestReportOfSealedFiles(t *testing.T) {
 	first, second := invent.Pair(4, 2000, 0.5)
 	a, _ := seal(t, saveRegister(t, first), bloomlink.Options{})

@@ -13,7 +13,7 @@ import (
 
 // checkCLKFlags refuses the flags of link that mean nothing for CLKs.
 func (s *settings) checkCLKFlags(command *cobra.Command) error {
-	for _, name := range []string{"method", "config", "encoding", "precision", "model", "keep", "cardinality", "unlinked", "report", "bias-by", "labels", "candidates"} {
+	for _, name := range []string{"method", "config", "encoding", "precision", "model", "keep", "cardinality", "unlinked", "bias-by", "labels", "candidates"} {
 		if command.Flags().Changed(name) {
 			return fmt.Errorf("--%s does not apply to CLK files, which are linked one to one, in memory, by their similarity alone; leave it out", name)
 		}

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Cutoffs tallies probabilities, and what other cut-offs would make of them.
@@ -26,7 +27,7 @@ func NewCutoffs(used float64) *Cutoffs {
 
 // Add counts n candidates of a probability. Those with a close rival are linked at no cut-off.
 func (c *Cutoffs) Add(probability, n float64, rivalled bool) {
-	c.bins[min(int(probability*float64(len(c.bins))), len(c.bins)-1)] += n
+	c.bins[min(max(int(probability*float64(len(c.bins))), 0), len(c.bins)-1)] += n
 	right := float64(probability * n)
 	for i := range c.outcomes {
 		if o := &c.outcomes[i]; probability >= o.cutoff && !rivalled {
@@ -39,8 +40,8 @@ func (c *Cutoffs) Add(probability, n float64, rivalled bool) {
 
 func decimal(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
 
-func (c *Cutoffs) histogram(unit string) Histogram {
-	h := Histogram{Caption: unit + ", by probability", XLabel: "Probability of being the same person", YLabel: unit + " (log scale)",
+func (c *Cutoffs) histogram(unit, measure string) Histogram {
+	h := Histogram{Caption: unit + ", by " + measure, XLabel: strings.ToUpper(measure[:1]) + measure[1:], YLabel: unit + " (log scale)",
 		Max: 1, Cut: c.used, CutLabel: "cut-off " + decimal(c.used), Counts: make([]int, len(c.bins))}
 	for bin, n := range c.bins {
 		if n >= Least {

@@ -16,7 +16,11 @@ type Linkage struct {
 	Basis    string
 	// Objection says why training was set aside, if it was.
 	Objection string
-	Sealed    bool
+	// Encoded files, be they sealed or CLKs, show no values.
+	Encoded bool
+	Fields  []string
+	// Scoring, if set, describes a method that gives scores. It has no model, so no Pairs and no expected errors.
+	Scoring string
 	// Keys counts the kinds of look-up in the search, and Candidates the pairs that it found.
 	Keys, Candidates int
 	// Links counts linked pairs of rows, and People the clusters of a lone file.
@@ -94,11 +98,16 @@ func (l *Linkage) Page() *Page {
 	p.Add("Methods", Quote(l.methods()))
 	p.Add("Flow of rows", l.flow()...)
 	p.Add("Missing values", l.gaps()...)
-	l.addAgreement(p)
-	p.Add("Probabilities", l.Cutoffs.histogram(l.either("Candidate pairs", "Rows")),
-		Note(l.either("Pairs", "Each row counts once, by how likely it is to belong with another. Rows")+" below 0.0001 are left out, and so are bars under 10. The fewer that lie near the cut-off, the less its choice matters."))
-	l.addErrors(p)
-	p.Add("Cluster sizes", l.sizes())
+	if l.Scoring != "" {
+		p.Add("Scores", l.Cutoffs.histogram("Rows", "score"),
+			Note("Each row of the smaller file counts once, by its best candidate; of CLKs, only the linked ones. Bars under 10 are left out. A score is no probability, so errors cannot be modelled; a clerical review of a sample measures them."))
+	} else {
+		l.addAgreement(p)
+		p.Add("Probabilities", l.Cutoffs.histogram(l.either("Candidate pairs", "Rows"), "probability"),
+			Note(l.either("Pairs", "Each row counts once, by how likely it is to belong with another. Rows")+" below 0.0001 are left out, and so are bars under 10. The fewer that lie near the cut-off, the less its choice matters."))
+		l.addErrors(p)
+		p.Add("Cluster sizes", l.sizes())
+	}
 	p.Add("Linked against unlinked rows", bias...)
 	return p
 }
@@ -112,7 +121,10 @@ func (l *Linkage) lead(flagged []string) []Block {
 		}
 		figures = append(figures, Figure{share, l.either("of file "+"AB"[i:][:1]+" linked", "of rows have a duplicate")})
 	}
-	blocks := []Block{append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})}
+	if l.Scoring == "" {
+		figures = append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})
+	}
+	blocks := []Block{figures}
 	if l.Objection != "" {
 		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. Treat every modelled figure with doubt."))
 	}
@@ -124,27 +136,34 @@ func (l *Linkage) lead(flagged []string) []Block {
 
 func (l *Linkage) unseen() float64 { return l.Pairs.unseen() * float64(l.Links) }
 
+// modelling describes the probabilistic method.
+func (l *Linkage) modelling() string {
+	text := "Each file was sealed with a shared secret key, and linked without that key or any value in the clear. Candidate pairs shared a keyed tag, and were weighed by a Fellegi–Sunter model"
+	if !l.Encoded {
+		search := "a single pass"
+		if l.Keys > 1 {
+			search = fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
+		}
+		text = "Values were standardised and placeholders treated as missing. Candidate pairs were found by " + search +
+			", and weighed by a Fellegi–Sunter model that allows for the frequency of values and for relatives"
+	}
+	return fmt.Sprintf("%s (%s). %s at a probability of %s or more, unless a rival candidate was nearly as likely. ", text, l.Basis, l.either("Pairs were linked", "Rows were clustered"), decimal(l.Cutoffs.used))
+}
+
 func (l *Linkage) methods() string {
-	var files, fields []string
+	var files []string
 	for _, f := range l.Files {
 		files = append(files, fmt.Sprintf("%s (%s rows; SHA-256 %s)", f.Name, Count(f.Rows), f.Checksum))
 	}
-	for _, field := range l.Pairs.fields {
-		fields = append(fields, field.Name)
+	text := fmt.Sprintf("We %s %s with bloomlink %s", l.either("linked", "deduplicated"), strings.Join(files, " to "), l.Version)
+	if len(l.Fields) > 0 {
+		text += ", comparing these fields: " + strings.Join(l.Fields, ", ")
 	}
-	text := fmt.Sprintf("We %s %s with bloomlink %s, comparing these fields: %s. ", l.either("linked", "deduplicated"), strings.Join(files, " to "), l.Version, strings.Join(fields, ", "))
-	if l.Sealed {
-		text += "Each file was sealed with a shared secret key, and linked without that key or any value in the clear. Candidate pairs shared a keyed tag, and were weighed by a Fellegi–Sunter model"
+	if text += ". "; l.Scoring != "" {
+		text += l.Scoring + " Rows were linked one to one at a score of " + decimal(l.Cutoffs.used) + " or more. "
 	} else {
-		text += "Values were standardised and placeholders treated as missing. Candidate pairs were found by "
-		if l.Keys > 1 {
-			text += fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
-		} else {
-			text += "a single pass"
-		}
-		text += ", and weighed by a Fellegi–Sunter model that allows for the frequency of values and for relatives"
+		text += l.modelling()
 	}
-	text += fmt.Sprintf(" (%s). %s at a probability of %s or more, unless a rival candidate was nearly as likely. ", l.Basis, l.either("Pairs were linked", "Rows were clustered"), decimal(l.Cutoffs.used))
 	if len(l.Settings) > 0 {
 		text += "Settings other than the defaults were: " + strings.Join(l.Settings, "; ") + ". "
 	} else {
@@ -152,6 +171,9 @@ func (l *Linkage) methods() string {
 	}
 	if !l.scant() {
 		text += "This gave " + l.result() + l.either(" links. ", " people. ")
+	}
+	if l.Scoring != "" {
+		return strings.TrimSpace(text)
 	}
 	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements against a reference standard, and leave out true pairs whose rows have little in common.",
 		about(l.FalseLinks), about(l.MissedLinks), about(l.unseen()))
@@ -175,6 +197,10 @@ func (l *Linkage) flow() []Block {
 			t.Rows[row].Cells = append(t.Rows[row].Cells, cell)
 		}
 	}
+	if l.Scoring != "" {
+		t.Rows = t.Rows[:3]
+		return []Block{t}
+	}
 	return []Block{t, Note("The search found " + about(float64(l.Candidates)) + " pairs worth comparing.")}
 }
 
@@ -192,19 +218,19 @@ func (l *Linkage) sampled() string {
 	return "From a random sample of " + strings.Join(samples, " and ") + "."
 }
 
-const sealedHides = Paragraph("Sealed files do not show this. Each owner can work it out from its own file, after looking up its links.")
+const encodingHides = Paragraph("Encoded files do not show this. Each owner can work it out from its own file, given the links.")
 
 func (l *Linkage) gaps() []Block {
-	if l.Sealed {
-		return []Block{sealedHides}
+	if l.Encoded {
+		return []Block{encodingHides}
 	}
 	t := Table{Header: []string{"Field"}}
 	for i := range l.Files {
 		file := l.either(" in "+"AB"[i:][:1], "")
 		t.Header = append(t.Header, "Empty"+file, "Placeholder"+file)
 	}
-	for i, field := range l.Pairs.fields {
-		cells := []string{field.Name}
+	for i, field := range l.Fields {
+		cells := []string{field}
 		for _, f := range l.Files {
 			if g := f.Gaps[i]; Small(f.Sampled - g.Empty - g.Placeholder) {
 				cells = append(cells, Withheld, Withheld)
@@ -266,8 +292,8 @@ func (l *Linkage) sizes() Block {
 }
 
 func (l *Linkage) bias() (blocks []Block, flagged []string) {
-	if l.Sealed {
-		return []Block{sealedHides}, nil
+	if l.Encoded {
+		return []Block{encodingHides}, nil
 	}
 	blocks = []Block{Paragraph("A group is flagged if its shares of the linked and the unlinked rows have a standardised difference past 0.1, and lie more than three standard errors apart. " +
 		"Either its rows are harder to link, or its people are less often " + l.either("in the other file", "entered twice") + "; the data cannot say which. " + l.sampled())}
