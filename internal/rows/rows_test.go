@@ -42,7 +42,7 @@ func TestSetKeepsEachRowAndEachRecordOnce(t *testing.T) {
 	lines := towns(100_000, 70_000)
 	for _, by := range []Order{ByContent, ByRow} {
 		reader, pool := open(t, lines...)
-		var collected Collector
+		collected := NewCollector(nil)
 		if err := reader.Scan(pool, nil, func(_ int, b *Batch) error { collected.Add(b, nil); return nil }); err != nil {
 			t.Fatal(err)
 		}
