@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bloomlink/bloomlink"
@@ -101,5 +102,31 @@ func TestRowOrderDoesNotChangeClusters(t *testing.T) {
 	slices.Reverse(register)
 	if !maps.Equal(before, clusters()) {
 		t.Error("the clusters changed")
+	}
+}
+
+// A file with many twins of one sex, and few errors, must not teach training that given names may differ.
+func TestTwinsOfOneSexAreNotLearnedAsMatches(t *testing.T) {
+	const same, twins = 2000, 150
+	people, _ := invent.Pair(9, same+twins, 0.5)
+	lines := strings.Split(strings.TrimSpace(string(people.AppendCSV(nil))), "\n")
+	a, b := []byte(invent.Header), []byte(invent.Header)
+	for i, line := range lines {
+		id, rest, _ := strings.Cut(line, ",")
+		if a, b = fmt.Appendf(a, "%s\n", line), append(b, id...); i < same {
+			b = fmt.Appendf(b, ",%s\n", rest)
+		} else {
+			_, rest, _ = strings.Cut(rest, " ")
+			b = fmt.Appendf(b, "-twin,%s %s\n", [...]string{"WOJTYX", "KYZWUQ", "XUWJYK"}[i%3], rest)
+		}
+	}
+	linked := 0
+	for pair := range link(t, save(t, a), save(t, b), bloomlink.Options{}).Pairs() {
+		if linked++; strings.HasSuffix(pair.B.ID, "-twin") {
+			t.Errorf("%s is linked to %s at %.2f", pair.A.ID, pair.B.ID, pair.Probability)
+		}
+	}
+	if linked < same*99/100 {
+		t.Errorf("%d of %d people are linked", linked, same)
 	}
 }

@@ -12,6 +12,8 @@ type counts struct {
 	match     [][compare.Contexts]Shares
 	relatives [][compare.Levels][Kins]float32
 	kin       [Kins]float32
+	// renamed counts the matches with another given name that a personal number vouches for.
+	renamed float32
 }
 
 func (c *counts) reset(features int) {
@@ -21,14 +23,18 @@ func (c *counts) reset(features int) {
 	clear(c.match)
 	clear(c.relatives)
 	clear(c.kin[:])
+	c.renamed = 0
 }
 
 // add counts a pair. kinShares divides among the kin the chance that it is no match.
-func (c *counts) add(pattern compare.Pattern, match float32, kinShares *[Kins]float32) {
+func (c *counts) add(features []compare.Feature, pattern compare.Pattern, match float32, kinShares *[Kins]float32) {
 	const negligible = 1e-4
 	if match > negligible {
 		for i, outcome := range pattern {
 			c.match[i][outcome.Context][outcome.Level] += match
+		}
+		if vouchedFor(features, pattern) {
+			c.renamed += match
 		}
 	}
 	for kin, share := range kinShares {
@@ -42,6 +48,7 @@ func (c *counts) add(pattern compare.Pattern, match float32, kinShares *[Kins]fl
 }
 
 func (c *counts) merge(other *counts) {
+	c.renamed += other.renamed
 	for kin := range Kins {
 		c.kin[kin] += other.kin[kin]
 	}
@@ -80,6 +87,10 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 			holdInPlace(&m.Match[i][context], f, coded(sample.Features))
 		}
 	}
+	most := mostRates
+	if sample.Features[0].Kind == schema.Name {
+		most[Twins] = max(most[Twins], c.keepTwinsApart(&m.Match[compare.GivenName][compare.Plain]))
+	}
 	for kin := range Kins {
 		m.Relatives[kin] = make([]Shares, len(c.match))
 		for i := range c.relatives {
@@ -92,7 +103,12 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 			}
 		}
 		rate := (float64(c.kin[kin]) + float64(priorPairs*priorRates[kin])) / (sample.Sizes.rowsCovered() + priorPairs)
-		m.Rates[kin] = min(max(rate, leastRates[kin]), mostRates[kin])
+		if kin == Twins && !sample.Sizes.Within {
+			// Where nearly every row has a partner, twins are a large part of the few that have none.
+			matched := min(float64(c.matches())/sample.Sizes.rowsCovered(), 0.98)
+			rate *= max(matched/(1-matched)/3, 1)
+		}
+		m.Rates[kin] = min(max(rate, leastRates[kin]), most[kin])
 	}
 	if sample.HidesKin {
 		m.Rates[Siblings], m.Rates[Twins] = max(m.Rates[Siblings], priorRates[Siblings]), max(m.Rates[Twins], priorRates[Twins]/2)

@@ -40,6 +40,8 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 	switch f.Kind {
 	case schema.Name:
 		switch {
+		case f.Aspect == compare.Suffix && children:
+			return 0.3, false // FILHO and NETO are also handed down as surnames
 		case f.Aspect == compare.Suffix:
 			return 0, false
 		case kin == Namesakes:

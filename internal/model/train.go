@@ -79,7 +79,7 @@ func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
 			c := &pieces[lo/trainPiece]
 			c.reset(len(sample.Features))
 			for e := lo; e < hi; e++ {
-				c.add(sample.Pattern(e), contest.Probabilities[e], &kinShares[e])
+				c.add(sample.Features, sample.Pattern(e), contest.Probabilities[e], &kinShares[e])
 			}
 		})
 		if err != nil {
