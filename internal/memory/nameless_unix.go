@@ -4,8 +4,8 @@ package memory
 
 import "os"
 
-// createNameless creates a temporary file that only its user can read and that goes when it is closed.
-func createNameless() (*os.File, error) {
+// CreateNameless creates a temporary file that only its user can read and that goes when it is closed.
+func CreateNameless() (*os.File, error) {
 	file, err := os.CreateTemp("", "bloomlink-*")
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ type spilled struct {
 }
 
 func (s *spilled) add(size, limit int64) ([]byte, error) {
-	file, err := createNameless()
+	file, err := CreateNameless()
 	if err != nil {
 		return nil, err
 	}

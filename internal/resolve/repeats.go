@@ -56,7 +56,7 @@ func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 		if judge.Coded && side.Repeats != RepeatsSome {
 			continue // rows of codes agree by chance too often to be taken for repeats
 		}
-		rivals, linked, copies := findRivals(judge, side, sides[1-s], edges, s == 0)
+		rivals, linked, copies := findRivals(judge, sides, s, edges)
 		// The rate of repeats and the rivals that are repeats follow from each other.
 		rate, population := commonRepeatRate, float64(side.Population+model.LeastPopulation)
 		for range 20 {
@@ -92,13 +92,8 @@ func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 }
 
 // findRivals also counts the other side's records that have a likely partner, and the extra copies of those partners.
-func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideIsX bool) (rivals []rival, linked, copies int) {
-	ends := func(edge model.Edge) (own, anchor uint32) {
-		if sideIsX {
-			return edge.X, edge.Y
-		}
-		return edge.Y, edge.X
-	}
+func findRivals(judge *model.Judge, sides [2]*Side, s int, edges []model.Edge) (rivals []rival, linked, copies int) {
+	side, other := sides[s], sides[1-s]
 	likely := float32(max(side.Population, other.Population) + model.LeastPopulation)
 	type claim struct {
 		record uint32
@@ -107,7 +102,7 @@ func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideI
 	best := memory.Make[claim](side.Set.Space, other.Set.Len())
 	ownBest := memory.Make[float32](side.Set.Space, side.Set.Len())
 	for _, edge := range edges {
-		own, anchor := ends(edge)
+		own, anchor := ends(edge)[s], ends(edge)[1-s]
 		if ownBest[own] = max(ownBest[own], edge.Net); edge.Net > best[anchor].net {
 			best[anchor].record, best[anchor].net = own, edge.Net
 		}
@@ -122,7 +117,7 @@ func findRivals(judge *model.Judge, side, other *Side, edges []model.Edge, sideI
 		}
 	}
 	for _, edge := range edges {
-		own, anchor := ends(edge)
+		own, anchor := ends(edge)[s], ends(edge)[1-s]
 		if b := best[anchor]; own != b.record && b.net >= likely && edge.Net >= likely/20 {
 			evidence := judge.Groups([]model.Witness{other.bystander(anchor), side.witness(b.record)}, []model.Witness{side.witness(own)})
 			rivals = append(rivals, rival{anchor, b.record, own, evidence, ownBest[own] > 4*edge.Net})

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/bloomlink/bloomlink/internal/memory"
 )
 
 // input is a file's bytes, which can be read many times. A pipe is copied to a
@@ -44,13 +46,11 @@ func openInput(path string) (*input, error) {
 
 func spool(name string, pipe *os.File) (*input, error) {
 	in := &input{name: name, pipe: pipe}
-	file, err := os.CreateTemp("", "bloomlink-*")
+	file, err := memory.CreateNameless()
 	if err != nil {
 		in.closePipe()
 		return nil, fmt.Errorf("%s: %w", name, spoolError(err))
 	}
-	// Where an open file can lose its name, even a killed run leaves no copy.
-	os.Remove(file.Name())
 	in.file = file
 	return in, nil
 }
@@ -127,7 +127,6 @@ func (in *input) close() error {
 	err := in.file.Close()
 	if in.pipe != nil {
 		in.closePipe()
-		os.Remove(in.file.Name())
 	}
 	return err
 }
