@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/private/audit"
 	"github.com/bloomlink/bloomlink/internal/private/dice"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
 
 // AuditReport has the Findings and the Conclusion of an audit. Its String method lays

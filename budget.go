@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // budget is spend for a job on tables.

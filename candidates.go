@@ -5,12 +5,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/rows"
-	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // candidates is what the search found. Sides come held first, then probing.
@@ -35,17 +35,17 @@ type searcher struct {
 	*job
 	*candidates
 	model    *Model
-	sketcher func(worker int) *search.Sketcher
+	sketcher func(worker int) *blocking.Sketcher
 	gate     gate
 	// found holds the candidates so far, for each batch of the probing file or each piece of a lone file.
-	found [][]search.Pair
+	found [][]blocking.Pair
 	mutex sync.Mutex
 }
 
 // search reads the files and finds the pairs worth comparing.
 func (j *job) search(m *Model) (*candidates, error) {
 	s := &searcher{job: j, candidates: new(candidates), model: m}
-	s.sketcher = parallel.PerWorker(j.pool, func() *search.Sketcher { return search.NewSketcher(m.plan.Lanes, m.rules.Frequencies) })
+	s.sketcher = parallel.PerWorker(j.pool, func() *blocking.Sketcher { return blocking.NewSketcher(m.plan.Lanes, m.rules.Frequencies) })
 	kept, err := s.find()
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (s *searcher) find() (kept *rows.Collector, err error) {
 	passes := max(parallel.Pieces(len(plan.Keys), atOnce), 1)
 	advance := s.step("searching", "rows", passes*s.probing.Rows)
 	for pass := range passes {
-		index, err := search.NewIndex(s.pool, plan, plan.Keys[pass*atOnce:min((pass+1)*atOnce, len(plan.Keys))], sketches)
+		index, err := blocking.NewIndex(s.pool, plan, plan.Keys[pass*atOnce:min((pass+1)*atOnce, len(plan.Keys))], sketches)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +98,7 @@ func (s *searcher) find() (kept *rows.Collector, err error) {
 }
 
 // hold reads the held file and returns the sketches of its records.
-func (s *searcher) hold() ([]search.Sketch, error) {
+func (s *searcher) hold() ([]blocking.Sketch, error) {
 	collected, advance := rows.NewCollector(s.pool.Space), s.step("indexing", "rows", s.held.Rows)
 	err := s.held.Scan(s.pool, s.model.rules.Frequencies, func(_ int, batch *rows.Batch) error {
 		collected.Add(batch, nil)
@@ -113,7 +113,7 @@ func (s *searcher) hold() ([]search.Sketch, error) {
 		return nil, err
 	}
 	s.sets[0] = held
-	sketches := memory.Make[search.Sketch](s.pool.Space, held.Len())
+	sketches := memory.Make[blocking.Sketch](s.pool.Space, held.Len())
 	var usable atomic.Int64
 	for _, part := range held.Parts() {
 		err = s.pool.Ranges(held.Len(), searchPiece, func(worker, lo, hi int) {
@@ -134,8 +134,8 @@ func (s *searcher) hold() ([]search.Sketch, error) {
 }
 
 // sketch leaves the sketch of an unusable record empty, so that it has no keys.
-func (s *searcher) sketch(worker int, into *search.Sketch, record clean.Record) (usable bool) {
-	*into = (search.Sketch{})
+func (s *searcher) sketch(worker int, into *blocking.Sketch, record clean.Record) (usable bool) {
+	*into = (blocking.Sketch{})
 	if !s.model.rules.Usable(record) {
 		return false
 	}
@@ -144,7 +144,7 @@ func (s *searcher) sketch(worker int, into *search.Sketch, record clean.Record) 
 }
 
 // update replaces one batch's candidates with what find makes of them, and returns those.
-func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []search.Pair) []search.Pair) []search.Pair {
+func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []blocking.Pair) []blocking.Pair) []blocking.Pair {
 	s.mutex.Lock()
 	for len(s.found) <= batch {
 		s.found = append(s.found, nil)
@@ -152,7 +152,7 @@ func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []se
 	earlier := s.found[batch]
 	s.mutex.Unlock()
 	found := find(earlier)
-	pairs, _ := memory.Take[search.Pair](arena, len(found))
+	pairs, _ := memory.Take[blocking.Pair](arena, len(found))
 	copy(pairs, found)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -160,24 +160,24 @@ func (s *searcher) update(arena *memory.Arena, batch int, find func(earlier []se
 	return pairs
 }
 
-func (s *searcher) findWithin(index *search.Index, advance func(int)) error {
+func (s *searcher) findWithin(index *blocking.Index, advance func(int)) error {
 	finder, arena := parallel.PerWorker(s.pool, index.NewFinder), &memory.Arena{Space: s.pool.Space}
 	if err := index.ForWithin(s.pool); err != nil {
 		return err
 	}
 	advance(s.held.Rows - s.sets[0].Len())
 	return s.pool.Ranges(s.sets[0].Len(), searchPiece, func(worker, lo, hi int) {
-		s.update(arena, lo/searchPiece, func(earlier []search.Pair) []search.Pair { return finder(worker).FindWithin(lo, hi, earlier) })
+		s.update(arena, lo/searchPiece, func(earlier []blocking.Pair) []blocking.Pair { return finder(worker).FindWithin(lo, hi, earlier) })
 		advance(hi - lo)
 	})
 }
 
 // findAcross streams the probing file past the index. Given a collector, it
 // keeps there the rows that found something, and numbers them as kept.
-func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, advance func(int)) error {
+func (s *searcher) findAcross(index *blocking.Index, collected *rows.Collector, advance func(int)) error {
 	finder, arena := parallel.PerWorker(s.pool, index.NewFinder), &memory.Arena{Space: s.pool.Space}
 	type scratch struct {
-		sketches []search.Sketch
+		sketches []blocking.Sketch
 		kept     []uint32
 	}
 	own := parallel.PerWorker(s.pool, func() *scratch { return &scratch{kept: []uint32{}} })
@@ -194,7 +194,7 @@ func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, ad
 		if s.gate != nil {
 			o.sketches = s.gate(worker, batch, o.sketches)
 		}
-		pairs := s.update(arena, batch.Index, func(earlier []search.Pair) []search.Pair { return finder(worker).Find(o.sketches, earlier) })
+		pairs := s.update(arena, batch.Index, func(earlier []blocking.Pair) []blocking.Pair { return finder(worker).Find(o.sketches, earlier) })
 		if collected != nil {
 			o.kept = s.rowsToKeep(o.kept, batch, pairs)
 			collected.Add(batch, o.kept)
@@ -207,7 +207,7 @@ func (s *searcher) findAcross(index *search.Index, collected *rows.Collector, ad
 }
 
 // rowsToKeep appends the rows of a batch that have a candidate or are pinned, and numbers the pairs by them.
-func (s *searcher) rowsToKeep(kept []uint32, batch *rows.Batch, pairs []search.Pair) []uint32 {
+func (s *searcher) rowsToKeep(kept []uint32, batch *rows.Batch, pairs []blocking.Pair) []uint32 {
 	for row := range uint32(batch.Len()) {
 		wanted := len(s.pinned.pairs) > 0 && s.mayBePinned(batch.Label(int(row)))
 		for ; len(pairs) > 0 && pairs[0].Probing == row; pairs = pairs[1:] {

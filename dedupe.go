@@ -4,10 +4,10 @@ import (
 	"context"
 	"sync"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Clusters is the result of [Dedupe].

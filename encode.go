@@ -7,14 +7,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/private/key"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/result"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // GenerateKey returns the content of a new key file for [Encode]: 256 random bits.

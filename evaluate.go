@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/evaluate"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

@@ -13,14 +13,14 @@ import (
 
 // flow lists the packages in the order that data moves. Each may import only those on earlier lines.
 var flow = []string{
-	"bloom memory stored output text names invent browsertest",
-	"parallel order date private/key",
+	"bloom sys/memory sys/framing sys/output text names invent browsertest",
+	"sys/parallel sys/order date private/key",
 	"table",
-	"schema result labels intern",
-	"clean store",
+	"schema result labels sys/intern",
+	"record/clean store",
 	"frequency",
-	"rows",
-	"search",
+	"record/rows",
+	"blocking",
 	"compare",
 	"model",
 	"resolve shard private/sealed private/clk private/dice",

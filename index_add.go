@@ -8,7 +8,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/bloom"
 	"github.com/bloomlink/bloomlink/internal/date"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/store"
 	"github.com/bloomlink/bloomlink/internal/table"

@@ -8,14 +8,14 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/rows"
-	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/store"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -24,7 +24,7 @@ const (
 	textSection    = iota // the rows, as CSV
 	offsetsSection        // where each row starts in the text, and where the last ends
 	factsSection          // segmentFacts, as JSON
-	searchSections        // from here on, what search.Store returns
+	searchSections        // from here on, what blocking.Store returns
 )
 
 // segmentFacts is what a segment learned from its own rows. No other segment
@@ -32,7 +32,7 @@ const (
 type segmentFacts struct {
 	Frequencies []frequency.Field
 	Features    []compare.Feature
-	Shape       search.Shape
+	Shape       blocking.Shape
 }
 
 const (
@@ -54,7 +54,7 @@ type segmenter struct {
 
 	text     []byte
 	offsets  []uint32
-	sketches []search.Sketch
+	sketches []blocking.Sketch
 	made     []*store.Segment
 	advance  func(rows int)
 }
@@ -141,14 +141,14 @@ func (s *segmenter) flush() error {
 	if err := s.countValues(m, [][]clean.Record{sample.Records}); err != nil {
 		return err
 	}
-	whole := search.File{Rows: s.total, Sample: sample.Records}
-	if m.plan, err = search.NewPlan(pool, m.rules.Fields, m.rules.Frequencies, whole, whole); err != nil {
+	whole := blocking.File{Rows: s.total, Sample: sample.Records}
+	if m.plan, err = blocking.NewPlan(pool, m.rules.Fields, m.rules.Frequencies, whole, whole); err != nil {
 		return err
 	}
 	if err := s.sketchRows(pool, m); err != nil {
 		return err
 	}
-	shape, sections, err := search.Store(pool, *m.plan, s.sketches)
+	shape, sections, err := blocking.Store(pool, *m.plan, s.sketches)
 	if err != nil {
 		return err
 	}
@@ -165,16 +165,16 @@ func (s *segmenter) sketchRows(pool parallel.Pool, m *Model) error {
 	const piece = 4096
 	n := len(s.offsets) - 1
 	if cap(s.sketches) < n {
-		s.sketches = memory.Make[search.Sketch](nil, n)
+		s.sketches = memory.Make[blocking.Sketch](nil, n)
 	}
 	s.sketches = s.sketches[:n]
 	type tools struct {
 		*table.RowParser
 		*clean.Cleaner
-		*search.Sketcher
+		*blocking.Sketcher
 	}
 	own := parallel.PerWorker(pool, func() *tools {
-		return &tools{table.NewRowParser(s.writer.Dir, len(s.writer.Header())), clean.NewCleaner(s.writer.Schema, 0), search.NewSketcher(m.plan.Lanes, m.rules.Frequencies)}
+		return &tools{table.NewRowParser(s.writer.Dir, len(s.writer.Header())), clean.NewCleaner(s.writer.Schema, 0), blocking.NewSketcher(m.plan.Lanes, m.rules.Frequencies)}
 	})
 	errs := make([]error, parallel.Pieces(n, piece))
 	err := pool.Ranges(n, piece, func(worker, lo, hi int) {
@@ -202,7 +202,7 @@ func segmentTable(ix *store.Index, segments []*store.Segment, release func()) *t
 type segment struct {
 	file   *store.Segment
 	rules  compare.Rules
-	stored *search.Stored
+	stored *blocking.Stored
 }
 
 // openSegment must run within the index's Guard.
@@ -217,7 +217,7 @@ func openSegment(ix *store.Index, file *store.Segment) (*segment, error) {
 	for i := searchSections; i < len(file.Sizes); i++ {
 		sections = append(sections, file.Section(i))
 	}
-	s.stored, err = search.OpenStored(facts.Shape, sections, file.Verified)
+	s.stored, err = blocking.OpenStored(facts.Shape, sections, file.Verified)
 	return s, err
 }
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/cidacs"
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Method says how [Link] decides.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/bloomlink/bloomlink/internal/intern"
-	"github.com/bloomlink/bloomlink/internal/order"
 	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/sys/intern"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

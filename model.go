@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Model is what training learns from some files: how common each value is, how
@@ -19,7 +19,7 @@ import (
 // than ten rows had. It is safe for concurrent use.
 type Model struct {
 	rules   compare.Rules
-	plan    *search.Plan
+	plan    *blocking.Plan
 	weights *model.Model
 	// objection says why the trained weights were set aside, if they were.
 	objection string

@@ -7,23 +7,23 @@ import (
 	"io"
 	"os"
 
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/search"
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
-var modelFormat = stored.Format{Name: "model", Version: 1}
+var modelFormat = framing.Format{Name: "model", Version: 1}
 
 // savedModel is the JSON inside a model file.
 type savedModel struct {
 	Fields      []schema.Field
 	Frequencies []frequency.Field
 	Features    []compare.Feature
-	Plan        *search.Plan
+	Plan        *blocking.Plan
 	Weights     *model.Model
 	Objection   string
 	Idle        []bool         `json:",omitempty"`

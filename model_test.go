@@ -10,14 +10,14 @@ import (
 
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
 // goldenModel was trained on invent.Pair(1, 500, 0.5). It stands for the models
 // that users have saved, so it is never written anew.
 const goldenModel = "testdata/model-v1"
 
-var modelFormat = stored.Format{Name: "model", Version: 1}
+var modelFormat = framing.Format{Name: "model", Version: 1}
 
 func readGoldenModel(t testing.TB) (file, content []byte) {
 	file, err := os.ReadFile(goldenModel)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Options adjusts a job. The zero value is right for most.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/labels"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
 
 // pinned is the pairs that the user named. Their rows are kept whether or not the search finds them.

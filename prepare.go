@@ -1,11 +1,11 @@
 package bloomlink
 
 import (
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/search"
 )
 
 // sampleSize returns how many rows of a file the frequencies are counted in.
@@ -44,13 +44,13 @@ func (j *job) prepare() (*Model, error) {
 			return nil, err
 		}
 	}
-	file := func(side int) search.File { return search.File{Rows: distinct[side], Sample: samples[side]} }
+	file := func(side int) blocking.File { return blocking.File{Rows: distinct[side], Sample: samples[side]} }
 	held, probing := file(j.held.Side), file(j.probing.Side)
 	if m.plan != nil && m.plan.Suits(held.Rows, probing.Rows) {
 		return m, nil
 	}
 	var err error
-	m.plan, err = search.NewPlan(j.pool, m.rules.Fields, m.rules.Frequencies, held, probing)
+	m.plan, err = blocking.NewPlan(j.pool, m.rules.Fields, m.rules.Frequencies, held, probing)
 	return m, err
 }
 

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/cidacs"
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/report"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // leastReported is the probability below which a candidate is left out of a report, as it is of a summary.
@@ -81,9 +81,9 @@ func countSizes(counts map[int]int, sizes []uint32) {
 // pairAdder returns a function that adds a link between two records to a report.
 func pairAdder(r *report.Linkage, m *Model, judge *model.Judge) func(x, y clean.Record) {
 	r.Basis, r.Keys, r.Pairs = reportedBasis(m), len(m.plan.Keys), report.NewPairs(m.rules.Fields, m.rules.Features, judge.Scorer)
-	sketcher := search.NewSketcher(m.plan.Lanes, m.rules.Frequencies)
+	sketcher := blocking.NewSketcher(m.plan.Lanes, m.rules.Frequencies)
 	return func(x, y clean.Record) {
-		var a, b search.Sketch
+		var a, b blocking.Sketch
 		sketcher.Sketch(&a, x)
 		sketcher.Sketch(&b, y)
 		keys := 0 // a lone key allows no recapture

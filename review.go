@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/evaluate"
-	"github.com/bloomlink/bloomlink/internal/output"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/review"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

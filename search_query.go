@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/table"
 	"github.com/bloomlink/bloomlink/internal/text"

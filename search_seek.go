@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/search"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -20,7 +20,7 @@ type seeker struct {
 	*Index
 	parser    *table.RowParser
 	cleaner   *clean.Cleaner
-	sketchers []*search.Sketcher
+	sketchers []*blocking.Sketcher
 
 	// A model may compare fewer fields than the index has, so it cleans for itself.
 	model        *Model
@@ -32,9 +32,9 @@ type seeker struct {
 	text           []byte
 	asked          [][]byte
 	record, sought clean.Record
-	probes         []search.Sketch
+	probes         []blocking.Sketch
 
-	found  []search.Hit
+	found  []blocking.Hit
 	hits   []hit
 	judged []judged
 	seen   map[place]bool
@@ -64,10 +64,10 @@ type judged struct {
 func (ix *Index) newSeeker() *seeker {
 	s := &seeker{
 		Index: ix, parser: table.NewRowParser(ix.files.Dir, len(ix.header)), cleaner: clean.NewCleaner(ix.query, 0),
-		text: []byte{}, asked: make([][]byte, len(ix.keys.Header)), probes: make([]search.Sketch, len(ix.segments)), seen: map[place]bool{},
+		text: []byte{}, asked: make([][]byte, len(ix.keys.Header)), probes: make([]blocking.Sketch, len(ix.segments)), seen: map[place]bool{},
 	}
 	for _, segment := range ix.segments {
-		s.sketchers = append(s.sketchers, search.NewSketcher(segment.stored.Plan.Lanes, segment.rules.Frequencies))
+		s.sketchers = append(s.sketchers, blocking.NewSketcher(segment.stored.Plan.Lanes, segment.rules.Frequencies))
 	}
 	return s
 }
@@ -125,9 +125,9 @@ func (s *seeker) seek(limit int) ([]Match, error) {
 			}
 		}
 	}
-	err := s.widen(search.Planned, limit)
+	err := s.widen(blocking.Planned, limit)
 	if err == nil && (filled < len(s.query.Fields) || s.bestOdds() < likelyOdds) {
-		err = s.widen(search.Named, limit)
+		err = s.widen(blocking.Named, limit)
 	}
 	if name == nil || err != nil {
 		return s.matches(limit, err)
@@ -135,14 +135,14 @@ func (s *seeker) seek(limit int) ([]Match, error) {
 	oneWord := name.Given() == 0 || name.Surname() == 0
 	short := filled <= 2 && s.bestOdds() < likelyOdds
 	if oneWord || short && len(s.judged) < limit {
-		err = s.widen(search.Worded, limit)
+		err = s.widen(blocking.Worded, limit)
 	}
 	// People ask for "Silva" and for "Silva Maria" too.
 	if err == nil && short {
 		turnName(s.record)
 		s.sketch()
-		if err = s.widen(search.Named, limit); err == nil && oneWord {
-			err = s.widen(search.Worded, limit)
+		if err = s.widen(blocking.Named, limit); err == nil && oneWord {
+			err = s.widen(blocking.Worded, limit)
 		}
 	}
 	return s.matches(limit, err)
@@ -177,7 +177,7 @@ func (s *seeker) findExact() (bool, error) {
 }
 
 // widen looks up the keys of a reach in every segment, and weighs the best of the new hits.
-func (s *seeker) widen(reach search.Reach, limit int) error {
+func (s *seeker) widen(reach blocking.Reach, limit int) error {
 	s.hits = s.hits[:0]
 	for i, segment := range s.segments {
 		s.found = segment.stored.Find(s.found[:0], &s.probes[i], reach, 2*limit)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/bloomlink/bloomlink/internal/output"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/shard"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

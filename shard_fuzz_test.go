@@ -13,10 +13,10 @@ import (
 
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
-var shardFormat = stored.Format{Name: "shard", Version: 1}
+var shardFormat = framing.Format{Name: "shard", Version: 1}
 
 // part is a saved shard without its checksums.
 type part struct{ header, body []byte }

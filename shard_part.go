@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/bloomlink/bloomlink/internal/output"
 	"github.com/bloomlink/bloomlink/internal/shard"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/search"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Train learns the model that [Dedupe] would for one file, or [Link] for two, which may be sealed.
@@ -81,7 +81,7 @@ func newSample(features []compare.Feature, edges []model.Edge, first int, sizes 
 }
 
 func (j *job) train(m *Model, c *candidates) error {
-	sample := newSample(m.rules.Features, c.edges, min(c.sets[0].Len(), search.TrainingRows), model.Sizes{X: c.usable[0], Y: c.usable[1], Within: j.within()})
+	sample := newSample(m.rules.Features, c.edges, min(c.sets[0].Len(), blocking.TrainingRows), model.Sizes{X: c.usable[0], Y: c.usable[1], Within: j.within()})
 	m.weights = model.Prior(m.rules.Features)
 	judge := m.judges(j.pool, c.usable[1])
 	err := j.eachPair(c, sample.Edges, func(worker, e int, x, y clean.Record) {

@@ -1,9 +1,9 @@
 package bloomlink
 
 import (
-	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Unlinked is a row without a link.

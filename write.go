@@ -5,8 +5,8 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/result"
-	"github.com/bloomlink/bloomlink/internal/rows"
 )
 
 // Format is a kind of file that a table can be written as. The zero value is CSV, and [FormatOf] gives the others.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink"
-	"github.com/bloomlink/bloomlink/internal/output"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
 func evaluateCommand() *cobra.Command {

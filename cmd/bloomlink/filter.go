@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink/bloom"
-	"github.com/bloomlink/bloomlink/internal/output"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
 func filterCommand() *cobra.Command {

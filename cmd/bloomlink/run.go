@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/bloomlink/bloomlink"
-	"github.com/bloomlink/bloomlink/internal/output"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
 // job is what a command works with.

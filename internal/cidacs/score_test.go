@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

@@ -3,9 +3,9 @@ package cidacs
 import (
 	"sync"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // side is the rows of one file. Rows that share a record may be spelt apart, as

@@ -3,8 +3,8 @@ package compare
 import (
 	"math/rand/v2"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 const (

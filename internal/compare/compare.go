@@ -5,8 +5,8 @@ package compare
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 

@@ -1,8 +1,8 @@
 package compare
 
 import (
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // compareDates fills in the four outcomes of a birth date.

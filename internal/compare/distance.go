@@ -3,7 +3,7 @@ package compare
 import (
 	"math/bits"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // distance counts the edits between two strings: letters added, dropped,

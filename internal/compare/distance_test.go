@@ -3,7 +3,7 @@ package compare
 import (
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/hbollon/go-edlib"
 	"pgregory.net/rapid"
 )

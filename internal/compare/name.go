@@ -3,8 +3,8 @@ package compare
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // nameComparison compares two names word by word. The given names and the

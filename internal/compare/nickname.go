@@ -3,8 +3,8 @@ package compare
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/names"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // Nicknames knows the common given names, and which of them stand for each other.

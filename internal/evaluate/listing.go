@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/intern"
 	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

@@ -5,9 +5,9 @@ package frequency
 import (
 	"math"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Place is the place of a word in a name.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // count takes the frequencies of a column in which each person has so many rows.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Edge is a candidate pair of people, numbered within each file.

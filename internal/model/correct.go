@@ -1,6 +1,6 @@
 package model
 
-import "github.com/bloomlink/bloomlink/internal/clean"
+import "github.com/bloomlink/bloomlink/internal/record/clean"
 
 // Verdict is a reviewer's decision on a pair, beside the model's probability.
 type Verdict struct {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 func TestOnePersonsProbabilitiesAddUpToAtMostOne(t *testing.T) {

@@ -3,8 +3,8 @@ package model
 import (
 	"math"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // Judge weighs records against each other. It serves one goroutine.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Sample is the candidates that a model is trained on.

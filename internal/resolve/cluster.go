@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/order"
-	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Clustering is the outcome of deduplicating a file.

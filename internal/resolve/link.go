@@ -1,8 +1,8 @@
 package resolve
 
 import (
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Fate is what became of a row.

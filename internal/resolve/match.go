@@ -3,8 +3,8 @@ package resolve
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Match is a link between two rows.

@@ -4,11 +4,11 @@ package resolve
 import (
 	"iter"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/frequency"
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // People groups the records of one file into people. A person goes by the number of one of their records.

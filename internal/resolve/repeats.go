@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Side is one file of a linkage.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // encoder writes one format. It takes pieces, which are whole rows, through Write.

@@ -26,11 +26,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
 var (
-	format     = stored.Format{Name: "shard", Version: 1}
+	format     = framing.Format{Name: "shard", Version: 1}
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 )
 

@@ -9,9 +9,9 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/rows"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Share returns which of n things fall to part index, from 1, of so many.

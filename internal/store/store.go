@@ -17,12 +17,12 @@ import (
 	"path/filepath"
 
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
 const manifestName, nextManifestName, lockName = "manifest", "manifest.next", "lock"
 
-var format = stored.Format{Name: "index", Version: 1}
+var format = framing.Format{Name: "index", Version: 1}
 
 // Manifest describes an index. It holds no value of any row.
 type Manifest struct {

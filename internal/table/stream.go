@@ -6,7 +6,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // keepBytes is the most that is kept unpacked of one table. A job reads a table

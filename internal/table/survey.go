@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Survey counts the rows and returns n of them, or all if there are fewer, in

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/order"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/zeebo/xxh3"
 )
 

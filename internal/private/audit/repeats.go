@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/order"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
 	"github.com/zeebo/xxh3"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/crypto/blake2b"
 	"pgregory.net/rapid"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

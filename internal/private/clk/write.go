@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 

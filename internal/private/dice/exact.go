@@ -3,7 +3,7 @@ package dice
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // tileRows is how many queries pass over a block while it is in the cache.

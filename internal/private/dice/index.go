@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // index holds rows of one side in blocks for the kernel. They are sorted by how many bits

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 func workers(n int) parallel.Pool { return parallel.Pool{Context: context.Background(), Workers: n} }

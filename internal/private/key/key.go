@@ -11,13 +11,13 @@ import (
 	"io"
 	"os"
 
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
 // Key is 256 random bits. It prints as nothing but its type.
 type Key struct{ secret *[32]byte }
 
-var format = stored.Format{Name: "key", Version: 1}
+var format = framing.Format{Name: "key", Version: 1}
 
 // New returns a fresh key.
 func New() Key {

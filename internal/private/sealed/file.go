@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/parallel"
-	"github.com/bloomlink/bloomlink/internal/stored"
+	"github.com/bloomlink/bloomlink/internal/sys/framing"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-var format = stored.Format{Name: "sealed", Version: 1, Noun: "sealed file"}
+var format = framing.Format{Name: "sealed", Version: 1, Noun: "sealed file"}
 
 // ErrDamaged says that a file's records do not have its checksum.
 var ErrDamaged = errors.New("its records are damaged")

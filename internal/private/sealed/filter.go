@@ -8,8 +8,8 @@ import (
 	"hash"
 	"strconv"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/private/key"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // filters holds the bits of each part of a person, before they are permuted and masked.

@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
 	"github.com/bloomlink/bloomlink/internal/private/key"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
 // purpose begins the label of every key derived for this format.

@@ -1,6 +1,6 @@
 package sealed
 
-import "github.com/bloomlink/bloomlink/internal/clean"
+import "github.com/bloomlink/bloomlink/internal/record/clean"
 
 // sounds remembers the sounds of recent words, since a person's are wanted several times and most are common.
 type sounds [1 << soundBits]struct {

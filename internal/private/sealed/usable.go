@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/order"
-	"github.com/bloomlink/bloomlink/internal/parallel"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/zeebo/xxh3"
 )
 

@@ -10,10 +10,10 @@ import (
 	mathrand "math/rand/v2"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/clean"
-	"github.com/bloomlink/bloomlink/internal/memory"
-	"github.com/bloomlink/bloomlink/internal/parallel"
 	"github.com/bloomlink/bloomlink/internal/private/key"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // Token names a sealed record. It is random.

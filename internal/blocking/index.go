@@ -1,0 +1,229 @@
+package blocking
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/bloom"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// crowded is the most rows that one look-up returns. A bucket with more is kept
+// sorted, and a look-up returns the rows nearest to where the probing row
+// would lie. That bounds the work for a row, however common its values.
+const crowded = 32
+
+// Index holds the keys of one file.
+type Index struct {
+	plan     *Plan
+	screen   *screen
+	sketches []Sketch
+	tables   []table
+	// An entry is a row number under rowMask and bits of the key above it.
+	rowMask uint32
+	buckets uint64
+}
+
+// table holds one kind of key. Bucket b is entries[starts[b]:starts[b+1]].
+type table struct {
+	key     Key
+	starts  []uint32
+	entries []uint32
+	// filter, if there is one, holds the keys, and turns most others away without leaving the cache.
+	filter *bloom.Filter
+	// followed, if there is one, has a bit for each row that shares its key with a later row.
+	followed []uint64
+}
+
+// NewIndex indexes the sketches of the held file, which it keeps, by some or all of a plan's keys.
+func NewIndex(pool parallel.Pool, plan *Plan, keys []Key, sketches []Sketch) (*Index, error) {
+	ix := &Index{
+		plan: plan, screen: newScreen(plan.Lanes), sketches: sketches,
+		tables: make([]table, len(keys)), rowMask: 1<<bits.Len(uint(len(sketches))) - 1,
+	}
+	n := len(sketches)
+	ix.buckets = uint64(n/rowsPerBucket + 1)
+	starts := int(ix.buckets) + 2
+	size := starts + n + slack
+	space := memory.Make[uint32](pool.Space, size*len(keys))
+	for k, key := range keys {
+		own := space[k*size:][:size]
+		ix.tables[k] = table{key: key, starts: own[:starts], entries: own[starts:]}
+	}
+	// The keys of all kinds are computed in one pass, and wait where their entries will go.
+	blocks := parallel.PerWorker(pool, func() *block { return new(block) })
+	err := pool.Ranges(n, 16*stride, func(worker, lo, hi int) {
+		var hashes [stride]uint32
+		for b := blocks(worker); lo < hi; lo += stride {
+			b.set(sketches[lo:min(lo+stride, hi)])
+			for _, t := range ix.tables {
+				hashBlock(&hashes, b, t.key, plan.Need)
+				copy(t.entries[lo:hi], hashes[:])
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	scratch := parallel.PerWorker(pool, func() *[]uint32 { return new(memory.Make[uint32](pool.Space, n)) })
+	return ix, pool.Each(len(ix.tables), func(worker, k int) { ix.fill(&ix.tables[k], *scratch(worker)) })
+}
+
+// rowsPerBucket keeps the starts small enough for the cache, and a bucket within one vector.
+const rowsPerBucket = 3
+
+func (ix *Index) bucket(hash uint32) uint32 {
+	return uint32(uint64(hash) * ix.buckets >> 32)
+}
+
+// mark returns the bits of a key that its entries carry. They tell apart most
+// of the keys that share a bucket.
+func (ix *Index) mark(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMask }
+
+func (ix *Index) fill(t *table, hashes []uint32) {
+	copy(hashes, t.entries)
+	if ix.plan.ProbingRows >= semiJoinRatio*ix.plan.HeldRows {
+		t.filter = newFilter(hashes)
+	}
+	counts := t.starts[2:]
+	// A table too large for the cache is fetched ahead, in two steps: a bucket's start, then its entries.
+	const ahead, cached = 16, 4 << 20
+	early := 0
+	if len(hashes) > cached {
+		early = len(hashes) - 2*ahead
+	}
+	for row, hash := range hashes {
+		if row < early {
+			memory.Prefetch(&counts[ix.bucket(hashes[row+2*ahead])])
+		}
+		if hash != noKey {
+			counts[ix.bucket(hash)]++
+		}
+	}
+	var crowds []uint32
+	var total uint32
+	for b, count := range counts {
+		if count > crowded {
+			crowds = append(crowds, uint32(b))
+		}
+		total += count
+		counts[b] = total
+	}
+	next := t.starts[1:]
+	for row, hash := range hashes {
+		if row < early {
+			memory.Prefetch(&next[ix.bucket(hashes[row+2*ahead])])
+			memory.Prefetch(&t.entries[next[ix.bucket(hashes[row+ahead])]])
+		}
+		if hash != noKey {
+			at := &next[ix.bucket(hash)]
+			t.entries[*at] = ix.mark(hash) | uint32(row)
+			*at++
+		}
+	}
+	var ranked []rankedEntry
+	for _, b := range crowds {
+		entries := t.entries[t.starts[b]:t.starts[b+1]]
+		ranked = ranked[:0]
+		for _, entry := range entries {
+			ranked = append(ranked, rankedEntry{ix.rank(t, entry&^ix.rowMask, &ix.sketches[entry&ix.rowMask]), entry})
+		}
+		slices.SortFunc(ranked, func(x, y rankedEntry) int {
+			if x.rank < y.rank || x.rank == y.rank && x.entry < y.entry {
+				return -1
+			}
+			return 1
+		})
+		for i, r := range ranked {
+			entries[i] = r.entry
+		}
+	}
+}
+
+// ForWithin readies the index for FindWithin. One pass in the order of the
+// buckets spares most rows a look-up at random that would find only themselves.
+func (ix *Index) ForWithin(pool parallel.Pool) error {
+	return pool.Each(len(ix.tables), func(_, k int) {
+		t := &ix.tables[k]
+		t.followed = make([]uint64, len(ix.sketches)/64+1)
+		markFollowed(t.followed, t.entries[:t.starts[ix.buckets]], ix.rowMask)
+		for b := range ix.buckets {
+			if entries := t.entries[t.starts[b]:t.starts[b+1]]; len(entries) > nearby {
+				for _, entry := range entries {
+					t.followed[entry&ix.rowMask/64] |= 1 << (entry & ix.rowMask % 64)
+				}
+			}
+		}
+	})
+}
+
+// nearby is the size of bucket that markFollowed sees all of.
+const nearby = 8
+
+// markFollowed marks the rows whose mark recurs among the next entries. It looks
+// past the end of a bucket, which costs less than a branch and only marks a few too many.
+func markFollowed(followed []uint64, entries []uint32, rowMask uint32) {
+	for i, entry := range entries {
+		next := (*[nearby]uint32)(entries[i : i+nearby]) // there is slack after them
+		var bit uint64
+		if min(entry^next[1], entry^next[2], entry^next[3], entry^next[4], entry^next[5], entry^next[6], entry^next[7]) <= rowMask {
+			bit = 1
+		}
+		followed[entry&rowMask/64] |= bit << (entry & rowMask % 64)
+	}
+}
+
+// semiJoinRatio is how much larger the probing file must be for filters to pay for their making.
+const semiJoinRatio = 4
+
+func newFilter(hashes []uint32) *bloom.Filter {
+	const errorRate = 0.1 // small enough to stay in the cache
+	filter, err := bloom.New(uint64(len(hashes)), errorRate)
+	if err != nil {
+		return nil // no rows
+	}
+	var wide [stride]uint64
+	for some := range slices.Chunk(hashes, stride) {
+		filter.AddHashes(widen(&wide, some))
+	}
+	return filter
+}
+
+func widen(wide *[stride]uint64, hashes []uint32) []uint64 {
+	for i, hash := range hashes {
+		wide[i] = uint64(hash)
+	}
+	return wide[:len(hashes)]
+}
+
+type rankedEntry struct {
+	rank  uint64
+	entry uint32
+}
+
+func (ix *Index) rank(t *table, mark uint32, sketch *Sketch) uint64 {
+	return uint64(mark)<<32 | uint64(t.key.order(sketch, ix.plan.Need))
+}
+
+// narrow cuts a look-up in a crowded bucket down to the entries around the probing row.
+func (ix *Index) narrow(t *table, l *lookup, probe *Sketch) {
+	entries := t.entries[l.lo:l.hi]
+	at, _ := slices.BinarySearchFunc(entries, ix.rank(t, l.mark, probe), func(entry uint32, rank uint64) int {
+		other := ix.rank(t, entry&^ix.rowMask, &ix.sketches[entry&ix.rowMask])
+		if other < rank || other == rank && entry&ix.rowMask < l.least {
+			return -1
+		}
+		return 1
+	})
+	l.lo += uint32(min(max(at-crowded/2, 0), len(entries)-crowded))
+	l.hi = l.lo + crowded
+}
+
+// KeysAtOnce returns how many of a plan's keys an index of so many rows can take in so many bytes.
+func (p *Plan) KeysAtOnce(rows, workers int, room int64) int {
+	const fewest = 4 // each pass reads the probing file again
+	perKey := 4 * int64(rows+rows/rowsPerBucket+1)
+	passes := parallel.Pieces(len(p.Keys), int(min(max(room/perKey-int64(workers), fewest), mostKeys)))
+	return max(parallel.Pieces(len(p.Keys), max(passes, 1)), 1)
+}

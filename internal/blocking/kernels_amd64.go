@@ -1,0 +1,41 @@
+//go:build !purego
+
+package blocking
+
+import "golang.org/x/sys/cpu"
+
+var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo
+
+// packing[m] lists the set bits of m, which is the permutation that packs the lanes in m to the front.
+var packing [256][8]uint32
+
+func init() {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT {
+		return
+	}
+	for mask := range packing {
+		packed := packing[mask][:0]
+		for lane := range uint32(8) {
+			if mask>>lane&1 != 0 {
+				packed = append(packed, lane)
+			}
+		}
+	}
+	gather, screenHits = gatherAVX2, screenAVX2
+	hashBlock = func(hashes *[stride]uint32, b *block, key Key, need uint32) {
+		if len(key) == 0 || need == 0 { // the assembly always takes an atom
+			hashBlockGo(hashes, b, key, need)
+		} else {
+			hashBlockAVX2(hashes, b, key, need)
+		}
+	}
+}
+
+//go:noescape
+func hashBlockAVX2(hashes *[stride]uint32, b *block, key Key, need uint32)
+
+//go:noescape
+func gatherAVX2(h *hits, lookups *[stride + slack]lookup, n int, entries []uint32, rowMask uint32) (found int)
+
+//go:noescape
+func screenAVX2(h *hits, weights *[stride * crowded]int32, n int, s *screen, probes, held []Sketch, floor int32) (kept int)

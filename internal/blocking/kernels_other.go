@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package blocking
+
+var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo

@@ -1,0 +1,90 @@
+// Package blocking finds the pairs of rows that are worth comparing.
+//
+// Comparing every pair is out of the question, and fixed blocking rules suit
+// only the file that they were written for. So each row is reduced to a Sketch,
+// and a Plan picks some dozens of keys that between them survive the errors
+// that clerks make. One file's keys are held in an Index; each row of the other
+// looks its keys up, screens the hits by their sketches and keeps the best. A
+// row's candidates depend on nothing but the row, the plan and the held file,
+// so the other file can be streamed, or cut into parts, in any order.
+package blocking
+
+import (
+	"math"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// Plan says how to search.
+type Plan struct {
+	Lanes []Lane
+	Keys  []Key
+	// Need is the rarity, in half bits, at which a key stops taking atoms.
+	Need uint32
+	// Floor is the least screen weight of a candidate, in half bits.
+	Floor int32
+	// HeldRows and ProbingRows are the sizes of the files that the plan was made for.
+	HeldRows, ProbingRows int
+}
+
+// Suits reports whether the plan serves files of these sizes too.
+func (p *Plan) Suits(heldRows, probingRows int) bool {
+	near := func(x, y int) bool { return x < 2*y && y < 2*x }
+	return near(heldRows, p.HeldRows) && near(probingRows, p.ProbingRows) && (heldRows <= crowded) == (p.HeldRows <= crowded)
+}
+
+// Valid reports whether a plan that was read from a file is safe to use with so many fields.
+func (p *Plan) Valid(fields []schema.Field) bool {
+	return len(p.Lanes) <= Lanes && len(p.Keys) <= mostKeys && !slices.ContainsFunc(p.Lanes, func(lane Lane) bool {
+		return lane.Field < 0 || lane.Field >= len(fields) || lane.Kind != fields[lane.Field].Kind || !slices.Contains(partsOf(lane.Kind), lane.Part)
+	}) && !slices.ContainsFunc(p.Keys, func(key Key) bool {
+		return len(key) > maxAtoms || slices.ContainsFunc(key, func(atom Atom) bool { return atom.Lane >= Lanes })
+	})
+}
+
+// File is what a plan needs to know of a file.
+type File struct {
+	Rows int
+	// Sample is in an order that does not follow the values.
+	Sample []clean.Record
+}
+
+// planSample is how many rows of each file a plan is made from.
+const planSample = 4096
+
+// NewPlan plans the search of the held file by the rows of the probing one.
+func NewPlan(pool parallel.Pool, fields []schema.Field, frequencies []frequency.Field, held, probing File) (*Plan, error) {
+	heldSample, probingSample := held.Sample[:min(len(held.Sample), planSample)], probing.Sample[:min(len(probing.Sample), planSample/4)]
+	p := &Plan{Lanes: chooseLanes(fields, frequencies, slices.Concat(heldSample, probingSample)), HeldRows: held.Rows, ProbingRows: probing.Rows}
+
+	heldSketches := sketchAll(p.Lanes, frequencies, heldSample)
+	p.size(heldSketches)
+	if held.Rows <= crowded {
+		p.Keys = []Key{{}} // every pair
+		p.Need = 0
+		return p, nil
+	}
+	return p, p.chooseKeys(pool, heldSketches, sketchAll(p.Lanes, frequencies, probingSample))
+}
+
+// size sets how hard the search looks. All amounts are in bits.
+func (p *Plan) size(sample []Sketch) {
+	held, larger := math.Log2(float64(max(p.HeldRows, 1))), math.Log2(float64(max(p.HeldRows, p.ProbingRows, 1)))
+	evidence := 0
+	for i := range sample {
+		evidence += sample[i].Rarity()
+	}
+	// Where rows say little more than it takes to tell them apart, many true pairs are faint.
+	spare := float64(evidence)/2/float64(max(len(sample), 1)) - larger
+	const ample = 40
+	faint := min(max(ample-spare, 0)/3, 6)
+	// Small jobs can afford to look further.
+	ease := min(max(16.5-larger, 0), 6)
+	// A key should be shared by two strangers at most, and a candidate be within three bits of even odds.
+	p.Need = uint32(max(1, math.Round(2*(held-1-faint/4-ease))))
+	p.Floor = int32(math.Round(2 * (larger - 3 - faint - 3*ease)))
+}

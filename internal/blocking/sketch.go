@@ -1,0 +1,189 @@
+package blocking
+
+import (
+	"math"
+
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
+
+// Lanes is the number of values in a Sketch.
+const Lanes = 16
+
+// Sketch is all that the search knows of a row, in one cache line. Each lane
+// stands for one value, such as a surname or a birth year, and is zero if the
+// value is missing. Its bytes, from the highest, are a hash of the value's head,
+// one of its tail, one of all of it, and its rarity in half bits. A typing
+// error seldom spoils both head and tail.
+type Sketch [Lanes]uint32
+
+// The bytes of a lane.
+const (
+	headByte   = 0xff << 24
+	tailByte   = 0xff << 16
+	wholeByte  = 0xff << 8
+	rarityByte = 0xff
+)
+
+// Part says which value of a field a lane stands for.
+type Part uint8
+
+// The parts.
+const (
+	givenName Part = iota
+	secondName
+	surname
+	birthYear
+	birthday
+	firstHalf
+	secondHalf
+	wholeText
+	wholeCode
+	municipality
+)
+
+// Lane says what one lane of the sketches holds.
+type Lane struct {
+	Field int
+	Kind  schema.Kind
+	Part  Part
+}
+
+// Sketcher makes sketches. It serves one goroutine.
+type Sketcher struct {
+	lanes       []Lane
+	frequencies []frequency.Field
+	// Finding a word's sound and rarity is slow, and words repeat.
+	recent [1 << recentBits]struct {
+		word uint64
+		lane uint32
+	}
+}
+
+const recentBits = 14
+
+// NewSketcher returns a Sketcher for the lanes of a plan.
+func NewSketcher(lanes []Lane, frequencies []frequency.Field) *Sketcher {
+	return &Sketcher{lanes: lanes, frequencies: frequencies}
+}
+
+// Sketch fills in the sketch of a record.
+func (s *Sketcher) Sketch(sketch *Sketch, record clean.Record) {
+	*sketch = Sketch{}
+	for i, lane := range s.lanes {
+		value := record.Field(lane.Field)
+		if len(value) == 0 {
+			continue
+		}
+		field := &s.frequencies[lane.Field]
+		switch lane.Part {
+		case givenName:
+			sketch[i] = s.word(clean.Name(value).Given(), i, field, frequency.Given)
+		case secondName:
+			if middle := clean.Name(value).Middle(); len(middle) > 0 {
+				sketch[i] = s.word(clean.Word(middle[0]), i, field, frequency.Middle)
+			}
+		case surname:
+			sketch[i] = s.word(clean.Name(value).Surname(), i, field, frequency.Surname)
+		case birthYear:
+			// Two staggered spans of years, so that near years share a head or a tail.
+			if year := uint64(clean.Date(value[0]).Year()); year != 0 {
+				sketch[i] = pack(year/6, (year+3)/6, year, field.Year.Share(year))
+			}
+		case birthday:
+			sketch[i] = birthdayLane(clean.Date(value[0]), field)
+		case municipality:
+			hash := clean.Hash(value)
+			sketch[i] = pack(frequency.State(value), hash>>8, hash, field.Whole.Share(hash))
+		case wholeCode:
+			hash := clean.Hash(value)
+			sketch[i] = pack(hash>>16, hash>>8, hash, field.Whole.Share(hash))
+		case wholeText:
+			text, hash := clean.Text(value), clean.Hash(value)
+			end := min(len(text), 4)
+			sketch[i] = pack(hashText(text[:end]), hashText(text[len(text)-end:]), hash, field.Whole.Share(hash))
+		case firstHalf, secondHalf:
+			text := clean.Text(value)
+			if text = text[:(len(text)+1)/2]; lane.Part == secondHalf {
+				text = clean.Text(value)[len(text):]
+			}
+			hash := hashText(text)
+			sketch[i] = pack(hashText(text[:len(text)/2]), hashText(text[len(text)/2:]), hash, 1/float32(int(1)<<(3*min(len(text), 5))))
+		}
+	}
+	s.dropInherited(sketch)
+}
+
+// dropInherited blanks a parent's surname that the person bears too. It would
+// promise a rarity that it does not add.
+func (s *Sketcher) dropInherited(sketch *Sketch) {
+	for i, lane := range s.lanes {
+		for own := 0; lane.Kind == schema.ParentName && lane.Part != givenName && s.lanes[own].Kind == schema.Name; own++ {
+			if sketch[i]>>8 == sketch[own]>>8 {
+				sketch[i] = 0
+			}
+		}
+	}
+}
+
+func (s *Sketcher) word(word clean.Word, lane int, field *frequency.Field, place frequency.Place) uint32 {
+	if word.From(1) == 0 { // an initial is too weak to search on
+		return 0
+	}
+	tagged := uint64(word) | uint64(lane)
+	recent := &s.recent[tagged*golden>>(64-recentBits)]
+	if recent.word != tagged {
+		sound := word.Sound()
+		recent.word = tagged
+		recent.lane = pack(uint64(sound.Prefix(headLetters)), uint64(sound.From(max(sound.Len()-3, 0))), uint64(sound), field.Sounds[place].Share(uint64(sound)))
+	}
+	return recent.lane
+}
+
+const headLetters = 2
+
+// birthdayLane has the month for a head and the day for a tail. Its third byte
+// survives a swap of the two.
+func birthdayLane(date clean.Date, field *frequency.Field) uint32 {
+	month, day := uint64(date.Month()), uint64(date.Day())
+	switch {
+	case month == 0 && day == 0:
+		return 0
+	case day == 0:
+		return pack(month, 100+month, 100+month, field.Month.Share(month))
+	case month == 0:
+		return pack(100+day, day, 200+day, field.Day.Share(day))
+	}
+	return pack(month, day, min(month, day)<<8|max(month, day), field.Birthday.Share(frequency.Birthday(date)))
+}
+
+const golden = 0x9e3779b97f4a7c15
+
+func pack(head, tail, whole uint64, share float32) uint32 {
+	return uint32(head*golden>>56<<24|tail*golden>>56<<16|whole*golden>>56<<8) | halfBits(share)
+}
+
+// halfBits returns about -2 log2(share), and at least 1 so that no value packs to zero.
+func halfBits(share float32) uint32 {
+	const one = 127 << 23
+	return uint32(max(1, (one-int32(math.Float32bits(share))+1<<21)>>22))
+}
+
+func hashText(text []byte) uint64 {
+	var hash uint64
+	for _, c := range text {
+		hash = (hash + uint64(c)) * golden
+		hash ^= hash >> 32
+	}
+	return hash
+}
+
+// Rarity returns the evidence, in half bits, that a row has to offer.
+func (s *Sketch) Rarity() int {
+	total := 0
+	for _, lane := range s {
+		total += int(lane & rarityByte)
+	}
+	return total
+}

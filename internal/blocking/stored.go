@@ -1,0 +1,206 @@
+package blocking
+
+import (
+	"cmp"
+	"io"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/bloomlink/bloomlink/bloom"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// Shape describes the sections of a stored index: the sketches, a Bloom filter
+// of all keys, then the starts and the entries of each key's table.
+type Shape struct {
+	Plan *Plan
+	// Ends says where the plan's keys of each Reach end.
+	Ends    [Worded + 1]int
+	Buckets uint64
+}
+
+const (
+	// fewRows is the most rows that are screened one and all, without keys.
+	fewRows = 256
+	// filterErrors is the share of absent keys that cost a look at a table.
+	filterErrors = 0.05
+)
+
+// Store indexes sketches, and returns the sections that hold the result.
+func Store(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, error) {
+	planned, sections := plan.Keys[:min(len(plan.Keys), storedKeys)], [][]byte{memory.Bytes(sketches), nil}
+	if plan.Keys = nil; len(sketches) <= fewRows {
+		return Shape{Plan: &plan}, sections, nil
+	}
+	named, worded := plan.catalogue()
+	plan.Keys = slices.Concat(planned, named, worded)
+	var ix *Index
+	var errs [2]error
+	err := pool.Each(2, func(_, task int) {
+		if task == 0 {
+			ix, errs[0] = NewIndex(pool, &plan, plan.Keys, sketches)
+		} else {
+			sections[1], errs[1] = saveFilter(&plan, sketches)
+		}
+	})
+	if err = cmp.Or(err, errs[0], errs[1]); err != nil {
+		return Shape{}, nil, err
+	}
+	for _, t := range ix.tables {
+		sections = append(sections, memory.Bytes(t.starts), memory.Bytes(t.entries[:t.starts[ix.buckets]]))
+	}
+	return Shape{&plan, [...]int{len(planned), len(planned) + len(named), len(plan.Keys)}, ix.buckets}, sections, nil
+}
+
+func filterKey(key int, hash uint32) uint64 { return uint64(key)<<32 | uint64(hash) }
+
+func saveFilter(plan *Plan, sketches []Sketch) ([]byte, error) {
+	filter, err := bloom.New(uint64(max(len(sketches)*len(plan.Keys), 1)), filterErrors)
+	if err != nil {
+		return nil, err
+	}
+	b, keys := new(block), make([]uint64, 0, stride*len(plan.Keys))
+	var hashes [stride]uint32
+	for some := range slices.Chunk(sketches, stride) {
+		b.set(some)
+		keys = keys[:0]
+		for k, key := range plan.Keys {
+			hashBlock(&hashes, b, key, plan.Need)
+			for _, hash := range hashes[:len(some)] {
+				keys = append(keys, filterKey(k, hash))
+			}
+		}
+		filter.AddHashes(keys)
+	}
+	return filter.MarshalBinary()
+}
+
+// Stored looks up one row at a time in what Store returned. It is safe for concurrent use.
+type Stored struct {
+	Shape
+	ix     Index
+	filter *bloom.View
+	// verified must see any bytes before they are read.
+	verified func([]byte) []byte
+}
+
+// OpenStored returns a Stored that reads its sections in place.
+func OpenStored(shape Shape, sections [][]byte, verified func([]byte) []byte) (s *Stored, err error) {
+	sketches := memory.Cast[Sketch](sections[0])
+	s = &Stored{Shape: shape, verified: verified, ix: Index{
+		plan: shape.Plan, screen: newScreen(shape.Plan.Lanes), sketches: sketches,
+		rowMask: 1<<bits.Len(uint(len(sketches))) - 1, buckets: shape.Buckets,
+	}}
+	for k, key := range shape.Plan.Keys {
+		s.ix.tables = append(s.ix.tables, table{key: key, starts: memory.Cast[uint32](sections[2+2*k]), entries: memory.Cast[uint32](sections[3+2*k])})
+	}
+	if len(s.ix.tables) > 0 {
+		s.filter, err = bloom.OpenView(verifiedReader{sections[1], verified})
+	}
+	return s, err
+}
+
+type verifiedReader struct {
+	section  []byte
+	verified func([]byte) []byte
+}
+
+func (r verifiedReader) ReadAt(p []byte, at int64) (n int, err error) {
+	rest := r.section[min(at, int64(len(r.section))):]
+	if n = copy(p, r.verified(rest[:min(len(p), len(rest))])); n < len(p) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (s *Stored) words(words []uint32) []uint32 {
+	s.verified(memory.Bytes(words))
+	return words
+}
+
+func (s *Stored) sketch(row uint32) *Sketch {
+	s.verified(memory.Bytes(s.ix.sketches[row : row+1]))
+	return &s.ix.sketches[row]
+}
+
+// Hit is a row that passed the screen, and its rough weight.
+type Hit struct {
+	Row    uint32
+	Weight int32
+}
+
+// Find appends the hits of the keys of one reach, some of them many times. A key gives at least
+// its usual number of rows, and up to most.
+func (s *Stored) Find(hits []Hit, probe *Sketch, reach Reach, most int) []Hit {
+	// A short query cannot reach even odds, but still has best matches.
+	floor := min(s.Plan.Floor, int32(probe.Rarity()/4))
+	screen := func(row uint32) {
+		if weight := s.ix.screen.weigh(probe, s.sketch(row)); weight >= floor {
+			hits = append(hits, Hit{row, weight})
+		}
+	}
+	first := 0
+	if reach > Planned {
+		first = s.Ends[reach-1]
+	} else if len(s.ix.tables) == 0 {
+		for row := range s.ix.sketches {
+			screen(uint32(row))
+		}
+	}
+	for k := first; k < s.Ends[reach]; k++ {
+		s.lookUp(k, probe, max(most, crowded), screen)
+	}
+	return hits
+}
+
+// FindEqual appends rows that have the very same sketch. One key is enough for that.
+func (s *Stored) FindEqual(hits []Hit, probe *Sketch) []Hit {
+	for k := range s.ix.tables {
+		if s.lookUp(k, probe, crowded, func(row uint32) {
+			if *s.sketch(row) == *probe {
+				hits = append(hits, Hit{Row: row})
+			}
+		}) {
+			break
+		}
+	}
+	return hits
+}
+
+// lookUp visits at most so many rows that share a key with the probe, and reports whether the probe has that key.
+func (s *Stored) lookUp(k int, probe *Sketch, most int, visit func(row uint32)) bool {
+	ix, t := &s.ix, &s.ix.tables[k]
+	hash, _ := t.key.hash(probe, s.Plan.Need)
+	if hash == noKey {
+		return false
+	}
+	if maybe, _ := s.filter.MayContainHash(filterKey(k, hash)); !maybe { // in doubt, it says maybe
+		return true
+	}
+	bucket, mark := s.words(t.starts[ix.bucket(hash):][:2]), ix.mark(hash)
+	entries := t.entries[bucket[0]:bucket[1]]
+	if len(entries) > most {
+		rank := ix.rank(t, mark, probe)
+		at := sort.Search(len(entries), func(i int) bool {
+			entry := s.words(entries[i : i+1])[0]
+			if entry&^ix.rowMask != mark {
+				return entry&^ix.rowMask > mark
+			}
+			return ix.rank(t, mark, s.sketch(entry&ix.rowMask)) >= rank
+		})
+		entries = entries[min(max(at-most/2, 0), len(entries)-most):][:most]
+	}
+	for _, entry := range s.words(entries) {
+		if row := entry ^ mark; row <= ix.rowMask {
+			memory.Prefetch(&ix.sketches[row])
+		}
+	}
+	for _, entry := range entries {
+		if row := entry ^ mark; row <= ix.rowMask {
+			visit(row)
+		}
+	}
+	return true
+}

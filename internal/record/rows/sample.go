@@ -1,0 +1,86 @@
+package rows
+
+import (
+	"math"
+
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/zeebo/xxh3"
+)
+
+// Sample is some distinct records of a file. Neither the choice nor their order depends on the order of the rows.
+type Sample struct {
+	Records []clean.Record
+	// Distinct estimates how many the whole file has.
+	Distinct int
+}
+
+// Sample checks the file's ids and draws about n rows, or more if most are blanks or copies.
+func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) (Sample, error) {
+	records, drawn, err := r.draw(pool, n, advance)
+	if n < r.Rows && len(records) < n/4 && err == nil {
+		const mostRedrawn = 2_000_000
+		records, drawn, err = r.draw(pool, min(n*n/max(len(records), 1), mostRedrawn), func(int) {})
+	}
+	return Sample{records, len(records) * r.Rows / max(drawn, 1)}, err
+}
+
+// draw returns the distinct records of about n rows, and how many rows those were.
+func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clean.Record, int, error) {
+	limit := uint64(math.MaxUint64)
+	if n < r.Rows {
+		limit = limit / uint64(r.Rows) * uint64(n)
+	}
+	own, ids := parallel.PerWorker(pool, r.newScratch), r.newIDCheck(pool)
+	drawn := NewCollector(nil)
+	wanted := r.wanted()
+	if ids == nil {
+		wanted = nil // rows are drawn by all their cells
+	}
+	err := r.File.ScanColumns(pool.Context, pool.Workers, wanted, func(worker int, block *table.Block) error {
+		s := own(worker)
+		b := &s.batch
+		b.Reset(block.Index)
+		for i := range block.Len() {
+			s.cells = block.Row(i, s.cells)
+			var hash uint64
+			if ids != nil {
+				var err error
+				if hash, err = ids.add(worker, s.cells, block, i); err != nil {
+					return err
+				}
+			} else if n < r.Rows {
+				for _, cell := range s.cells {
+					hash = xxh3.HashSeed(cell, hash)
+				}
+			}
+			if hash <= limit {
+				b.words = s.cleaner.Append(b.words, s.cells)
+				b.endRow()
+			}
+		}
+		drawn.Add(b, nil)
+		advance(block.Len())
+		return nil
+	})
+	if err == nil && ids != nil {
+		err = ids.finish()
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	set, err := drawn.Set(pool, len(r.Schema.Fields), ByContent)
+	if err != nil {
+		return nil, 0, err
+	}
+	// The records are read many times over, so they are laid out in their new order.
+	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.records.Words())
+	for d := range uint32(set.Len()) {
+		set.Warm(min(d+16, uint32(set.Len()-1)))
+		start := len(words)
+		words = append(words, set.Record(d).Trim(set.fields)...)
+		records[d] = words[start:]
+	}
+	return records, set.RowCount(), nil
+}

@@ -1,0 +1,195 @@
+package rows
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// Set holds rows, numbered in file order, and their distinct records. All
+// later steps work on the records, so identical rows cost no more than one.
+type Set struct {
+	fields  int
+	Space   *memory.Space
+	records *memory.Arena
+	parts   []part
+	// firstRow and firstNumber give, for each part, its first row in the set and in the file.
+	firstRow, firstNumber []int
+	places                []memory.Place
+	// Record d stands for the rows members[starts[d]:starts[d+1]].
+	starts, members []uint32
+	recordOf        []uint32
+	copied          []uint64
+}
+
+// Order says how a Set numbers its records.
+type Order bool
+
+// The orders.
+const (
+	// ByContent is as good as random, and does not depend on the order of the rows.
+	ByContent Order = true
+	ByRow     Order = false
+)
+
+// Set returns what was collected.
+func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) {
+	s := &Set{fields: fields, Space: c.records.Space, records: c.records, parts: c.parts, firstRow: []int{0}, firstNumber: []int{0}}
+	for p, part := range c.parts {
+		s.firstRow = append(s.firstRow, s.firstRow[p]+len(part.places))
+		s.firstNumber = append(s.firstNumber, s.firstNumber[p]+part.rows)
+	}
+	n := s.firstRow[len(c.parts)]
+	places, hashed := memory.Make[memory.Place](s.Space, n), memory.Make[uint64](s.Space, n)
+	err := pool.Each(len(c.parts), func(_, p int) {
+		for k, at := range c.parts[p].places {
+			row := s.firstRow[p] + k
+			places[row], hashed[row] = at, clean.Hash(s.at(at).Trim(fields))<<32|uint64(row)
+		}
+		c.parts[p].places = nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	firsts := s.findFirsts(order.ByHighHalf(s.Space, hashed), places)
+	if by == ByRow {
+		firsts = firsts[:0]
+		for row, first := range s.recordOf {
+			if first == uint32(row) {
+				firsts = append(firsts, first)
+			}
+		}
+	}
+	s.number(firsts, places)
+	return s, nil
+}
+
+// findFirsts returns the first row of each distinct record, in the order of
+// their hashes, and sets recordOf to each row's first.
+func (s *Set) findFirsts(hashed []uint64, places []memory.Place) []uint32 {
+	s.recordOf = memory.Make[uint32](s.Space, len(hashed))
+	firsts := memory.Make[uint32](s.Space, len(hashed))[:0]
+	compare := func(x, y uint64) int {
+		return slices.Compare(s.at(places[uint32(x)]).Trim(s.fields), s.at(places[uint32(y)]).Trim(s.fields))
+	}
+	for len(hashed) > 0 {
+		run := 1
+		for run < len(hashed) && hashed[run]>>32 == hashed[0]>>32 {
+			run++
+		}
+		if run > 1 {
+			slices.SortStableFunc(hashed[:run], compare)
+		}
+		for i, entry := range hashed[:run] {
+			if i == 0 || compare(hashed[i-1], entry) != 0 {
+				firsts = append(firsts, uint32(entry))
+			}
+			s.recordOf[uint32(entry)] = firsts[len(firsts)-1]
+		}
+		hashed = hashed[run:]
+	}
+	return firsts
+}
+
+// number gives the records their numbers and lists their rows.
+func (s *Set) number(firsts []uint32, places []memory.Place) {
+	s.places, s.starts, s.members = memory.Make[memory.Place](s.Space, len(firsts)), memory.Make[uint32](s.Space, len(firsts)+2), memory.Make[uint32](s.Space, len(places))
+	numbers := s.members // borrowed until the rows are listed
+	for d, row := range firsts {
+		s.places[d], numbers[row] = places[row], uint32(d)
+	}
+	for row, first := range s.recordOf {
+		s.recordOf[row] = numbers[first]
+		s.starts[numbers[first]+2]++
+	}
+	s.copied = make([]uint64, len(firsts)/64+1)
+	for d := range firsts {
+		if s.starts[d+2] > 1 {
+			s.copied[d/64] |= 1 << (d % 64)
+		}
+		s.starts[d+2] += s.starts[d+1]
+	}
+	for row, d := range s.recordOf {
+		s.members[s.starts[d+1]] = uint32(row)
+		s.starts[d+1]++
+	}
+}
+
+func (s *Set) at(p memory.Place) clean.Record { return s.records.At(p) }
+
+// Len returns the number of distinct records.
+func (s *Set) Len() int { return len(s.places) }
+
+// Record returns a record. It may run on past its end; see clean.Record.Trim.
+func (s *Set) Record(d uint32) clean.Record { return s.at(s.places[d]) }
+
+// Part is the records that lie in some stretch of memory. Work that goes
+// through a tight Set part by part reads each from the disk only once.
+type Part struct {
+	set      *Set
+	from, to memory.Place
+	whole    bool
+}
+
+// Parts returns the parts, which is one unless memory is tight.
+func (s *Set) Parts() (parts []Part) {
+	var from memory.Place
+	ends := s.records.Parts()
+	for _, to := range ends {
+		parts, from = append(parts, Part{s, from, to, len(ends) == 1}), to
+	}
+	return parts
+}
+
+// Whole returns the part that has every record.
+func (s *Set) Whole() Part { return Part{whole: true} }
+
+// Has reports whether a record lies in the part.
+func (p *Part) Has(d uint32) bool { return p.whole || p.set.places[d]-p.from < p.to-p.from }
+
+// Warm starts to fetch a record from memory. Calling it for many records in a
+// tight loop, before working on them, lets their cache misses overlap.
+func (s *Set) Warm(d uint32) { memory.PrefetchTwo(&s.Record(d)[0]) }
+
+// WarmPlace prepares Warm in the same way, for records taken in no order.
+func (s *Set) WarmPlace(d uint32) { memory.Prefetch(&s.places[d]) }
+
+// Rows returns the rows that have a record, in order.
+func (s *Set) Rows(d uint32) []uint32 { return s.members[s.starts[d]:s.starts[d+1]] }
+
+// Copied reports whether more than one row has a record.
+func (s *Set) Copied(d uint32) bool { return s.copied[d/64]>>(d%64)&1 != 0 }
+
+// RowCount returns the number of rows held.
+func (s *Set) RowCount() int { return len(s.recordOf) }
+
+// RecordOf returns the number of a row's record.
+func (s *Set) RecordOf(row uint32) uint32 { return s.recordOf[row] }
+
+// FirstRow returns the row that was kept first from a batch.
+func (s *Set) FirstRow(batch int) uint32 { return uint32(s.firstRow[batch]) }
+
+// Label returns a row's label and its number in the file, from zero.
+func (s *Set) Label(row uint32) (Label, int) {
+	p := sort.SearchInts(s.firstRow, int(row)+1) - 1
+	part, k := &s.parts[p], int(row)-s.firstRow[p]
+	label := part.labels[part.labelStarts[k]:]
+	if part.kept != nil {
+		k = int(part.kept[k])
+	}
+	return label, s.firstNumber[p] + k
+}
+
+// RowAt returns the row that row i of a batch became, if it was kept.
+func (s *Set) RowAt(batch int, i uint32) (row uint32, kept bool) {
+	part := &s.parts[batch]
+	if s.firstRow[batch+1]-s.firstRow[batch] == part.rows {
+		return s.FirstRow(batch) + i, true
+	}
+	k, kept := slices.BinarySearch(part.kept, i)
+	return s.FirstRow(batch) + uint32(k), kept
+}

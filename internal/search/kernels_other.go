@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package search
-
-var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo
