@@ -9,10 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 
 	"github.com/gofrs/flock"
+
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
 // Writer changes an index. Nothing that it does shows until Commit.
@@ -186,16 +187,7 @@ func (w *Writer) Commit() error {
 }
 
 func (w *Writer) syncFolder(dir string) error {
-	return w.step("sync", func() error {
-		if runtime.GOOS == "windows" { // which cannot
-			return nil
-		}
-		folder, err := os.Open(dir)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(folder.Sync(), folder.Close())
-	})
+	return w.step("sync", func() error { return output.SyncFolder(dir) })
 }
 
 // sweep makes the manifest on the disk last, and then deletes the files that it does not list.
