@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/resolve"
@@ -42,7 +42,7 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (_ *Ex
 	}
 	defer j.close()
 	defer j.budget()(&err)
-	j.pin("", labels.Label{IDs: [2]string{idA, idB}})
+	j.pin("", linkfile.Label{IDs: [2]string{idA, idB}})
 	run, err := j.link()
 	if err != nil {
 		return nil, err

@@ -3,7 +3,7 @@ package bloomlink
 import (
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 )
@@ -13,9 +13,9 @@ func (j *job) readLabels() error {
 	if j.Labels == "" {
 		return nil
 	}
-	all, err := labels.Read(j.pool.Context, j.Labels)
+	all, err := linkfile.ReadLabels(j.pool.Context, j.Labels)
 	for _, label := range all {
-		if label.Decision != labels.Unsure {
+		if label.Decision != linkfile.Unsure {
 			j.pin(label.Line.String()+": ", label)
 		}
 	}
@@ -28,7 +28,7 @@ func (j *job) decided(c *candidates) map[[2]uint32]bool {
 	for _, p := range j.pinned.pairs {
 		if edge := j.pinnedEdge(c, &p); p.Decision != "" {
 			// Identical rows are one record, which may match through any of them.
-			decided[[2]uint32{edge.X, edge.Y}] = decided[[2]uint32{edge.X, edge.Y}] || p.Decision == labels.Match
+			decided[[2]uint32{edge.X, edge.Y}] = decided[[2]uint32{edge.X, edge.Y}] || p.Decision == linkfile.Match
 		}
 	}
 	return decided
@@ -59,7 +59,7 @@ func (j *job) heedLabels(c *candidates, edges []model.Edge, judge *model.Judge) 
 		edges[e].Net = model.Narrow(min(float64(edges[e].Net)*correction, most))
 	}
 	for _, p := range j.pinned.pairs {
-		if edge := j.pinnedEdge(c, &p); p.Decision == labels.Match {
+		if edge := j.pinnedEdge(c, &p); p.Decision == linkfile.Match {
 			edges = append(edges, judge.Certain(edge, c.sets[0].Record(edge.X), c.sets[1].Record(edge.Y)))
 		}
 	}
@@ -81,7 +81,7 @@ func (j *job) obeyLabels(c *candidates, matches []resolve.Match, judge *model.Ju
 	taken := [2]map[uint32]bool{{}, {}}
 	var certain []resolve.Match
 	for _, p := range j.pinned.pairs {
-		if edge, rows := j.pinnedEdge(c, &p), j.pinnedRows(&p); p.Decision == labels.Match {
+		if edge, rows := j.pinnedEdge(c, &p), j.pinnedRows(&p); p.Decision == linkfile.Match {
 			certain = append(certain, resolve.Match{Rows: rows, Probability: 1, Edge: judge.Certain(edge, c.sets[0].Record(edge.X), c.sets[1].Record(edge.Y))})
 			taken[0][rows[0]], taken[1][rows[1]] = !c.repeats[1], !c.repeats[0]
 		}

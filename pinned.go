@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
@@ -17,14 +17,14 @@ type pinned struct {
 }
 
 type pin struct {
-	labels.Label
+	linkfile.Label
 	// source says where the pair was named.
 	source string
 }
 
 const unseen = ^uint32(0)
 
-func (j *job) pin(source string, label labels.Label) {
+func (j *job) pin(source string, label linkfile.Label) {
 	j.pinned.pairs = append(j.pinned.pairs, pin{label, source})
 	for side, id := range label.IDs {
 		if j.pinned.rows[j.place(side)] == nil {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/browsertest"
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/review"
 )
 
@@ -118,7 +118,7 @@ func (r *reviewRun) act(actions ...string) {
 
 func (r *reviewRun) wantLabels(want string) {
 	r.Helper()
-	if got, err := os.ReadFile(r.Labels); string(got) != labels.Header+want {
+	if got, err := os.ReadFile(r.Labels); string(got) != linkfile.LabelsHeader+want {
 		r.Fatalf("the labels are %q, %v; want %q", got, err, want)
 	}
 }
@@ -201,7 +201,7 @@ func TestReviewResumes(t *testing.T) {
 }
 
 func TestReviewResumesAfterACrashAtAnyByte(t *testing.T) {
-	r, whole := newReviewRun(t), labels.Header+firstLabel
+	r, whole := newReviewRun(t), linkfile.LabelsHeader+firstLabel
 	for cut := range len(whole) {
 		r.stop()
 		r.must(os.WriteFile(r.Labels, []byte(whole[:cut]), 0o600))
@@ -212,7 +212,7 @@ func TestReviewResumesAfterACrashAtAnyByte(t *testing.T) {
 
 func TestReviewResumesLabelsSavedByASpreadsheet(t *testing.T) {
 	r := newReviewRun(t)
-	r.must(os.WriteFile(r.Labels, []byte("\ufeff"+strings.ReplaceAll(labels.Header+firstLabel, "\n", "\r\n")), 0o600))
+	r.must(os.WriteFile(r.Labels, []byte("\ufeff"+strings.ReplaceAll(linkfile.LabelsHeader+firstLabel, "\n", "\r\n")), 0o600))
 	r.start().act("not")
 	r.start().act("undo", "undo", "not")
 	if got := r.start().review.Summary(); got.Match != 0 || got.Not != 1 {
@@ -232,7 +232,7 @@ func TestDoubtfulPairsHaveNoStratum(t *testing.T) {
 
 func TestReviewStopsAtLabelsChangedByAnother(t *testing.T) {
 	r := newReviewRun(t).start()
-	r.must(os.WriteFile(r.Labels, []byte(labels.Header+secondLabel), 0o600))
+	r.must(os.WriteFile(r.Labels, []byte(linkfile.LabelsHeader+secondLabel), 0o600))
 	r.post(1, "match", http.StatusInternalServerError)
 	r.wantLabels(secondLabel)
 }
@@ -244,7 +244,7 @@ func TestReviewRefusals(t *testing.T) {
 		"input":                      func(r *reviewRun) { r.Labels = r.a },
 		"starts with the line":       func(r *reviewRun) { r.Labels = file("some notes") },
 		"ordinary file":              func(r *reviewRun) { r.Labels = "-" },
-		"line 2: this pair was draw": func(r *reviewRun) { r.Labels = file(labels.Header + "x,y,not,linked 0.5 to 0.8,7\n") },
+		"line 2: this pair was draw": func(r *reviewRun) { r.Labels = file(linkfile.LabelsHeader + "x,y,not,linked 0.5 to 0.8,7\n") },
 		"has no row with the id":     func(r *reviewRun) { r.a, r.b = r.b, r.a },
 		"from 1 to 10000 pairs":      func(r *reviewRun) { r.Sample = 0 },
 		"no pairs to review":         func(r *reviewRun) { r.links = file("id_a,id_b,probability\n") },

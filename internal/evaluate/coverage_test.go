@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 // simulate invents the best candidates of so many rows, with scores in steps of 1/steps.
@@ -72,9 +72,9 @@ func TestIntervalsFromStratifiedLabelsCover(t *testing.T) {
 			for i := range 150 {
 				other := i + random.IntN(len(pairs)-i)
 				pairs[i], pairs[other] = pairs[other], pairs[i]
-				j := judgement{labels.Label{Decision: labels.Not, Stratum: strconv.Itoa(band), StratumSize: len(pairs)}, l.listed.keys[pairs[i]]}
+				j := judgement{linkfile.Label{Decision: linkfile.Not, Stratum: strconv.Itoa(band), StratumSize: len(pairs)}, l.listed.keys[pairs[i]]}
 				if truth.has(j.key) {
-					j.Decision = labels.Match
+					j.Decision = linkfile.Match
 				}
 				drawn = append(drawn, j)
 			}

@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 // AgainstLabels measures the links against the decisions of a review.
 func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error) {
-	all, err := labels.Read(ctx, path)
+	all, err := linkfile.ReadLabels(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -20,7 +20,7 @@ func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error)
 	for _, label := range all {
 		j := judgement{label, l.mentionPair([]byte(label.IDs[0]), []byte(label.IDs[1]), label.Line)}
 		switch {
-		case label.Decision == labels.Unsure:
+		case label.Decision == linkfile.Unsure:
 			unsure = true
 		case label.Stratum == "":
 			chosen = append(chosen, j)
@@ -52,7 +52,7 @@ func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error)
 }
 
 type judgement struct {
-	labels.Label
+	linkfile.Label
 	key [2]int32
 }
 
@@ -86,7 +86,7 @@ func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
 			return nil, fmt.Errorf("%s: the strata hold more pairs than the %d in %s; %s", j.Line, len(l.pairs), l.path, remedy)
 		}
 		pair := l.pairs[at]
-		pair.Match = j.Decision == labels.Match
+		pair.Match = j.Decision == linkfile.Match
 		h.kinds[pair]++
 	}
 	s := sample{population: population{Unlisted: Unlisted{Alone: l.files[l.smaller].Rows - l.rowsListed}}}
@@ -131,7 +131,7 @@ func (l *Links) describe(chosen []judgement) *Result {
 	for i, j := range chosen {
 		at, _ := l.listed.find(j.key)
 		pairs[i] = l.pairs[at]
-		pairs[i].Match = j.Decision == labels.Match
+		pairs[i].Match = j.Decision == linkfile.Match
 	}
 	r := census(pairs, Unlisted{}, 0)
 	if left > 0 {

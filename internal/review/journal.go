@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 // journal is a file of labels that changes only at its end. Every change is on disk when it returns.
@@ -22,7 +22,7 @@ type journal struct {
 	lock    *flock.Flock
 	content []byte
 	// labels has the label that stands for each pair, oldest first.
-	labels []labels.Label
+	labels []linkfile.Label
 	// torn is the unfinished last line that was dropped on opening.
 	torn string
 }
@@ -55,12 +55,12 @@ func (j *journal) load() (err error) {
 	if j.content, err = os.ReadFile(j.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if strings.HasPrefix(labels.Header, string(j.content)) {
-		return j.replaceEnd(0, []byte(labels.Header))
+	if strings.HasPrefix(linkfile.LabelsHeader, string(j.content)) {
+		return j.replaceEnd(0, []byte(linkfile.LabelsHeader))
 	}
 	header, _, ended := bytes.Cut(j.content, []byte("\n"))
-	if !ended || strings.Trim(string(header), "\ufeff\r")+"\n" != labels.Header {
-		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; name another file with --labels", j.path, strings.TrimSpace(labels.Header))
+	if !ended || strings.Trim(string(header), "\ufeff\r")+"\n" != linkfile.LabelsHeader {
+		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; name another file with --labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
 	}
 	whole := bytes.LastIndexByte(j.content, '\n') + 1
 	j.torn = string(j.content[whole:])
@@ -72,18 +72,18 @@ func (j *journal) cut(keep int) error {
 	if err := j.replaceEnd(keep, nil); err != nil {
 		return err
 	}
-	standing, err := labels.Read(context.Background(), j.path)
-	slices.SortFunc(standing, func(a, b labels.Label) int { return a.Line.Number - b.Line.Number })
+	standing, err := linkfile.ReadLabels(context.Background(), j.path)
+	slices.SortFunc(standing, func(a, b linkfile.Label) int { return a.Line.Number - b.Line.Number })
 	j.labels = standing
 	return err
 }
 
-func (j *journal) add(label labels.Label) error {
+func (j *journal) add(label linkfile.Label) error {
 	label.Line.Number = bytes.Count(j.content, []byte("\n")) + 1
 	if err := j.replaceEnd(len(j.content), label.Append(nil)); err != nil {
 		return err
 	}
-	j.labels = append(slices.DeleteFunc(j.labels, func(old labels.Label) bool { return old.IDs == label.IDs }), label)
+	j.labels = append(slices.DeleteFunc(j.labels, func(old linkfile.Label) bool { return old.IDs == label.IDs }), label)
 	return nil
 }
 

@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 var (
@@ -91,7 +91,7 @@ func (s *Session) routes() http.Handler {
 func (s *Session) takeAction(w http.ResponseWriter, r *http.Request) {
 	turn, err := strconv.Atoi(r.PathValue("turn"))
 	action := r.PathValue("action")
-	if err != nil || !slices.Contains([]labels.Decision{labels.Match, labels.Not, labels.Unsure, undo}, labels.Decision(action)) {
+	if err != nil || !slices.Contains([]linkfile.Decision{linkfile.Match, linkfile.Not, linkfile.Unsure, undo}, linkfile.Decision(action)) {
 		http.NotFound(w, r)
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 // Session is a sample being judged. It is safe for concurrent use.
@@ -47,17 +47,17 @@ func (s *Session) Close() {
 // Torn returns the unfinished last line that was dropped from the labels, if there was one.
 func (s *Session) Torn() string { return s.journal.torn }
 
-func (s *Session) stratumOf(label labels.Label) int {
+func (s *Session) stratumOf(label linkfile.Label) int {
 	return slices.IndexFunc(s.sample.Strata, func(stratum Stratum) bool { return stratum.Name == label.Stratum && stratum.Size == label.StratumSize })
 }
 
 // tally counts the decisions on the sample, and returns the first pair without one, or nil.
-func (s *Session) tally() (decisions map[labels.Decision]int, next *Pair) {
-	standing := make(map[[2]string]labels.Label, len(s.journal.labels))
+func (s *Session) tally() (decisions map[linkfile.Decision]int, next *Pair) {
+	standing := make(map[[2]string]linkfile.Label, len(s.journal.labels))
 	for _, label := range s.journal.labels {
 		standing[label.IDs] = label
 	}
-	decisions = map[labels.Decision]int{}
+	decisions = map[linkfile.Decision]int{}
 	for i := range s.sample.Pairs {
 		pair := &s.sample.Pairs[i]
 		// A drawn pair that was judged as doubtful is asked again: its stratum would otherwise lack its hardest pairs.
@@ -95,5 +95,5 @@ func (s *Session) act(turn int, action string) error {
 	if action == undo {
 		return s.journal.removeLast()
 	}
-	return s.journal.add(labels.Label{IDs: next.IDs, Decision: labels.Decision(action), Stratum: next.Stratum.Name, StratumSize: next.Stratum.Size})
+	return s.journal.add(linkfile.Label{IDs: next.IDs, Decision: linkfile.Decision(action), Stratum: next.Stratum.Name, StratumSize: next.Stratum.Size})
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/evaluate"
-	"github.com/bloomlink/bloomlink/internal/labels"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
 // State is all that the page is told. It has neither the score nor the stratum of the pair to be judged.
@@ -51,7 +51,7 @@ func (s *Session) State() State {
 	decisions, next := s.tally()
 	state := State{
 		Turn: s.turn, Files: s.files, Masked: s.masked, CanUndo: s.canUndo(),
-		Total: len(s.sample.Pairs), Match: decisions[labels.Match], Not: decisions[labels.Not], Unsure: decisions[labels.Unsure],
+		Total: len(s.sample.Pairs), Match: decisions[linkfile.Match], Not: decisions[linkfile.Not], Unsure: decisions[linkfile.Unsure],
 	}
 	if next != nil {
 		if state.Fields = next.Fields; !s.masked {
@@ -68,13 +68,13 @@ func (s *Session) progress() (strata []Progress, trend []Point) {
 	for _, stratum := range s.sample.Strata {
 		strata = append(strata, Progress{Name: stratum.Name, Linked: stratum.Linked, Size: stratum.Size})
 	}
-	drawn := slices.DeleteFunc(slices.Clone(s.journal.labels), func(label labels.Label) bool { return s.stratumOf(label) < 0 })
+	drawn := slices.DeleteFunc(slices.Clone(s.journal.labels), func(label linkfile.Label) bool { return s.stratumOf(label) < 0 })
 	for i, label := range drawn {
 		stratum := &strata[s.stratumOf(label)]
-		if label.Decision != labels.Unsure {
+		if label.Decision != linkfile.Unsure {
 			stratum.Judged++
 		}
-		if label.Decision == labels.Match {
+		if label.Decision == linkfile.Match {
 			stratum.Matches++
 		}
 		if i%(len(drawn)/trendPoints+1) != 0 && i != len(drawn)-1 {

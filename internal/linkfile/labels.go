@@ -1,9 +1,9 @@
-// Package labels reads and writes the decisions of a clerical review.
+// Package linkfile reads and writes the decisions of a clerical review.
 //
 // They are a CSV file with the columns id_a, id_b and label. A review adds
 // stratum and stratum_size, which say what each pair was drawn from. The last
 // line for a pair stands.
-package labels
+package linkfile
 
 import (
 	"context"
@@ -42,8 +42,8 @@ type Label struct {
 	Line table.Line
 }
 
-// Header is the first line of a file of labels.
-const Header = "id_a,id_b,label,stratum,stratum_size\n"
+// LabelsHeader is the first line of a file of labels.
+const LabelsHeader = "id_a,id_b,label,stratum,stratum_size\n"
 
 // Append appends a label's line.
 func (l *Label) Append(line []byte) []byte {
@@ -54,8 +54,8 @@ func (l *Label) Append(line []byte) []byte {
 	return table.AppendRow(line, [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)})
 }
 
-// Read returns one label for each pair in a file, in the order of their first lines.
-func Read(ctx context.Context, path string) ([]Label, error) {
+// ReadLabels returns one label for each pair in a file, in the order of their first lines.
+func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 	file, err := table.Open(path, table.Options{AllowEmpty: true})
 	if err != nil {
 		return nil, err
