@@ -2,11 +2,11 @@ package blocking
 
 // Atom is a lane, or one byte of it, as a part of a key.
 type Atom struct {
-	Lane uint32
+	Lane uint32 `json:"Lane"`
 	// Mask selects the bytes that must agree.
-	Mask uint32
+	Mask uint32 `json:"Mask"`
 	// Worth is the rarity of a single byte. A whole lane brings its own.
-	Worth uint32
+	Worth uint32 `json:"Worth"`
 }
 
 // Key is a kind of look-up. A row's key takes atoms from the front until their

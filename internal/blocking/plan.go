@@ -21,14 +21,15 @@ import (
 
 // Plan says how to search.
 type Plan struct {
-	Lanes []Lane
-	Keys  []Key
+	Lanes []Lane `json:"Lanes"`
+	Keys  []Key  `json:"Keys"`
 	// Need is the rarity, in half bits, at which a key stops taking atoms.
-	Need uint32
+	Need uint32 `json:"Need"`
 	// Floor is the least screen weight of a candidate, in half bits.
-	Floor int32
+	Floor int32 `json:"Floor"`
 	// HeldRows and ProbingRows are the sizes of the files that the plan was made for.
-	HeldRows, ProbingRows int
+	HeldRows    int `json:"HeldRows"`
+	ProbingRows int `json:"ProbingRows"`
 }
 
 // Suits reports whether the plan serves files of these sizes too.

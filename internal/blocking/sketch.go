@@ -45,9 +45,9 @@ const (
 
 // Lane says what one lane of the sketches holds.
 type Lane struct {
-	Field int
-	Kind  schema.Kind
-	Part  Part
+	Field int         `json:"Field"`
+	Kind  schema.Kind `json:"Kind"`
+	Part  Part        `json:"Part"`
 }
 
 // Sketcher makes sketches. It serves one goroutine.

@@ -15,10 +15,10 @@ import (
 // Shape describes the sections of a stored index: the sketches, a Bloom filter
 // of all keys, then the starts and the entries of each key's table.
 type Shape struct {
-	Plan *Plan
+	Plan *Plan `json:"Plan"`
 	// Ends says where the plan's keys of each Reach end.
 	Ends    [Worded + 1]int
-	Buckets uint64
+	Buckets uint64 `json:"Buckets"`
 }
 
 const (

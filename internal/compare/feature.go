@@ -21,18 +21,19 @@ const (
 
 // Feature is one piece of evidence about a pair.
 type Feature struct {
-	Field  int
-	Kind   schema.Kind
-	Aspect Aspect
+	Field  int         `json:"Field"`
+	Kind   schema.Kind `json:"Kind"`
+	Aspect Aspect      `json:"Aspect"`
 	// Parent is the feature whose agreement makes strangers agree on this one,
 	// or -1. Implied is the share of those strangers for whom it does.
-	Parent  int
-	Implied float32
+	Parent  int     `json:"Parent"`
+	Implied float32 `json:"Implied"`
 	// ImpliedByName is the same share for each of the first three aspects of the person's name.
-	ImpliedByName [3]float32
+	ImpliedByName [3]float32 `json:"ImpliedByName"`
 	// Chance is how often random pairs reach each level, and ChanceWithParent
 	// how often those do that agree on the parent.
-	Chance, ChanceWithParent [Levels]float32
+	Chance           [Levels]float32 `json:"Chance"`
+	ChanceWithParent [Levels]float32 `json:"ChanceWithParent"`
 }
 
 // Features lists the features of some fields, with built-in chances.

@@ -24,16 +24,21 @@ const (
 // Field holds the frequencies of one field. Only the tables for its kind are filled.
 type Field struct {
 	// Words, Sounds and Initials count the words of names, by place.
-	Words, Sounds, Initials [places]Table
+	Words    [places]Table `json:"Words"`
+	Sounds   [places]Table `json:"Sounds"`
+	Initials [places]Table `json:"Initials"`
 	// Whole counts entire values, by their Key. Of dates it holds only those
 	// that are much commoner than their year and birthday explain.
-	Whole Table
+	Whole Table `json:"Whole"`
 	// Year, Month and Day count the parts of dates, and Birthday the month with the day.
-	Year, Month, Day, Birthday Table
+	Year     Table `json:"Year"`
+	Month    Table `json:"Month"`
+	Day      Table `json:"Day"`
+	Birthday Table `json:"Birthday"`
 	// State counts the states of municipalities.
-	State Table
+	State Table `json:"State"`
 	// Placeholders lists, by clean.Hash, the values heaped far beyond chance.
-	Placeholders []uint64
+	Placeholders []uint64 `json:"Placeholders"`
 }
 
 // Person is the rows of one person. Frequencies count people, so that somebody

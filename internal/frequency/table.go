@@ -12,10 +12,10 @@ const MinCount = 10
 // Table gives the chance that a stranger has a value.
 type Table struct {
 	// Values and Shares list the common values, in ascending order of value.
-	Values packed[uint64]
-	Shares packed[float32]
+	Values packed[uint64]  `json:"Values"`
+	Shares packed[float32] `json:"Shares"`
 	// Rare is the chance for every other value.
-	Rare float32
+	Rare float32 `json:"Rare"`
 
 	slots []slot
 	shift uint8

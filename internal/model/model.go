@@ -17,15 +17,15 @@ import (
 // Model holds what training learns.
 type Model struct {
 	// Match says, for each feature and context, how two rows of one person relate.
-	Match [][compare.Contexts]Shares
+	Match [][compare.Contexts]Shares `json:"Match"`
 	// Relatives says the same of each class of kin, for the features that it learns.
-	Relatives [Kins][]Shares
+	Relatives [Kins][]Shares `json:"Relatives"`
 	// Rates is how many relatives of each class a row has in the other file.
-	Rates [Kins]float64
+	Rates [Kins]float64 `json:"Rates"`
 	// Duplicates is how many true pairs there were for each row.
-	Duplicates float64
+	Duplicates float64 `json:"Duplicates"`
 	// Trained is false for the built-in priors.
-	Trained bool
+	Trained bool `json:"Trained"`
 }
 
 // Prior returns the built-in model.

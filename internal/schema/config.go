@@ -19,14 +19,14 @@ import (
 // Config overrides what Infer would work out. Every part is optional.
 type Config struct {
 	// Fields, if any are listed, are the only ones compared. Owners who encode their files apart agree on them.
-	Fields    []string
-	Missing   []string
-	Nicknames [][]string
+	Fields    []string   `json:"Fields"`
+	Missing   []string   `json:"Missing"`
+	Nicknames [][]string `json:"Nicknames"`
 	// Files holds the settings of A and of B by header, in any letter case, or
 	// by position, as in "#3".
-	Files [2]map[string]Setting
+	Files [2]map[string]Setting `json:"Files"`
 	// Apart is true for a lone file that will be linked to one that is not in view.
-	Apart bool
+	Apart bool `json:"Apart"`
 
 	weights map[string]any // the [cidacs] table
 	path    string
@@ -35,11 +35,11 @@ type Config struct {
 
 // Setting is what a config says of one column. Zero values say nothing.
 type Setting struct {
-	Role         Role
-	Field        string
-	DateOrder    date.Order
-	SurnameFirst *bool
-	Female       string
+	Role         Role       `json:"Role"`
+	Field        string     `json:"Field"`
+	DateOrder    date.Order `json:"DateOrder"`
+	SurnameFirst *bool      `json:"SurnameFirst"`
+	Female       string     `json:"Female"`
 }
 
 var (

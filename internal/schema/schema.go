@@ -63,11 +63,11 @@ const (
 
 // Field is one thing compared between two rows.
 type Field struct {
-	Name string
-	Kind Kind
+	Name string `json:"Name"`
+	Kind Kind   `json:"Kind"`
 	// OptionalMiddle is true for a name whose middle words have a column of their
 	// own in some file. There an empty one is missing; it does not say that there are none.
-	OptionalMiddle bool
+	OptionalMiddle bool `json:"OptionalMiddle"`
 }
 
 // IsName reports whether the field holds somebody's name.
@@ -75,21 +75,21 @@ func (k Kind) IsName() bool { return k == Name || k == ParentName }
 
 // Column is what was made of one column of a file.
 type Column struct {
-	Header string
-	Role   Role
+	Header string `json:"Header"`
+	Role   Role   `json:"Role"`
 	// Field names the field that the column feeds. It is empty for the id and
 	// for a column that is left out.
-	Field string
+	Field string `json:"Field"`
 	// DateOrder settles dates such as 03/04/1984.
-	DateOrder date.Order
+	DateOrder date.Order `json:"DateOrder"`
 	// Numbers settles dates such as 1984, which may be a year or a count of days.
-	Numbers date.Numbers `json:",omitzero"`
+	Numbers date.Numbers `json:"Numbers,omitzero"`
 	// SurnameFirst marks full names written as "SILVA, Maria" or "SILVA Maria".
-	SurnameFirst bool
+	SurnameFirst bool `json:"SurnameFirst"`
 	// Female is the numeric code for women in a sex column, if it is not 2.
-	Female string
+	Female string `json:"Female"`
 	// Reason tells the user why the column got its role or was left out.
-	Reason string
+	Reason string `json:"Reason"`
 }
 
 // Layout describes one file. Columns is in the order of the file's header.
@@ -99,20 +99,20 @@ type Column struct {
 // a whole and its parts (a full name and a surname; a date and a year), the
 // parts serve for the rows in which the whole is empty.
 type Layout struct {
-	Columns []Column
+	Columns []Column `json:"Columns"`
 }
 
 // Schema describes a whole job: the fields that all its files have, and one
 // layout for each file.
 type Schema struct {
 	// Fields come in the order of their kinds, then of their names.
-	Fields []Field
-	Files  []Layout
+	Fields []Field  `json:"Fields"`
+	Files  []Layout `json:"Files"`
 	// Nicknames holds the config's additions to the built-in list. Each group
 	// is a name followed by its short forms.
-	Nicknames [][]string
+	Nicknames [][]string `json:"Nicknames"`
 	// Missing holds the config's additions to the built-in placeholders.
-	Missing []string
+	Missing []string `json:"Missing"`
 }
 
 // ID returns the index of the id column, or -1 if rows go by their numbers.

@@ -37,17 +37,19 @@ var (
 // Header describes a part. Sides come held first, then probing.
 type Header struct {
 	// Job stands for the model, the inputs and the options. It is the same in all the parts of a linkage.
-	Job string
+	Job string `json:"Job"`
 	// Index counts from 1 to Of.
-	Index, Of int
+	Index int `json:"Index"`
+	Of    int `json:"Of"`
 	// Fields is the number of fields in a record, and Kept of cells after the id in a label.
-	Fields int
-	Kept   [2]int
+	Fields int    `json:"Fields"`
+	Kept   [2]int `json:"Kept"`
 	// Spans counts the rows of each file that the part answers for, and Rows those of them that it holds.
-	Spans, Rows [2]int
-	Edges       int
+	Spans [2]int `json:"Spans"`
+	Rows  [2]int `json:"Rows"`
+	Edges int    `json:"Edges"`
 	// Notes is whatever else the job wants to find again.
-	Notes json.RawMessage
+	Notes json.RawMessage `json:"Notes"`
 }
 
 // File is a part whose header has been read.

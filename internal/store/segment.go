@@ -34,8 +34,9 @@ func pages(size int) int { return (size + pageBytes - 1) / pageBytes }
 
 // Segment is an immutable run of rows. Its first section is their text.
 type Segment struct {
-	Number, Rows int
-	Sizes        []int
+	Number int   `json:"Number"`
+	Rows   int   `json:"Rows"`
+	Sizes  []int `json:"Sizes"`
 
 	file *os.File
 	data mmap.MMap

@@ -27,15 +27,15 @@ var format = framing.Format{Name: "index", Version: 1}
 // Manifest describes an index. It holds no value of any row.
 type Manifest struct {
 	// Schema has the one layout of all the rows.
-	Schema *schema.Schema
+	Schema *schema.Schema `json:"Schema"`
 	// Settings is what the config said of each column.
-	Settings []schema.Setting
+	Settings []schema.Setting `json:"Settings"`
 	// Numbered is true if the last column is an id that the index makes, and LastID is the latest.
-	Numbered bool
-	LastID   int
+	Numbered bool `json:"Numbered"`
+	LastID   int  `json:"LastID"`
 
-	Segments    []*Segment
-	LastSegment int
+	Segments    []*Segment `json:"Segments"`
+	LastSegment int        `json:"LastSegment"`
 }
 
 // Header returns the names of the columns.
