@@ -10,11 +10,12 @@ import (
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/store"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
 // ErrDamaged marks an error about a stored index whose segments were changed, cut short or lost.
-var ErrDamaged = store.ErrDamaged
+var ErrDamaged = fault.ErrDamaged
 
 // IndexSummary says what was done to a stored index, and what it holds now.
 type IndexSummary struct {

@@ -1,11 +1,11 @@
 package bloomlink
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
@@ -72,7 +72,7 @@ type Progress struct {
 }
 
 // ErrOption marks an error in the Options themselves, as opposed to the data.
-var ErrOption = errors.New("wrong option")
+var ErrOption = fault.ErrOption
 
 func (o *Options) check() error {
 	switch {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
 
 // A segment file is the magic line, then its sections, each padded to a cache
@@ -49,11 +50,8 @@ const segmentPrefix = "segment-"
 
 func (s *Segment) name() string { return fmt.Sprintf("%s%06d", segmentPrefix, s.Number) }
 
-// ErrDamaged marks an index whose files were changed, cut short or lost.
-var ErrDamaged = errors.New("the index is damaged")
-
 func damaged(path, how string) error {
-	return fmt.Errorf("%s: %w: %s; restore it from a backup or build it again", path, ErrDamaged, how)
+	return fault.Damaged("%s: the index is damaged: %s; restore it from a backup or build it again", path, how)
 }
 
 func (s *Segment) write(w io.Writer, sections [][]byte) error {

@@ -16,6 +16,8 @@ import (
 	"io"
 	"os"
 	"strconv"
+
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
 
 // Format is a kind of file and its newest version.
@@ -51,7 +53,7 @@ func (f Format) Unwrap(file []byte) ([]byte, error) {
 	}
 	size := len(trailer(nil))
 	if len(content) < size || !bytes.Equal(file[len(file)-size:], trailer(file[:len(file)-size])) {
-		return nil, fmt.Errorf("this %s is cut short or damaged", noun)
+		return nil, fault.Damaged("this %s is cut short or damaged", noun)
 	}
 	return content[:len(content)-size], nil
 }
