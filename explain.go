@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // Explanation says why a pair of rows is or is not a link.
@@ -76,13 +76,13 @@ func contribution(judge *model.Judge, feature int, outcome compare.Outcome) Cont
 	return Contribution{Feature: judge.Features[feature].Label(judge.Fields), Level: outcome.Level.String(), Bits: math.Log2(judge.FeatureRatio(feature, outcome))}
 }
 
-func spell(kind schema.Kind, value []uint64) string {
+func spell(k kind.Kind, value []uint64) string {
 	switch {
 	case len(value) == 0:
 		return ""
-	case kind.IsName():
+	case k.IsName():
 		return clean.Name(value).String()
-	case kind == schema.BirthDate:
+	case k == kind.BirthDate:
 		return clean.Date(value[0]).String()
 	}
 	return string(clean.Text(value))

@@ -14,7 +14,7 @@ import (
 // flow lists the packages in the order that data moves. Each may import only those on earlier lines.
 var flow = []string{
 	"sys/fault",
-	"bloom sys/memory sys/framing sys/output text names invent browsertest",
+	"bloom kind sys/memory sys/framing sys/output text names invent browsertest",
 	"sys/parallel sys/order date private/key",
 	"table",
 	"schema result sys/intern",

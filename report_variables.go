@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
@@ -112,13 +113,13 @@ var regionHeaders = strings.Fields(`REGION REGIAO STATE UF ESTADO BUNDESLAND PRO
 
 // usualVariables returns sex, decade of birth and region, as far as a file has them.
 func usualVariables(r *rows.Reader, sample schema.Sample, asked []int) (variables []variable) {
-	find := func(kind schema.Kind) int {
-		return slices.IndexFunc(r.Schema.Fields, func(f schema.Field) bool { return f.Kind == kind })
+	find := func(k kind.Kind) int {
+		return slices.IndexFunc(r.Schema.Fields, func(f schema.Field) bool { return f.Kind == k })
 	}
-	if f := find(schema.Sex); f >= 0 {
+	if f := find(kind.Sex); f >= 0 {
 		variables = append(variables, prefixVariable("Sex", f, 1))
 	}
-	if f := find(schema.BirthDate); f >= 0 {
+	if f := find(kind.BirthDate); f >= 0 {
 		variables = append(variables, variable{"Decade of birth", func(label []byte, record clean.Record, _ [][]byte) []byte {
 			if date := record.Field(f); len(date) > 0 && clean.Date(date[0]).Year() != 0 {
 				return append(strconv.AppendInt(label, int64(clean.Date(date[0]).Year()/10*10), 10), 's')
@@ -126,7 +127,7 @@ func usualVariables(r *rows.Reader, sample schema.Sample, asked []int) (variable
 			return label
 		}})
 	}
-	if f := find(schema.Municipality); f >= 0 {
+	if f := find(kind.Municipality); f >= 0 {
 		return append(variables, prefixVariable("Region (IBGE code of the state)", f, 2))
 	}
 	for _, key := range regionHeaders {
@@ -138,7 +139,7 @@ func usualVariables(r *rows.Reader, sample schema.Sample, asked []int) (variable
 			return append(variables, columnVariable("Region ("+r.File.Header[column]+")", column))
 		}
 	}
-	if f := find(schema.Postcode); f >= 0 {
+	if f := find(kind.Postcode); f >= 0 {
 		variables = append(variables, prefixVariable("Region (start of the postcode)", f, 1))
 	}
 	return variables

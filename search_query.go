@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/table"
@@ -28,7 +29,7 @@ func querySchema(stored *schema.Schema) *schema.Schema {
 				whole.DateOrder, whole.Female = cmp.Or(whole.DateOrder, c.DateOrder), cmp.Or(whole.Female, c.Female)
 			}
 		}
-		if field.Kind == schema.BirthDate {
+		if field.Kind == kind.BirthDate {
 			whole.Role, whole.DateOrder = schema.RoleBirthDate, cmp.Or(whole.DateOrder, date.YMD)
 		}
 		columns = append(columns, whole)
@@ -76,7 +77,7 @@ func (s *seeker) readQuery(query map[string]string) (err error) {
 // Digits and single letters pass, because registers have their own for "unknown".
 func (s *seeker) checkCodes() error {
 	for f, field := range s.query.Fields {
-		coded := field.Kind == schema.Sex || field.Kind == schema.Municipality || field.Kind == schema.BirthDate
+		coded := field.Kind == kind.Sex || field.Kind == kind.Municipality || field.Kind == kind.BirthDate
 		if !coded || len(s.record.Field(f)) > 0 {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -120,7 +121,7 @@ func (s *seeker) seek(limit int) ([]Match, error) {
 	filled, name := 0, clean.Name(nil)
 	for f, field := range s.query.Fields {
 		if value := s.record.Field(f); len(value) > 0 {
-			if filled++; field.Kind == schema.Name {
+			if filled++; field.Kind == kind.Name {
 				name = value
 			}
 		}

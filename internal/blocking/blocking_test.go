@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
@@ -14,9 +14,9 @@ import (
 func randomPlan(random *rand.Rand) *Plan {
 	p := &Plan{Need: random.Uint32N(70), Floor: random.Int32N(80) - 40}
 	for field := range 1 + random.IntN(10) {
-		kind := schema.Kind(random.IntN(int(schema.Text) + 1))
-		for _, part := range partsOf(kind) {
-			p.Lanes = append(p.Lanes, Lane{field, kind, part})
+		k := kind.Kind(random.IntN(int(kind.Text) + 1))
+		for _, part := range partsOf(k) {
+			p.Lanes = append(p.Lanes, Lane{field, k, part})
 		}
 	}
 	p.Lanes = p.Lanes[:min(len(p.Lanes), Lanes)]
@@ -101,7 +101,7 @@ func TestCrowdedKeyHasBoundedWorkAndStillFindsItsRow(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 4))
 	plan := &Plan{Keys: []Key{{{Lane: 0, Mask: math.MaxUint32}}}, Need: 10, Floor: -100}
 	for field := range 4 {
-		plan.Lanes = append(plan.Lanes, Lane{field, schema.Category, wholeCode})
+		plan.Lanes = append(plan.Lanes, Lane{field, kind.Category, wholeCode})
 	}
 	sketches := make([]Sketch, 20_000)
 	for i := range sketches {

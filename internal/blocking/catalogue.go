@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Reach says how little a key of a stored index asks of a query.
@@ -27,8 +27,8 @@ const storedKeys = 14
 // keys refuse those, since they would return a crowd. These end early, and the
 // atoms after the end sort the crowd by what else the query may have.
 func (p *Plan) catalogue() (named, worded []Key) {
-	atom := func(kind schema.Kind, part Part) Key {
-		lane := slices.IndexFunc(p.Lanes, func(l Lane) bool { return l.Kind == kind && l.Part == part })
+	atom := func(k kind.Kind, part Part) Key {
+		lane := slices.IndexFunc(p.Lanes, func(l Lane) bool { return l.Kind == k && l.Part == part })
 		if lane < 0 {
 			return nil
 		}
@@ -37,14 +37,14 @@ func (p *Plan) catalogue() (named, worded []Key) {
 	head := func(of Key) Key { return Key{{Lane: of[0].Lane, Mask: headByte, Worth: 1}} }
 	end := func(of Key) Key { return Key{{Lane: of[0].Lane, Worth: rarityByte}} }
 
-	if first := atom(schema.Number, firstHalf); first != nil {
-		named = append(named, slices.Concat(first, atom(schema.Number, secondHalf), end(first)))
+	if first := atom(kind.Number, firstHalf); first != nil {
+		named = append(named, slices.Concat(first, atom(kind.Number, secondHalf), end(first)))
 	}
-	given, last := atom(schema.Name, givenName), atom(schema.Name, surname)
-	birth := slices.Concat(atom(schema.BirthDate, birthYear), atom(schema.BirthDate, birthday))
+	given, last := atom(kind.Name, givenName), atom(kind.Name, surname)
+	birth := slices.Concat(atom(kind.BirthDate, birthYear), atom(kind.BirthDate, birthday))
 	if given != nil && last != nil {
 		named = append(named,
-			slices.Concat(given, last, end(given), atom(schema.Name, secondName)),
+			slices.Concat(given, last, end(given), atom(kind.Name, secondName)),
 			slices.Concat(given, last, end(given), birth),
 			slices.Concat(head(given), last, end(last), birth),
 			slices.Concat(head(last), given, end(given), birth))

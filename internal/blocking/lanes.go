@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -32,17 +33,17 @@ var traits = [...]trait{
 	municipality: {partial: 0, penalty: 6, head: 7, mistyped: 0.14, replaced: 0.06},
 }
 
-func partsOf(kind schema.Kind) []Part {
-	switch kind {
-	case schema.Name, schema.ParentName:
+func partsOf(k kind.Kind) []Part {
+	switch spec := k.Spec(); {
+	case spec.Comparator == kind.Names:
 		return []Part{givenName, secondName, surname}
-	case schema.BirthDate:
+	case spec.Comparator == kind.Dates:
 		return []Part{birthYear, birthday}
-	case schema.Number:
+	case spec.Personal:
 		return []Part{firstHalf, secondHalf}
-	case schema.Municipality:
+	case spec.Comparator == kind.Areas:
 		return []Part{municipality}
-	case schema.Sex, schema.Category:
+	case spec.Comparator == kind.Equality:
 		return []Part{wholeCode}
 	}
 	return []Part{wholeText}

@@ -1,6 +1,8 @@
 package blocking
 
-import "github.com/bloomlink/bloomlink/internal/schema"
+import (
+	"github.com/bloomlink/bloomlink/internal/kind"
+)
 
 // screen gives a pair of sketches a rough match weight, in half bits, so that
 // only promising pairs are compared in full.
@@ -34,7 +36,7 @@ func newScreen(lanes []Lane) *screen {
 				found++
 			}
 		}
-		if lane.Kind == schema.Name && lane.Part == givenName || lane.Part == birthday || lane.Kind == schema.Number {
+		if lane.Kind == kind.Name && lane.Part == givenName || lane.Part == birthday || lane.Kind.Spec().Personal {
 			s.personal = append(s.personal, i)
 		}
 	}

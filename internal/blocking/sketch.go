@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
-	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // Lanes is the number of values in a Sketch.
@@ -45,9 +45,9 @@ const (
 
 // Lane says what one lane of the sketches holds.
 type Lane struct {
-	Field int         `json:"Field"`
-	Kind  schema.Kind `json:"Kind"`
-	Part  Part        `json:"Part"`
+	Field int       `json:"Field"`
+	Kind  kind.Kind `json:"Kind"`
+	Part  Part      `json:"Part"`
 }
 
 // Sketcher makes sketches. It serves one goroutine.
@@ -119,7 +119,7 @@ func (s *Sketcher) Sketch(sketch *Sketch, record clean.Record) {
 // promise a rarity that it does not add.
 func (s *Sketcher) dropInherited(sketch *Sketch) {
 	for i, lane := range s.lanes {
-		for own := 0; lane.Kind == schema.ParentName && lane.Part != givenName && s.lanes[own].Kind == schema.Name; own++ {
+		for own := 0; lane.Kind == kind.ParentName && lane.Part != givenName && s.lanes[own].Kind == kind.Name; own++ {
 			if sketch[i]>>8 == sketch[own]>>8 {
 				sketch[i] = 0
 			}

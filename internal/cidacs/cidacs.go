@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
@@ -52,11 +53,11 @@ func NewScorer(fields []schema.Field, weights map[string]float64) (*Scorer, erro
 
 func shippedWeight(field schema.Field) (weight float64, ok bool) {
 	switch {
-	case field.Kind == schema.Name, field.Kind == schema.BirthDate, field.Kind == schema.ParentName && field.Name == "mother":
+	case field.Kind == kind.Name, field.Kind == kind.BirthDate, field.Kind == kind.ParentName && field.Name == "mother":
 		return 1, true
-	case field.Kind == schema.Sex:
+	case field.Kind == kind.Sex:
 		return 0.5, true
-	case field.Kind == schema.Municipality:
+	case field.Kind == kind.Municipality:
 		return 0.12, true
 	}
 	return 0, false

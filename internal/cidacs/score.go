@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Penalties, in hundredths. A total of doubledFrom or more is doubled.
@@ -23,7 +23,7 @@ func (s *Scorer) score(query, candidate *spelling) float32 {
 			weights += a.weight
 		case a.Kind.IsName():
 			penalty += namePenalty
-		case a.Kind == schema.BirthDate:
+		case a.Kind == kind.BirthDate:
 			penalty += datePenalty
 		}
 	}
@@ -37,17 +37,17 @@ func (s *Scorer) score(query, candidate *spelling) float32 {
 	return float32(math.Round(1e6*(sum/weights-float64(penalty)/100)) / 1e6)
 }
 
-func similarity(kind schema.Kind, x, y []byte) float64 {
+func similarity(k kind.Kind, x, y []byte) float64 {
 	const stateDigits = 2
 	switch {
 	case bytes.Equal(x, y):
 		return 1
-	case kind.IsName():
+	case k.IsName():
 		return float64(jaroWinkler(x, y))
-	case kind == schema.BirthDate:
+	case k == kind.BirthDate:
 		shorter := min(len(x), len(y))
 		return float64(shorter-differences(x, y)) / float64(shorter)
-	case kind == schema.Municipality && commonPrefix(x, y) >= stateDigits:
+	case k == kind.Municipality && commonPrefix(x, y) >= stateDigits:
 		return 1.0 / 3
 	}
 	return 0
@@ -71,11 +71,11 @@ func (s *Scorer) stage(query, candidate *spelling, score float32) compare.Stage 
 }
 
 // hits reports whether the exact step's query for x finds y.
-func hits(kind schema.Kind, x, y []byte) bool {
+func hits(k kind.Kind, x, y []byte) bool {
 	switch {
-	case kind.IsName():
+	case k.IsName():
 		return hasPhrase(y, x)
-	case kind == schema.Municipality && len(x) == len(y):
+	case k == kind.Municipality && len(x) == len(y):
 		n, at := differences(x, y), commonPrefix(x, y)
 		return n <= 1 || n == 2 && x[at] == y[at+1] && x[at+1] == y[at]
 	}

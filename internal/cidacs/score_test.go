@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
@@ -14,8 +15,8 @@ import (
 )
 
 var register = &schema.Schema{
-	Fields: []schema.Field{{Name: "name", Kind: schema.Name}, {Name: "mother", Kind: schema.ParentName},
-		{Name: "birth_date", Kind: schema.BirthDate}, {Name: "sex", Kind: schema.Sex}, {Name: "municipality", Kind: schema.Municipality}},
+	Fields: []schema.Field{{Name: "name", Kind: kind.Name}, {Name: "mother", Kind: kind.ParentName},
+		{Name: "birth_date", Kind: kind.BirthDate}, {Name: "sex", Kind: kind.Sex}, {Name: "municipality", Kind: kind.Municipality}},
 	Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}, {Role: schema.RoleFullName, Field: "mother"},
 		{Role: schema.RoleBirthDate, Field: "birth_date", DateOrder: "dmy"}, {Role: schema.RoleSex, Field: "sex"}, {Role: schema.RoleMunicipality, Field: "municipality"}}}},
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -79,7 +80,7 @@ func (sp *Speller) spell(s *spelling, record clean.Record, label rows.Label) {
 			if sp.addName(s, sp.names[i].whole); len(s.text) == start {
 				sp.addName(s, sp.names[i].parts)
 			}
-		case a.Kind == schema.BirthDate:
+		case a.Kind == kind.BirthDate:
 			s.text = appendDate(s.text, clean.Date(field[0]))
 		default:
 			s.text = append(s.text, clean.Text(field)...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -31,10 +32,10 @@ type Comparer struct {
 
 // NewComparer returns a Comparer that follows the rules.
 func NewComparer(rules Rules) *Comparer {
-	kind := func(kind schema.Kind) int {
-		return slices.IndexFunc(rules.Fields, func(f schema.Field) bool { return f.Kind == kind })
+	k := func(k kind.Kind) int {
+		return slices.IndexFunc(rules.Fields, func(f schema.Field) bool { return f.Kind == k })
 	}
-	c := &Comparer{Rules: rules, pattern: make(Pattern, len(rules.Features)), name: kind(schema.Name), sex: kind(schema.Sex)}
+	c := &Comparer{Rules: rules, pattern: make(Pattern, len(rules.Features)), name: k(kind.Name), sex: k(kind.Sex)}
 	for i := range rules.Features {
 		if f := &rules.Features[i]; f.Parent >= 0 || f.ImpliedByName != [3]float32{} && c.name == 0 {
 			c.dependents = append(c.dependents, i)
@@ -57,18 +58,18 @@ func (c *Comparer) Compare(x, y clean.Record) Pattern {
 		}
 		field := &c.Frequencies[feature.Field]
 		switch feature.Kind {
-		case schema.Name:
+		case kind.Name:
 			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
 			names.compare(a, b)
 			names.compareSuffixes(a, b)
 			c.pattern[i+int(Surname)].Context = c.sexOf(x, y)
-		case schema.ParentName:
+		case kind.ParentName:
 			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
 			if c.name >= 0 {
 				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
 			}
 			names.compare(a, b)
-		case schema.BirthDate:
+		case kind.BirthDate:
 			compareDates(c.pattern[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
 		default:
 			c.pattern[i] = c.compareValues(feature, field, a, b)
@@ -135,9 +136,9 @@ func (r *Rules) Stage(x, y clean.Record) Stage {
 
 // Usable reports whether a record has anything that a link could rest on.
 func (r *Rules) Usable(record clean.Record) bool {
-	named := r.Fields[0].Kind == schema.Name
+	named := r.Fields[0].Kind == kind.Name
 	for f, field := range r.Fields {
-		if len(record.Field(f)) > 0 && (!named || Identifying(field.Kind)) {
+		if len(record.Field(f)) > 0 && (!named || field.Kind.Spec().Identifies) {
 			return true
 		}
 	}
@@ -146,6 +147,9 @@ func (r *Rules) Usable(record clean.Record) bool {
 
 // Restore readies rules that were read from a file, and reports whether they are safe to use.
 func (r *Rules) Restore() bool {
+	if slices.ContainsFunc(r.Fields, func(f schema.Field) bool { return !f.Kind.Valid() }) {
+		return false
+	}
 	if len(r.Fields) == 0 || len(r.Frequencies) != len(r.Fields) || !slices.EqualFunc(r.Features, Features(r.Fields), func(got, want Feature) bool {
 		return got.Field == want.Field && got.Kind == want.Kind && got.Aspect == want.Aspect && got.Parent < len(r.Features)
 	}) {

@@ -7,14 +7,15 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // comparing returns a function that compares two cells with the built-in chances.
-func comparing(t *testing.T, kind schema.Kind, role schema.Role) func(x, y string) Pattern {
-	fields := []schema.Field{{Name: "f", Kind: kind}}
+func comparing(t *testing.T, k kind.Kind, role schema.Role) func(x, y string) Pattern {
+	fields := []schema.Field{{Name: "f", Kind: k}}
 	frequencies, err := frequency.Count(parallel.Pool{Context: t.Context(), Workers: 1}, fields, [][]frequency.Person{nil})
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +42,7 @@ func checkLevels(t *testing.T, compare func(x, y string) Pattern, first Aspect, 
 }
 
 func TestNameLevels(t *testing.T) {
-	checkLevels(t, comparing(t, schema.Name, schema.RoleFullName), GivenName, []levelCase{
+	checkLevels(t, comparing(t, kind.Name, schema.RoleFullName), GivenName, []levelCase{
 		{"João Tavares", "JOAO TAVARES", GivenName, Exact},
 		{"Luiz Tavares", "Luis Tavares", GivenName, SameSound},
 		{"Helena Tavares", "Helnea Tavares", GivenName, OneEdit},
@@ -65,7 +66,7 @@ func TestNameLevels(t *testing.T) {
 }
 
 func TestOnlyTwoMiddleNamesCount(t *testing.T) {
-	compare := comparing(t, schema.Name, schema.RoleFullName)
+	compare := comparing(t, kind.Name, schema.RoleFullName)
 	chance := func(name string) float32 { return compare(name, name)[MiddleNames].Chance }
 	one, two, five := chance("Ana Prado Luz"), chance("Ana Prado Lima Luz"), chance("Ana Prado Lima Reis Melo Paz Luz")
 	if two >= one || five != two {
@@ -74,7 +75,7 @@ func TestOnlyTwoMiddleNamesCount(t *testing.T) {
 }
 
 func TestNameCountsForNoMoreThanItsFrequency(t *testing.T) {
-	fields := []schema.Field{{Name: "f", Kind: schema.Name}}
+	fields := []schema.Field{{Name: "f", Kind: kind.Name}}
 	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "f"}}}}}, 0)
 	var people []frequency.Person
 	for i := range 1000 {
@@ -92,7 +93,7 @@ func TestNameCountsForNoMoreThanItsFrequency(t *testing.T) {
 }
 
 func TestDateLevels(t *testing.T) {
-	checkLevels(t, comparing(t, schema.BirthDate, schema.RoleBirthDate), WholeDate, []levelCase{
+	checkLevels(t, comparing(t, kind.BirthDate, schema.RoleBirthDate), WholeDate, []levelCase{
 		{"1984-03-07", "1984-03-07", WholeDate, Exact},
 		{"1984-03-07", "1984-07-03", WholeDate, Swapped},
 		{"1984-03-07", "1984-03-17", WholeDate, DayOther},
@@ -113,17 +114,17 @@ func TestDateLevels(t *testing.T) {
 func TestComparingIsSymmetricAndHasAChance(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct {
-		kind  schema.Kind
+		k     kind.Kind
 		role  schema.Role
 		words string
 	}{
-		{schema.Name, schema.RoleFullName, "Ana Helena Helnea H Luiz Luis Prado Pardo Tavares Lima Filho"},
-		{schema.Address, schema.RoleAddress, "Rua Prado Pardo Lima 12 13 7"},
-		{schema.Contact, schema.RoleContact, "ana prado pardo 12 13"},
-		{schema.Number, schema.RoleNumber, "12 21 13 4567 4568"},
-		{schema.Postcode, schema.RolePostcode, "12 21 13 AB"},
+		{kind.Name, schema.RoleFullName, "Ana Helena Helnea H Luiz Luis Prado Pardo Tavares Lima Filho"},
+		{kind.Address, schema.RoleAddress, "Rua Prado Pardo Lima 12 13 7"},
+		{kind.Contact, schema.RoleContact, "ana prado pardo 12 13"},
+		{kind.Number, schema.RoleNumber, "12 21 13 4567 4568"},
+		{kind.Postcode, schema.RolePostcode, "12 21 13 AB"},
 	} {
-		compare, words := comparing(t, c.kind, c.role), strings.Fields(c.words)
+		compare, words := comparing(t, c.k, c.role), strings.Fields(c.words)
 		cell := func() (cell string) {
 			for _, i := range random.Perm(len(words))[:1+random.IntN(2)] {
 				cell += words[i] + " "

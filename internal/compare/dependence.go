@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
-	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
@@ -58,7 +58,7 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 	counts := make([]levelCounts, len(r.Features))
 	err := pool.Each(len(r.Features), func(worker, parent int) {
 		f := &r.Features[parent]
-		if f.Aspect == Value && f.Kind != schema.Number || f.Aspect == Year || f.Kind == schema.Name && f.Aspect <= Surname {
+		if f.Aspect == Value && !f.Kind.Spec().Personal || f.Aspect == Year || f.Kind == kind.Name && f.Aspect <= Surname {
 			counts[parent] = comparer(worker).countSharing(parent, files)
 		}
 	})
@@ -68,7 +68,7 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 	}
 	for child := range r.Features {
 		f := &r.Features[child]
-		if f.Aspect != Value || f.Kind == schema.Number {
+		if f.Aspect != Value || f.Kind.Spec().Personal {
 			continue
 		}
 		for parent, count := range counts {
@@ -81,7 +81,7 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 			implied := float32((agreed - expected) / (pairs - expected + 1))
 			switch {
 			case agreed < expected+5+float64(4*math.Sqrt(expected)):
-			case r.Features[parent].Kind == schema.Name:
+			case r.Features[parent].Kind == kind.Name:
 				// What a surname says of an address is left to the classes of relatives.
 				if implied >= 0.1 && collisions[child] >= 0.01 {
 					f.ImpliedByName[parent] = implied
@@ -151,8 +151,8 @@ func (c *Comparer) lookLikeStrangers(pattern Pattern, aside int) bool {
 	personal, differing := 0, 0
 	for i, outcome := range pattern {
 		f := &c.Features[i]
-		ownName := f.Kind == schema.Name && (f.Aspect == GivenName || f.Aspect == Surname)
-		if i == aside || !ownName && f.Aspect != WholeDate && f.Aspect != Year && f.Kind != schema.Number {
+		ownName := f.Kind == kind.Name && (f.Aspect == GivenName || f.Aspect == Surname)
+		if i == aside || !ownName && f.Aspect != WholeDate && f.Aspect != Year && !f.Kind.Spec().Personal {
 			continue
 		}
 		if f.Aspect != Year && f.Field != c.Features[aside].Field || ownName { // a year stands in for its date
@@ -162,5 +162,5 @@ func (c *Comparer) lookLikeStrangers(pattern Pattern, aside int) bool {
 			differing++
 		}
 	}
-	return differing >= min(personal, 2) || personal == 1 && c.Features[0].Kind != schema.Name
+	return differing >= min(personal, 2) || personal == 1 && c.Features[0].Kind != kind.Name
 }

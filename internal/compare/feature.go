@@ -1,6 +1,9 @@
 package compare
 
-import "github.com/bloomlink/bloomlink/internal/schema"
+import (
+	"github.com/bloomlink/bloomlink/internal/kind"
+	"github.com/bloomlink/bloomlink/internal/schema"
+)
 
 // Aspect says which side of a field a feature looks at.
 type Aspect uint8
@@ -21,9 +24,9 @@ const (
 
 // Feature is one piece of evidence about a pair.
 type Feature struct {
-	Field  int         `json:"Field"`
-	Kind   schema.Kind `json:"Kind"`
-	Aspect Aspect      `json:"Aspect"`
+	Field  int       `json:"Field"`
+	Kind   kind.Kind `json:"Kind"`
+	Aspect Aspect    `json:"Aspect"`
 	// Parent is the feature whose agreement makes strangers agree on this one,
 	// or -1. Implied is the share of those strangers for whom it does.
 	Parent  int     `json:"Parent"`
@@ -42,11 +45,11 @@ func Features(fields []schema.Field) []Feature {
 	for f, field := range fields {
 		first, last := Value, Value
 		switch field.Kind {
-		case schema.Name:
+		case kind.Name:
 			first, last = GivenName, Suffix
-		case schema.ParentName:
+		case kind.ParentName:
 			first, last = GivenName, Surname
-		case schema.BirthDate:
+		case kind.BirthDate:
 			first, last = WholeDate, Day
 		}
 		for aspect := first; aspect <= last; aspect++ {
@@ -66,15 +69,10 @@ func (f *Feature) Label(fields []schema.Field) string {
 
 // Identifies reports whether agreement on the feature points to a person or a
 // household, as a birth date, a sex or a place does not.
-func (f *Feature) Identifies() bool { return Identifying(f.Kind) && f.Aspect != Suffix }
-
-// Identifying is Identifies for a kind of field.
-func Identifying(kind schema.Kind) bool {
-	return kind.IsName() || kind == schema.Number || kind == schema.Address || kind == schema.Contact
-}
+func (f *Feature) Identifies() bool { return f.Kind.Spec().Identifies && f.Aspect != Suffix }
 
 // guessChances serves files too small to draw random pairs from.
-func guessChances(kind schema.Kind, aspect Aspect) [Levels]float32 {
+func guessChances(k kind.Kind, aspect Aspect) [Levels]float32 {
 	switch {
 	case aspect == GivenName || aspect == Surname:
 		return [Levels]float32{Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02, Different: 0.96}
@@ -88,16 +86,14 @@ func guessChances(kind schema.Kind, aspect Aspect) [Levels]float32 {
 		return [Levels]float32{Different: 0.7}
 	case aspect != Value:
 		return [Levels]float32{Different: 0.93}
-	case kind == schema.Sex:
-		return [Levels]float32{Exact: 0.5, Different: 0.5}
-	case kind == schema.Category:
-		return [Levels]float32{Exact: 0.2, Different: 0.8}
-	case kind == schema.Municipality:
-		return [Levels]float32{Exact: 0.01, Different: 0.9}
-	case kind == schema.Number || kind == schema.Contact:
-		return [Levels]float32{OneEdit: 1e-5, TwoEdits: 2e-4, SameArea: 0.003, Similar: 0.003, Faint: 0.05, Different: 0.99}
-	case kind == schema.Postcode:
-		return [Levels]float32{Exact: 0.001, OneEdit: 0.01, TwoEdits: 0.01, Similar: 0.01, SameArea: 0.05, Different: 0.93}
 	}
-	return [Levels]float32{Exact: 0.001, OneEdit: 2e-4, TwoEdits: 3e-4, OtherNumber: 0.002, Part: 0.001, Similar: 0.003, Faint: 0.03, Different: 0.96}
+	return ByLevel(k.Spec().U)
+}
+
+// ByLevel lays out the priors of a kind of field by level.
+func ByLevel(p kind.Levels) [Levels]float32 {
+	return [Levels]float32{
+		Exact: p.Exact, OneEdit: p.OneEdit, TwoEdits: p.TwoEdits, OtherNumber: p.OtherNumber, Part: p.Part,
+		Similar: p.Similar, Faint: p.Faint, SameArea: p.SameArea, Different: p.Different,
+	}
 }

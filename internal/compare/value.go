@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
-	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // compareValues compares a field that is neither a name nor a date.
@@ -15,15 +15,15 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 		return Outcome{Level: Exact, Chance: field.Whole.Share(clean.Hash(a))}
 	}
 	level := Different
-	switch feature.Kind {
-	case schema.Municipality:
+	switch comparator := feature.Kind.Spec().Comparator; comparator {
+	case kind.Areas:
 		if state := frequency.State(a); state == frequency.State(b) {
 			return Outcome{Level: SameArea, Chance: max(field.State.Share(state)-field.Whole.Share(clean.Hash(a)), field.State.Share(state)/4)}
 		}
-	case schema.Number, schema.Postcode:
+	case kind.Codes:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))
-	case schema.Address, schema.Contact, schema.Text:
-		level = c.relateTexts(clean.Text(a), clean.Text(b), feature.Kind)
+	case kind.Addresses, kind.Texts:
+		level = c.relateTexts(clean.Text(a), clean.Text(b), comparator)
 	}
 	outcome := feature.plain(level)
 	if level.Agrees() {
@@ -47,11 +47,11 @@ func (c *Comparer) relateCodes(x, y []byte) Level {
 	return Different
 }
 
-func (c *Comparer) relateTexts(x, y []byte, kind schema.Kind) Level {
+func (c *Comparer) relateTexts(x, y []byte, comparator kind.Comparator) Level {
 	if len(x) > len(y) {
 		x, y = y, x
 	}
-	if kind == schema.Address && onlyNumbersDiffer(x, y) {
+	if comparator == kind.Addresses && onlyNumbersDiffer(x, y) {
 		return OtherNumber
 	}
 	edits := len(y)

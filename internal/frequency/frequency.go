@@ -5,6 +5,7 @@ package frequency
 import (
 	"math"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
@@ -71,8 +72,8 @@ func (f *Field) Tables() []*Table {
 }
 
 // Key returns the value under which a whole field is counted.
-func Key(kind schema.Kind, value []uint64) uint64 {
-	if kind == schema.BirthDate {
+func Key(k kind.Kind, value []uint64) uint64 {
+	if k == kind.BirthDate {
 		return value[0]
 	}
 	return clean.Hash(value)
@@ -104,18 +105,18 @@ type fieldTally struct {
 	whole, year, month, day, birthday, state *tally
 }
 
-func countField(f int, kind schema.Kind, people []Person) fieldTally {
+func countField(f int, k kind.Kind, people []Person) fieldTally {
 	var t fieldTally
 	for _, each := range []**tally{&t.words[Given], &t.words[Middle], &t.words[Surname], &t.whole, &t.year, &t.month, &t.day, &t.birthday, &t.state} {
 		*each = newTally(0)
 	}
-	switch kind {
-	case schema.Name, schema.ParentName:
+	switch k.Spec().Comparator {
+	case kind.Names:
 		t.whole = newTally(min(len(people), heapSample))
 		for place := range t.words {
 			t.words[place] = newTally(len(people) / 4)
 		}
-	case schema.BirthDate:
+	case kind.Dates:
 		t.whole = newTally(min(len(people), 40_000))
 	}
 	for person, records := range people {
@@ -129,18 +130,18 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 			if len(value) == 0 {
 				continue
 			}
-			if !kind.IsName() || person < heapSample {
-				count(t.whole, Key(kind, value))
+			if !k.IsName() || person < heapSample {
+				count(t.whole, Key(k, value))
 			}
-			switch kind {
-			case schema.Name, schema.ParentName:
+			switch k.Spec().Comparator {
+			case kind.Names:
 				name := clean.Name(value)
 				count(t.words[Given], uint64(name.Given()))
 				count(t.words[Surname], uint64(name.Surname()))
 				for _, word := range name.Middle() {
 					count(t.words[Middle], word)
 				}
-			case schema.BirthDate:
+			case kind.Dates:
 				date := clean.Date(value[0])
 				count(t.year, uint64(date.Year()))
 				count(t.month, uint64(date.Month()))
@@ -148,7 +149,7 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 				if date.Month() != 0 && date.Day() != 0 {
 					count(t.birthday, Birthday(date))
 				}
-			case schema.Municipality:
+			case kind.Areas:
 				count(t.state, State(value))
 			}
 		}
@@ -156,16 +157,9 @@ func countField(f int, kind schema.Kind, people []Person) fieldTally {
 	return t
 }
 
-// guesses holds the built-in chance that two strangers agree on a whole value.
-var guesses = [...]float64{
-	schema.Name: 1e-6, schema.ParentName: 1e-6, schema.BirthDate: 1.0 / 25000, schema.Sex: 0.5,
-	schema.Municipality: 0.01, schema.Address: 1e-5, schema.Postcode: 1e-3, schema.Number: 1e-7,
-	schema.Contact: 1e-6, schema.Category: 0.2, schema.Text: 0.01,
-}
-
 var wordGuesses = [places]float64{Given: 1.0 / 250, Middle: 1.0 / 100, Surname: 1.0 / 700}
 
-func newField(kind schema.Kind, files []fieldTally) Field {
+func newField(k kind.Kind, files []fieldTally) Field {
 	table := func(guess float64, of func(fieldTally) *tally) Table {
 		tallies := make([]*tally, len(files))
 		for i, file := range files {
@@ -176,14 +170,14 @@ func newField(kind schema.Kind, files []fieldTally) Field {
 	sound := func(word uint64) uint64 { return uint64(clean.Word(word).Sound()) }
 	initial := func(word uint64) uint64 { return uint64(clean.Word(word).Prefix(1)) }
 	f := Field{
-		Whole:    table(guesses[kind], func(t fieldTally) *tally { return t.whole }),
+		Whole:    table(k.Spec().Collision, func(t fieldTally) *tally { return t.whole }),
 		Year:     table(1.0/70, func(t fieldTally) *tally { return t.year }),
 		Month:    table(1.0/12, func(t fieldTally) *tally { return t.month }),
 		Day:      table(1.0/30, func(t fieldTally) *tally { return t.day }),
 		Birthday: table(1.0/365, func(t fieldTally) *tally { return t.birthday }),
 		State:    table(0.1, func(t fieldTally) *tally { return t.state }),
 	}
-	if kind == schema.BirthDate {
+	if k == kind.BirthDate {
 		f.Whole.keep(func(date uint64, share float32) bool { return share > 2*f.evenDate(clean.Date(date)) })
 	}
 	for place, guess := range wordGuesses {

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 // count takes the frequencies of a column in which each person has so many rows.
-func count(t *testing.T, kind schema.Kind, role schema.Role, cells []string, rows int) ([]Field, []Person) {
-	fields := []schema.Field{{Name: "f", Kind: kind}}
+func count(t *testing.T, k kind.Kind, role schema.Role, cells []string, rows int) ([]Field, []Person) {
+	fields := []schema.Field{{Name: "f", Kind: k}}
 	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
 	var people []Person
 	for _, cell := range cells {
@@ -28,7 +29,7 @@ func count(t *testing.T, kind schema.Kind, role schema.Role, cells []string, row
 
 func TestOnlyValuesOfTenPeopleAreHeld(t *testing.T) {
 	for people, want := range map[int]bool{1: false, 9: false, 10: true} {
-		frequencies, _ := count(t, schema.Name, schema.RoleFullName, slices.Repeat([]string{"Helena Prado Tavares"}, people), 50)
+		frequencies, _ := count(t, kind.Name, schema.RoleFullName, slices.Repeat([]string{"Helena Prado Tavares"}, people), 50)
 		if held := slices.ContainsFunc(frequencies[0].Tables(), func(table *Table) bool { return len(table.Values) > 0 }); held != want {
 			t.Errorf("a name of %d people: held is %v", people, held)
 		}
@@ -37,21 +38,21 @@ func TestOnlyValuesOfTenPeopleAreHeld(t *testing.T) {
 
 func TestHeapedValueIsBlanked(t *testing.T) {
 	for _, c := range []struct {
-		kind schema.Kind
+		k    kind.Kind
 		role schema.Role
 		heap string
 		want bool
 	}{
-		{schema.BirthDate, schema.RoleBirthDate, "1971-05-09", true},
-		{schema.Number, schema.RoleNumber, "70707171", true},
-		{schema.Name, schema.RoleFullName, "Awaiting Paperwork", true},
-		{schema.Category, schema.RoleCategory, "Recife", false},
+		{kind.BirthDate, schema.RoleBirthDate, "1971-05-09", true},
+		{kind.Number, schema.RoleNumber, "70707171", true},
+		{kind.Name, schema.RoleFullName, "Awaiting Paperwork", true},
+		{kind.Category, schema.RoleCategory, "Recife", false},
 	} {
 		cells := slices.Repeat([]string{c.heap}, 100)
 		for i := range 2000 {
 			cells = append(cells, fmt.Sprintf("%d-%02d-%02d", 1940+i%61, 1+i%12, 1+i%25))
 		}
-		frequencies, people := count(t, c.kind, c.role, cells, 1)
+		frequencies, people := count(t, c.k, c.role, cells, 1)
 		if blanked := len(Blank(frequencies, people[0][0]).Field(0)) == 0; blanked != c.want || len(frequencies[0].Placeholders) > 1 {
 			t.Errorf("%q: blanked is %v, with %d placeholders", c.heap, blanked, len(frequencies[0].Placeholders))
 		}

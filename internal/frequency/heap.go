@@ -3,6 +3,7 @@ package frequency
 import (
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -28,7 +29,7 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 	found := false
 	for f := range fields {
 		field := &frequencies[f]
-		if !slices.ContainsFunc(field.Whole.Shares, func(share float32) bool { return share >= least }) || !canHeap(fields[f].Kind) {
+		if !slices.ContainsFunc(field.Whole.Shares, func(share float32) bool { return share >= least }) || !fields[f].Kind.Spec().Heaps {
 			continue
 		}
 		judged := map[uint64]bool{}
@@ -43,7 +44,7 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 				continue
 			}
 			judged[hash] = true
-			if field.isHeap(fields[f].Kind, value, share) && (f == 0 || fields[0].Kind != schema.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
+			if field.isHeap(fields[f].Kind, value, share) && (f == 0 || fields[0].Kind != kind.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
 				field.Placeholders, found = append(field.Placeholders, hash), true
 			}
 		}
@@ -71,20 +72,14 @@ func onePersonHas(people []Person, f int, value, placeholderNames []uint64) bool
 	return 2*most > bearers
 }
 
-// canHeap is false for fields such as a city, where one value may fairly
-// dominate and its frequency makes it weak.
-func canHeap(kind schema.Kind) bool {
-	return kind.IsName() || kind == schema.BirthDate || kind == schema.Number || kind == schema.Contact
-}
-
-func (f *Field) isHeap(kind schema.Kind, value []uint64, share float32) bool {
-	switch kind {
-	case schema.Name, schema.ParentName:
+func (f *Field) isHeap(k kind.Kind, value []uint64, share float32) bool {
+	switch k {
+	case kind.Name, kind.ParentName:
 		// Real words also occur in other names.
 		name := clean.Name(value)
 		return name.Surname() != 0 && 2*share > f.Words[Given].Share(uint64(name.Given())) &&
 			2*share > f.Words[Surname].Share(uint64(name.Surname()))
-	case schema.BirthDate:
+	case kind.BirthDate:
 		// The rest of the year, and the birthday in other years, set what to expect.
 		date := clean.Date(value[0])
 		year := max(f.Year.Share(uint64(date.Year()))-share, 0)

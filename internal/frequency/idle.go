@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -30,21 +31,21 @@ func FindIdle(fields []schema.Field, files [][]clean.Record) []bool {
 	plain := 0
 	for f, field := range fields {
 		// An address is seldom typed twice alike, and still tells.
-		if field.Kind >= schema.Municipality && field.Kind != schema.Address {
+		if !field.Kind.Spec().Single {
 			tried = append(tried, f)
 		}
-		if field.Kind >= schema.Category {
+		if field.Kind.Spec().Generic {
 			plain++
 		}
 	}
-	if fields[0].Kind != schema.Name || len(tried) <= fewDoubtful {
+	if fields[0].Kind != kind.Name || len(tried) <= fewDoubtful {
 		return nil
 	}
 	pairs, steady, idle := surePairs(fields, files), make([]float64, len(fields)), make([]bool, len(fields))
 	for _, f := range tried {
 		// The more columns that nothing explains, the fewer of them are about the person.
 		guess := 0.9
-		if fields[f].Kind >= schema.Category {
+		if fields[f].Kind.Spec().Generic {
 			guess = min(guess, fewDoubtful/float64(plain))
 		}
 		steady[f] = steadiness(pairs, f, len(fields), guess)

@@ -1,6 +1,7 @@
 package frequency
 
 import (
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -21,12 +22,12 @@ func People(fields []schema.Field, records []clean.Record) []Person {
 // birth date or else its personal number, or zero if it lacks those.
 func Identity(fields []schema.Field, record clean.Record) uint64 {
 	name := clean.Name(record.Field(0))
-	if fields[0].Kind != schema.Name || len(name) == 0 || name.Given() == 0 || name.Surname() == 0 {
+	if fields[0].Kind != kind.Name || len(name) == 0 || name.Given() == 0 || name.Surname() == 0 {
 		return 0
 	}
 	for f, field := range fields {
 		value := record.Field(f)
-		if len(value) > 0 && (field.Kind == schema.Number || field.Kind == schema.BirthDate && clean.Date(value[0]).Whole()) {
+		if len(value) > 0 && (field.Kind.Spec().Personal || field.Kind == kind.BirthDate && clean.Date(value[0]).Whole()) {
 			return clean.Hash(name) ^ clean.Hash(value)*golden
 		}
 	}

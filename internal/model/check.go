@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Objection returns how a trained model offends common sense, or "" if it does not.
@@ -13,7 +13,7 @@ func (m *Model) Objection(sample *Sample) string {
 	if !m.Trained {
 		return ""
 	}
-	if sample.Features[0].Kind == schema.Name {
+	if sample.Features[0].Kind == kind.Name {
 		if agreeing := max(m.agreeing(int(compare.GivenName)), m.agreeing(int(compare.Surname))); agreeing < 0.5 {
 			return fmt.Sprintf("its matches agree on a given name or a surname only %.0f%% of the time", 100*agreeing)
 		}

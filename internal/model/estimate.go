@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // counts holds the expected number of pairs of each class at each level.
@@ -88,7 +88,7 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 		}
 	}
 	most := mostRates
-	if sample.Features[0].Kind == schema.Name {
+	if sample.Features[0].Kind == kind.Name {
 		most[Twins] = max(most[Twins], c.keepTwinsApart(&m.Match[compare.GivenName][compare.Plain]))
 	}
 	for kin := range Kins {
@@ -116,7 +116,7 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 	}
 	// Two rows that differ in given name and personal number may be twins, or one
 	// person with two errors. Twins come with other siblings, and errors do not.
-	if slices.ContainsFunc(sample.Features, func(f compare.Feature) bool { return f.Kind == schema.Number }) {
+	if slices.ContainsFunc(sample.Features, func(f compare.Feature) bool { return f.Kind.Spec().Personal }) {
 		m.Rates[Twins] = min(m.Rates[Twins], leastRates[Twins]+m.Rates[Siblings]/10)
 	}
 	return m
@@ -153,7 +153,7 @@ func allowSlips(shares, prior *Shares, f *compare.Feature) {
 	if f.Aspect == compare.Surname {
 		allow(compare.Moved)
 	}
-	if f.Aspect == compare.Surname || f.Kind == schema.Sex {
+	if f.Aspect == compare.Surname || f.Kind == kind.Sex {
 		allow(compare.Different)
 	}
 }
@@ -163,7 +163,7 @@ func allowSlips(shares, prior *Shares, f *compare.Feature) {
 // to "same region and trade".
 func holdInPlace(shares *Shares, f *compare.Feature, coded bool) {
 	switch {
-	case f.Kind == schema.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname):
+	case f.Kind == kind.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname):
 		shares.pin(compare.Different, min(shares[compare.Different], 0.25))
 	case coded && f.Aspect != compare.WholeDate:
 		shares.pin(compare.Exact, min(max(shares[compare.Exact], 0.93), 0.995))

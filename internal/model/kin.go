@@ -2,7 +2,7 @@ package model
 
 import (
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Kin is a class of different people who look alike. Without these classes,
@@ -34,7 +34,7 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 	const byMistake = 0.01
 	children := kin == Siblings || kin == Twins
 	switch f.Kind {
-	case schema.Name:
+	case kind.Name:
 		switch {
 		case f.Aspect == compare.Suffix && children:
 			return 0.3, false // FILHO and NETO are also handed down as surnames
@@ -49,22 +49,22 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 		case f.Aspect == compare.MiddleNames:
 			return 0.4, true
 		}
-	case schema.ParentName:
+	case kind.ParentName:
 		if children {
 			return 1, false
 		}
 		return 0, false
-	case schema.BirthDate:
+	case kind.BirthDate:
 		if kin == Twins {
 			return 1, false
 		}
 		return 0, false
-	case schema.Sex:
+	case kind.Sex:
 		if kin == Namesakes {
 			return 1, false
 		}
 		return 0, false
-	case schema.Number:
+	case kind.Number:
 		return byMistake, kin == Housemates // some borrow a relative's number
 	}
 	if kin == Twins {
@@ -76,7 +76,7 @@ func sharing(kin Kin, f *compare.Feature) (share float32, learned bool) {
 // habit returns how often such relatives reach a level by the custom of their
 // family, whatever the frequency of the values.
 func habit(kin Kin, f *compare.Feature, level compare.Level) float32 {
-	if f.Kind != schema.Name || f.Aspect != compare.GivenName || kin > Twins {
+	if f.Kind != kind.Name || f.Aspect != compare.GivenName || kin > Twins {
 		return 0
 	}
 	return [...]Shares{
@@ -89,13 +89,13 @@ func habit(kin Kin, f *compare.Feature, level compare.Level) float32 {
 // a level when they do not share the value.
 func leaning(kin Kin, f *compare.Feature, level compare.Level) float32 {
 	switch {
-	case kin == Twins && f.Kind == schema.Number && level == compare.OneEdit:
+	case kin == Twins && f.Kind.Spec().Personal && level == compare.OneEdit:
 		return 1000 // numbers issued one after the other
 	case kin == Namesakes && f.Aspect == compare.Suffix && level != compare.Exact:
 		return 200 // few men have a namesake father, but every Junior has
 	case kin == Namesakes && f.Aspect == compare.Suffix:
 		return 0.1
-	case kin == Namesakes && f.Kind == schema.BirthDate && f.Aspect <= compare.Year:
+	case kin == Namesakes && f.Kind == kind.BirthDate && f.Aspect <= compare.Year:
 		if level == compare.Different || level == compare.YearOther || level == compare.YearDigit || level == compare.YearTransposed {
 			return 1
 		}

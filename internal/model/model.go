@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Model holds what training learns.
@@ -76,7 +76,7 @@ const LeastPopulation = 1000
 
 // NewScorer returns a Scorer for rows that are sought among so many others.
 func (m *Model) NewScorer(features []compare.Feature, population int) *Scorer {
-	s := &Scorer{features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)), named: features[0].Kind == schema.Name, Coded: coded(features)}
+	s := &Scorer{features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)), named: features[0].Kind == kind.Name, Coded: coded(features)}
 	for kin := range Kins {
 		if s.named {
 			s.kinOdds[kin] = m.Rates[kin] / float64(population+LeastPopulation)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
@@ -39,7 +40,7 @@ const givenName, surname, birthDate = 0, 2, 4
 // plant returns so many true pairs, whose given names and dates have errors at these rates.
 func plant(pairs int, givenErrors, dateErrors float64) *Sample {
 	random := rand.New(rand.NewPCG(1, 2))
-	s := &Sample{Features: compare.Features([]schema.Field{{Kind: schema.Name}, {Kind: schema.BirthDate}}), Sizes: Sizes{X: 2 * pairs, Y: 2 * pairs}}
+	s := &Sample{Features: compare.Features([]schema.Field{{Kind: kind.Name}, {Kind: kind.BirthDate}}), Sizes: Sizes{X: 2 * pairs, Y: 2 * pairs}}
 	s.Outcomes = make([]compare.Outcome, pairs*len(s.Features))
 	for e := range pairs {
 		s.Edges = append(s.Edges, Edge{X: uint32(e), Y: uint32(e)})

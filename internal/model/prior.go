@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // Shares gives the share of pairs at each level, among those that have the feature on both sides.
@@ -60,20 +59,5 @@ func priorShares(f *compare.Feature, context compare.Context) Shares {
 	case compare.Month, compare.Day:
 		return Shares{compare.Exact: 0.95, compare.Different: 0.05}
 	}
-	switch f.Kind {
-	case schema.Sex:
-		return Shares{compare.Exact: 0.99, compare.Different: 0.01}
-	case schema.Category:
-		return Shares{compare.Exact: 0.93, compare.Different: 0.07}
-	case schema.Municipality:
-		return Shares{compare.Exact: 0.85, compare.SameArea: 0.1, compare.Different: 0.05}
-	case schema.Number:
-		return Shares{compare.Exact: 0.93, compare.OneEdit: 0.04, compare.TwoEdits: 0.012, compare.Similar: 0.003, compare.SameArea: 0.003, compare.Different: 0.015}
-	case schema.Postcode:
-		return Shares{compare.Exact: 0.78, compare.OneEdit: 0.05, compare.TwoEdits: 0.02, compare.Similar: 0.003, compare.SameArea: 0.04, compare.Different: 0.11}
-	}
-	return Shares{
-		compare.Exact: 0.68, compare.OneEdit: 0.06, compare.TwoEdits: 0.03, compare.OtherNumber: 0.01, compare.Part: 0.03,
-		compare.Similar: 0.04, compare.Faint: 0.02, compare.Different: 0.13,
-	}
+	return compare.ByLevel(f.Kind.Spec().M)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Twins of one sex look exactly like one person with a wrong given name, so
@@ -17,11 +17,11 @@ var otherNames = [...]compare.Level{compare.Different, compare.Faint, compare.Si
 
 // vouchedFor reports whether a pair has other given names but one personal number.
 func vouchedFor(features []compare.Feature, pattern compare.Pattern) bool {
-	if features[0].Kind != schema.Name || !slices.Contains(otherNames[:], pattern[compare.GivenName].Level) {
+	if features[0].Kind != kind.Name || !slices.Contains(otherNames[:], pattern[compare.GivenName].Level) {
 		return false
 	}
 	for i := range features {
-		if features[i].Kind == schema.Number && pattern[i].Level.Agrees() {
+		if features[i].Kind.Spec().Personal && pattern[i].Level.Agrees() {
 			return true
 		}
 	}

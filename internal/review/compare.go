@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
@@ -55,9 +56,9 @@ func compareField(field schema.Field, values [2]Value, masked bool) Field {
 	switch {
 	case len(values[0].cleaned) == 0 || len(values[1].cleaned) == 0:
 		out.Verdict = missing
-	case slices.Equal(values[0].cleaned, values[1].cleaned) || text.Key(values[0].text) == text.Key(values[1].text) && field.Kind != schema.BirthDate:
+	case slices.Equal(values[0].cleaned, values[1].cleaned) || text.Key(values[0].text) == text.Key(values[1].text) && field.Kind != kind.BirthDate:
 		out.Verdict = agrees
-	case field.Kind == schema.BirthDate:
+	case field.Kind == kind.BirthDate:
 		markDates(sides)
 		out.Verdict = verdict(sides, partial)
 	default:
@@ -79,7 +80,7 @@ func compareField(field schema.Field, values [2]Value, masked bool) Field {
 		case out.Verdict == agrees || out.Verdict == missing:
 			side = newMarked(strings.Repeat(string(dot), 6)) // its length would be a clue
 		default:
-			side.hide(field.Kind == schema.BirthDate)
+			side.hide(field.Kind == kind.BirthDate)
 		}
 		out.Sides[i].Runs = side.runs()
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -31,10 +32,10 @@ func Values(s *schema.Schema, file int, cleaner *clean.Cleaner, cells [][]byte) 
 		v := Value{text: written(s.Files[file], field.Name, cells), cleaned: record.Field(f)}
 		switch {
 		case len(v.cleaned) == 0:
-		case field.Kind == schema.BirthDate:
+		case field.Kind == kind.BirthDate:
 			d := clean.Date(v.cleaned[0])
 			v.text, v.fromAge = (d &^ clean.FromAge).String(), d&clean.FromAge != 0
-		case field.Kind == schema.Sex || field.Kind == schema.Municipality:
+		case field.Kind == kind.Sex || field.Kind == kind.Municipality:
 			v.text = string(clean.Text(v.cleaned))
 		}
 		if cut := fmt.Sprintf("%.*s", maxShown, v.text); len(cut) < len(v.text) {

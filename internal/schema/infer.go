@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Sample is the header of a file and up to about 2,000 rows spread over it.
@@ -192,7 +194,7 @@ func (c candidate) objection(kept []candidate, files []*file) string {
 		return "the other file has nothing to compare it with"
 	case len(kept) == MaxFields:
 		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)
-	case c.fixed() || c.Kind == Name:
+	case c.fixed() || c.Kind == kind.Name:
 		return ""
 	case !slices.ContainsFunc(c.columns, func(other *column) bool { return !other.constant() || overlap(first.codes, other.codes) == 0 }):
 		return "the same in every row"

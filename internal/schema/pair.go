@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
 // loose reports whether the column's role leaves open which field it feeds: a
 // file has one birth date, but any number of categories.
 func (c *column) loose() bool {
-	return c.Field != "" && c.kind() >= Municipality && c.kind() != Address
+	return c.Field != "" && !c.kind().Spec().Single
 }
 
 func (c *column) plain() bool { return c.Role == RoleCategory || c.Role == RoleText }
@@ -22,7 +23,7 @@ func sameHeader(a, b *column) bool { return text.Key(a.Header) == text.Key(b.Hea
 // file that has its values, if its own file lacks that role.
 func (f *file) borrowRoles(other *file) {
 	for _, model := range other.columns {
-		if model.Field == "" || model.plain() || model.kind() == BirthDate || model.kind() == Sex || len(f.feeding(model.Field, model.Role)) > 0 {
+		if model.Field == "" || model.plain() || model.kind() == kind.BirthDate || model.kind() == kind.Sex || len(f.feeding(model.Field, model.Role)) > 0 {
 			continue
 		}
 		likeness := func(c *column) float64 {

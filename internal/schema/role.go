@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
@@ -32,39 +33,35 @@ var (
 	nameRoles  = []Role{RoleFullName, RoleGivenName, RoleMiddleName, RoleSurname, RoleSuffix}
 	birthRoles = []Role{RoleBirthDate, RoleBirthYear, RoleBirthMonth, RoleBirthDay, RoleAge, RoleAgeDate}
 	nameFields = []string{fieldName, fieldMother, fieldFather}
-	otherKinds = map[Role]Kind{
-		RoleSex: Sex, RoleMunicipality: Municipality, RoleAddress: Address, RolePostcode: Postcode,
-		RoleNumber: Number, RoleContact: Contact, RoleCategory: Category, RoleText: Text,
-	}
+	// otherKinds has the roles that are a kind of field by themselves.
+	otherKinds = func() map[Role]kind.Kind {
+		kinds := map[Role]kind.Kind{}
+		for k := range kind.All {
+			if role := k.Spec().Role; role != "" {
+				kinds[Role(role)] = k
+			}
+		}
+		return kinds
+	}()
 )
 
 // kindOf returns the kind of the field that a role feeds, if it feeds one.
-func kindOf(role Role, field string) (Kind, bool) {
+func kindOf(role Role, field string) (kind.Kind, bool) {
 	switch {
 	case slices.Contains(nameRoles, role) && field == fieldName:
-		return Name, true
+		return kind.Name, true
 	case slices.Contains(nameRoles, role):
-		return ParentName, true
+		return kind.ParentName, true
 	case slices.Contains(birthRoles, role):
-		return BirthDate, true
+		return kind.BirthDate, true
 	}
-	kind, ok := otherKinds[role]
-	return kind, ok
+	k, ok := otherKinds[role]
+	return k, ok
 }
 
-func (c *column) kind() Kind {
-	kind, _ := kindOf(c.Role, c.Field)
-	return kind
-}
-
-// String returns the kind in words.
-func (k Kind) String() string {
-	words := [...]string{"name", "parent's name", "birth date", "sex", "municipality", "address",
-		"postcode", "personal number", "contact", "category", "text"}
-	if int(k) >= len(words) {
-		return fmt.Sprintf("kind %d", k)
-	}
-	return words[k]
+func (c *column) kind() kind.Kind {
+	k, _ := kindOf(c.Role, c.Field)
+	return k
 }
 
 // fieldFor returns the field that the column feeds in a role, before the other

@@ -6,7 +6,10 @@
 // other all feed the field "name".
 package schema
 
-import "github.com/bloomlink/bloomlink/internal/date"
+import (
+	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/kind"
+)
 
 // MaxFields is the most fields that a linkage compares.
 const MaxFields = 24
@@ -43,35 +46,14 @@ const (
 	RoleText         Role = "text"
 )
 
-// Kind says how a field is cleaned and compared, and who tends to share it.
-type Kind uint8
-
-// The kinds of fields.
-const (
-	Name Kind = iota
-	ParentName
-	BirthDate
-	Sex
-	Municipality
-	Address
-	Postcode
-	Number
-	Contact
-	Category
-	Text
-)
-
 // Field is one thing compared between two rows.
 type Field struct {
-	Name string `json:"Name"`
-	Kind Kind   `json:"Kind"`
+	Name string    `json:"Name"`
+	Kind kind.Kind `json:"Kind"`
 	// OptionalMiddle is true for a name whose middle words have a column of their
 	// own in some file. There an empty one is missing; it does not say that there are none.
 	OptionalMiddle bool `json:"OptionalMiddle"`
 }
-
-// IsName reports whether the field holds somebody's name.
-func (k Kind) IsName() bool { return k == Name || k == ParentName }
 
 // Column is what was made of one column of a file.
 type Column struct {

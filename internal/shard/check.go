@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
@@ -31,15 +32,15 @@ func soundRecord(record clean.Record, fields []schema.Field) bool {
 	return true
 }
 
-func soundValue(words []uint64, kind schema.Kind) bool {
+func soundValue(words []uint64, k kind.Kind) bool {
 	switch {
 	case len(words) == 0:
 		return true
 	case len(words) > clean.MaxFieldWords:
 		return false
-	case kind.IsName():
+	case k.IsName():
 		return len(words) >= 2
-	case kind == schema.BirthDate:
+	case k == kind.BirthDate:
 		date := clean.Date(words[0])
 		return len(words) == 1 && max(date.Month(), date.Day()) <= 99
 	}

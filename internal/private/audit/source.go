@@ -3,6 +3,7 @@ package audit
 import (
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -38,7 +39,7 @@ func (s Source) parts() (parts []part) {
 				_, rest, _ := strings.Cut(clean.Name(value).String(), " ")
 				return strings.TrimSuffix(rest, "_")
 			})
-		case field.Kind == schema.BirthDate:
+		case field.Kind == kind.BirthDate:
 			add("", func(value []uint64) string { return clean.Date(value[0]).String() })
 		default:
 			add("", func(value []uint64) string { return string(clean.Text(value)) })

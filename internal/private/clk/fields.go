@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -23,43 +24,32 @@ var (
 	whole   = jsonObject{"type": "exact"}
 )
 
-// treatments are part of what two owners must share, so a change parts new files from old ones.
-var treatments = [...]struct {
-	comparison jsonObject
-	weight     int
-}{
-	schema.Name:         {bigrams, 12},
-	schema.ParentName:   {bigrams, 6},
-	schema.BirthDate:    {places, 10},
-	schema.Sex:          {whole, 1},
-	schema.Municipality: {whole, 2},
-	schema.Address:      {bigrams, 6},
-	schema.Postcode:     {places, 4},
-	schema.Number:       {places, 10},
-	schema.Contact:      {bigrams, 6},
-	schema.Category:     {whole, 2},
-	schema.Text:         {bigrams, 4},
+// comparisons are part of what two owners must share, so a change parts new files from old ones.
+var comparisons = [...]jsonObject{
+	kind.Equality: whole, kind.Areas: whole,
+	kind.Dates: places, kind.Codes: places,
+	kind.Names: bigrams, kind.Texts: bigrams, kind.Addresses: bigrams,
 }
 
 // SchemaFor returns a version 3 schema for the texts that a [Speller] makes of the fields.
 func SchemaFor(fields []schema.Field) []byte {
 	total := 0
 	for _, field := range fields {
-		total += treatments[field.Kind].weight
+		total += field.Kind.Spec().Encoding.CLKWeight
 	}
 	var features []jsonObject
 	for _, field := range fields {
-		t := treatments[field.Kind]
-		bits := standardPositions * t.weight / total
+		spec := field.Kind.Spec()
+		bits := standardPositions * spec.Encoding.CLKWeight / total
 		strategy := jsonObject{"bitsPerFeature": bits}
-		if field.Kind == schema.BirthDate {
+		if field.Kind == kind.BirthDate {
 			// A year alone must not weigh as much as a whole date.
 			strategy = jsonObject{"bitsPerToken": bits / dateDigits}
 		}
 		features = append(features, jsonObject{
 			"identifier": field.Name,
 			"format":     jsonObject{"type": "string"},
-			"hashing":    jsonObject{"comparison": t.comparison, "strategy": strategy},
+			"hashing":    jsonObject{"comparison": comparisons[spec.Comparator], "strategy": strategy},
 		})
 	}
 	config := jsonObject{"l": standardBits, "kdf": jsonObject{"type": "HKDF"}}
@@ -83,7 +73,7 @@ func (s *Speller) Cells(record clean.Record) [][]byte {
 		case len(value) == 0:
 		case field.Kind.IsName():
 			s.text = appendName(s.text, value)
-		case field.Kind == schema.BirthDate:
+		case field.Kind == kind.BirthDate:
 			s.text = appendBirth(s.text, clean.Date(value[0]))
 		default:
 			s.text = append(s.text, clean.Text(value)...)

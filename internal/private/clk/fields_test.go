@@ -5,13 +5,14 @@ import (
 	"math/bits"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 func TestNamesAloneLink(t *testing.T) {
 	people := &schema.Schema{
-		Fields: []schema.Field{{Name: "name", Kind: schema.Name}},
+		Fields: []schema.Field{{Name: "name", Kind: kind.Name}},
 		Files:  []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}}}},
 	}
 	s, cleaner, speller := must(ParseSchema(SchemaFor(people.Fields))), clean.NewCleaner(people, 0), Speller{Fields: people.Fields}

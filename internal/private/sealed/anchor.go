@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // piece is a way of taking a short value from a field.
@@ -45,29 +45,36 @@ type anchor []int
 
 // faultRates gives, for each kind of field, how often in 1,000 two rows of one
 // person have each fault. The first fault is always that the field is missing.
-func faultRates(kind schema.Kind) []uint64 {
-	switch kind {
-	case schema.Name: // given: head, rest; second word; surname: head, rest
+func faultRates(k kind.Kind) []uint64 {
+	switch spec := k.Spec(); {
+	case k == kind.Name: // given: head, rest; second word; surname: head, rest
 		return []uint64{5, 30, 80, 150, 130, 60}
-	case schema.ParentName:
+	case spec.Comparator == kind.Names:
 		return []uint64{120, 35, 100, 170, 200, 70}
-	case schema.BirthDate: // year, month, day, month and day swapped
+	case spec.Comparator == kind.Dates: // year, month, day, month and day swapped
 		return []uint64{40, 50, 25, 45, 25}
-	case schema.Number: // front, back, all
+	case spec.Personal: // front, back, all
 		return []uint64{40, 40, 40, 30}
-	case schema.Municipality, schema.Category:
+	case isCode(spec):
 		return []uint64{20, 170}
 	}
 	return []uint64{60, 80, 100, 100}
 }
 
+// isCode reports whether a field's values are picked from a list, and so are never mistyped. No anchor uses the sex.
+func isCode(spec *kind.Spec) bool {
+	return spec.Encoding.WholeBits > 0 && (spec.Comparator == kind.Areas || spec.Comparator == kind.Equality)
+}
+
 func atomsOf(fields []Field) (atoms []atom) {
 	for f, field := range fields {
 		add := func(piece piece, worth int, faults uint8, personal bool) {
-			atoms = append(atoms, atom{f, piece, worth, faults<<1 | 1, personal})
+			if worth > 0 {
+				atoms = append(atoms, atom{f, piece, worth, faults<<1 | 1, personal})
+			}
 		}
-		switch own := field.Kind == schema.Name; field.Kind {
-		case schema.Name, schema.ParentName:
+		switch own, spec := field.Kind == kind.Name, field.Kind.Spec(); {
+		case spec.Comparator == kind.Names:
 			add(givenSound, 7, 0b11, own)
 			add(givenHead, 4, 0b1, own)
 			if own {
@@ -77,26 +84,17 @@ func atomsOf(fields []Field) (atoms []atom) {
 			} else {
 				add(secondSound, 3, 0b100, false)
 			}
-		case schema.BirthDate:
+		case spec.Comparator == kind.Dates:
 			add(year, 6, 0b1, true)
 			add(birthday, 8, 0b110, true)
 			add(month, 3, 0b1010, false)
 			add(day, 5, 0b1100, true)
-		case schema.Number:
-			add(whole, 26, 0b111, true)
-			add(front, 12, 0b101, true)
-			add(back, 12, 0b110, true)
-		case schema.Municipality:
-			add(whole, 8, 0b1, false)
-		case schema.Category:
-			add(whole, 2, 0b1, false)
-		case schema.Postcode:
-			add(whole, 11, 0b111, false)
-		case schema.Address, schema.Contact:
-			add(whole, 13, 0b111, false)
-			add(front, 8, 0b101, false)
-		case schema.Text:
-			add(whole, 6, 0b111, false)
+		case isCode(spec):
+			add(whole, spec.Encoding.WholeBits, 0b1, false)
+		default:
+			add(whole, spec.Encoding.WholeBits, 0b111, spec.Personal)
+			add(front, spec.Encoding.FrontBits, 0b101, spec.Personal)
+			add(back, spec.Encoding.BackBits, 0b110, spec.Personal)
 		}
 	}
 	return atoms

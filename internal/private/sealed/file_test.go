@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // check reads all of a file.
@@ -50,7 +50,7 @@ func TestWrongHeadersAreRefused(t *testing.T) {
 		{func(h *Header) { h.Distances[0][0] = -1 }, "contradicts itself"},
 		{func(h *Header) { h.Fields = nil }, "takes 1 to 12 fields"},
 		{func(h *Header) { h.Fields[4].Kind = 99 }, "no known kind"},
-		{func(h *Header) { h.Fields = []Field{{"sex", schema.Sex}} }, "say too little"},
+		{func(h *Header) { h.Fields = []Field{{"sex", kind.Sex}} }, "say too little"},
 	} {
 		f, _ := load(t, file)
 		test.spoil(&f.Header)

@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // Sizes in a record.
@@ -27,7 +27,7 @@ var le = binary.LittleEndian
 // Field is one of the fields that the owners agreed on.
 type Field struct {
 	Name string
-	Kind schema.Kind
+	Kind kind.Kind
 }
 
 // coding says how a part's value becomes bits.
@@ -76,27 +76,28 @@ func NewLayout(fields []Field) (*Layout, error) {
 			l.Parts = append(l.Parts, Part{field.Name + label, f, aspect, coding, width, bits})
 			bits += width + checkBits
 		}
-		switch field.Kind {
-		case schema.Name:
+		if !field.Kind.Valid() {
+			return nil, fmt.Errorf("the field %q is of no known kind", field.Name)
+		}
+		switch comparator := field.Kind.Spec().Comparator; {
+		case field.Kind == kind.Name:
 			add(": given name", compare.GivenName, givenGrams, 64)
 			add(": other words", compare.Surname, restGrams, 64)
-		case schema.ParentName:
+		case comparator == kind.Names:
 			add(": given name", compare.GivenName, givenGrams, 32)
 			add(": other words", compare.Surname, restGrams, 64)
-		case schema.BirthDate:
+		case comparator == kind.Dates:
 			add(": year", compare.Year, yearCode, 16)
 			add(": month", compare.Month, monthCode, 4)
 			add(": day", compare.Day, dayCode, 8)
-		case schema.Sex:
+		case field.Kind == kind.Sex:
 			add("", compare.Value, sexCode, 4)
-		case schema.Municipality, schema.Category:
+		case comparator == kind.Areas, comparator == kind.Equality:
 			add("", compare.Value, wholeHash, 16)
-		case schema.Number, schema.Postcode:
+		case comparator == kind.Codes:
 			add("", compare.Value, placedGrams, 64)
-		case schema.Address, schema.Contact, schema.Text:
-			add("", compare.Value, textGrams, 64)
 		default:
-			return nil, fmt.Errorf("the field %q is of no known kind", field.Name)
+			add("", compare.Value, textGrams, 64)
 		}
 	}
 	if l.anchors = chooseAnchors(fields); len(l.anchors) == 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/date"
 	"github.com/bloomlink/bloomlink/internal/invent"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/private/key"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -38,7 +39,7 @@ var roles = [...]schema.Role{
 }
 
 // usual has the columns of invented registers, in their order.
-var usual = []Field{{"name", schema.Name}, {"birth_date", schema.BirthDate}, {"sex", schema.Sex}, {"mother", schema.ParentName}, {"city", schema.Text}}
+var usual = []Field{{"name", kind.Name}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex}, {"mother", kind.ParentName}, {"city", kind.Text}}
 
 func newForm(t testing.TB, fields []Field) form {
 	s := &schema.Schema{Files: make([]schema.Layout, 1)}
@@ -284,8 +285,8 @@ func TestCompare(t *testing.T) {
 func TestVectorOfVersion1(t *testing.T) {
 	var got strings.Builder
 	everyKind := []Field{
-		{"name", schema.Name}, {"mother", schema.ParentName}, {"birth_date", schema.BirthDate}, {"sex", schema.Sex}, {"municipality", schema.Municipality},
-		{"address", schema.Address}, {"postcode", schema.Postcode}, {"number", schema.Number}, {"phone", schema.Contact}, {"colour", schema.Category}, {"city", schema.Text},
+		{"name", kind.Name}, {"mother", kind.ParentName}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex}, {"municipality", kind.Municipality},
+		{"address", kind.Address}, {"postcode", kind.Postcode}, {"number", kind.Number}, {"phone", kind.Contact}, {"colour", kind.Category}, {"city", kind.Text},
 	}
 	for _, test := range []struct {
 		fields []Field

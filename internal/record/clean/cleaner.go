@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
@@ -22,7 +23,7 @@ type Cleaner struct {
 
 // field lists the columns that feed a field, by the part they play.
 type field struct {
-	kind                           schema.Kind
+	*kind.Spec
 	whole                          []column
 	given, middle, surname, suffix []column
 	year, month, day, age, ageDate []column
@@ -44,7 +45,7 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 		c.missing[string(c.missingForm([]byte(value)))] = true
 	}
 	for _, wanted := range s.Fields {
-		f := field{kind: wanted.Kind}
+		f := field{Spec: wanted.Kind.Spec()}
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
 				list := f.columnsIn(col.Role)
@@ -91,10 +92,10 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	}
 	for i := range c.fields {
 		starts[i] = byte(len(dst) - origin)
-		switch f := &c.fields[i]; f.kind {
-		case schema.Name, schema.ParentName:
+		switch f := &c.fields[i]; f.Cleaning {
+		case kind.AsName:
 			dst = c.scanner.appendName(dst, f, cells)
-		case schema.BirthDate:
+		case kind.AsDate:
 			if d := c.birthDate(f, cells); d != 0 {
 				dst = append(dst, uint64(d))
 			}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
@@ -18,18 +19,18 @@ func columns(roles ...schema.Role) (list []schema.Column) {
 	return list
 }
 
-func addField(s *schema.Schema, kind schema.Kind, list ...schema.Column) {
+func addField(s *schema.Schema, k kind.Kind, list ...schema.Column) {
 	name := fmt.Sprint("field", len(s.Fields))
-	s.Fields = append(s.Fields, schema.Field{Name: name, Kind: kind})
+	s.Fields = append(s.Fields, schema.Field{Name: name, Kind: k})
 	for _, col := range list {
 		col.Field = name
 		s.Files[0].Columns = append(s.Files[0].Columns, col)
 	}
 }
 
-func oneField(kind schema.Kind, list ...schema.Column) *schema.Schema {
+func oneField(k kind.Kind, list ...schema.Column) *schema.Schema {
 	s := &schema.Schema{Files: make([]schema.Layout, 1)}
-	addField(s, kind, list...)
+	addField(s, k, list...)
 	return s
 }
 
@@ -42,9 +43,9 @@ func show(s *schema.Schema, r Record) string {
 	shown := make([]string, len(s.Fields))
 	for i, f := range s.Fields {
 		switch words := r.Field(i); {
-		case f.Kind == schema.Name || f.Kind == schema.ParentName:
+		case f.Kind == kind.Name || f.Kind == kind.ParentName:
 			shown[i] = Name(words).String()
-		case f.Kind == schema.BirthDate && len(words) > 0:
+		case f.Kind == kind.BirthDate && len(words) > 0:
 			shown[i] = Date(words[0]).String()
 		default:
 			shown[i] = string(Text(words))
@@ -69,7 +70,7 @@ var birthRoles = []schema.Role{
 }
 
 func TestBirthDate(t *testing.T) {
-	check(t, oneField(schema.BirthDate, columns(birthRoles...)...), [][2]string{
+	check(t, oneField(kind.BirthDate, columns(birthRoles...)...), [][2]string{
 		{"12/03/1984|1990|1|1", "1984-03-12"},
 		{"1900-01-01|84|Mar|12.0", "1984-03-12"},
 		{"|1984||", "1984-??-??"},
@@ -90,25 +91,25 @@ func TestBirthDate(t *testing.T) {
 }
 
 func TestSex(t *testing.T) {
-	check(t, oneField(schema.Sex, columns(schema.RoleSex)...), [][2]string{
+	check(t, oneField(kind.Sex, columns(schema.RoleSex)...), [][2]string{
 		{"f", "F"}, {"Männlich", "M"}, {"1", "M"}, {"2.0", "F"}, {"02", "F"}, {"0", ""}, {"9", ""}, {"I", ""},
 	})
-	check(t, oneField(schema.Sex, schema.Column{Role: schema.RoleSex, Female: "1"}), [][2]string{
+	check(t, oneField(kind.Sex, schema.Column{Role: schema.RoleSex, Female: "1"}), [][2]string{
 		{"1", "F"}, {"0", "M"}, {"2", "M"}, {"9", ""},
 	})
-	check(t, oneField(schema.Sex, schema.Column{Role: schema.RoleSex, Female: "0"}), [][2]string{
+	check(t, oneField(kind.Sex, schema.Column{Role: schema.RoleSex, Female: "0"}), [][2]string{
 		{"0", "F"}, {"1", "M"}, {"", ""},
 	})
 }
 
 func TestMunicipality(t *testing.T) {
-	check(t, oneField(schema.Municipality, columns(schema.RoleMunicipality)...), [][2]string{
+	check(t, oneField(kind.Municipality, columns(schema.RoleMunicipality)...), [][2]string{
 		{"3550308", "355030"}, {"355030.0", "355030"}, {"350000", ""}, {"9999999", ""}, {"35", ""}, {"IGNORADO", ""},
 	})
 }
 
 func TestAddress(t *testing.T) {
-	check(t, oneField(schema.Address, columns(schema.RoleAddress, schema.RoleAddress)...), [][2]string{
+	check(t, oneField(kind.Address, columns(schema.RoleAddress, schema.RoleAddress)...), [][2]string{
 		{"38.0|Clarence Road", "38CLARENCERD"},
 		{"n/a|038, clarence rd.", "38CLARENCERD"},
 		{"|Avenida São João", "AVSAOJOAO"},
@@ -125,7 +126,7 @@ func TestAddress(t *testing.T) {
 }
 
 func TestNumber(t *testing.T) {
-	check(t, oneField(schema.Number, columns(schema.RoleNumber)...), [][2]string{
+	check(t, oneField(kind.Number, columns(schema.RoleNumber)...), [][2]string{
 		{"058-32-6331", "58326331"},
 		{"58326331.0", "58326331"},
 		{"0ab 12", "0AB12"},
@@ -140,17 +141,17 @@ func TestNumber(t *testing.T) {
 }
 
 func TestCategory(t *testing.T) {
-	check(t, oneField(schema.Category, columns(schema.RoleCategory)...), [][2]string{
+	check(t, oneField(kind.Category, columns(schema.RoleCategory)...), [][2]string{
 		{"nd", "ND"}, {"0.0", "0"}, {"004", "4"}, {"111", "111"}, {"São Paulo", "SAOPAULO"}, {"Unknown", ""},
 	})
 }
 
 func brazil() *schema.Schema {
-	s := oneField(schema.Name, columns(schema.RoleFullName)...)
-	addField(s, schema.ParentName, columns(schema.RoleFullName)...)
-	addField(s, schema.BirthDate, columns(schema.RoleBirthDate)...)
-	addField(s, schema.Sex, columns(schema.RoleSex)...)
-	addField(s, schema.Municipality, columns(schema.RoleMunicipality)...)
+	s := oneField(kind.Name, columns(schema.RoleFullName)...)
+	addField(s, kind.ParentName, columns(schema.RoleFullName)...)
+	addField(s, kind.BirthDate, columns(schema.RoleBirthDate)...)
+	addField(s, kind.Sex, columns(schema.RoleSex)...)
+	addField(s, kind.Municipality, columns(schema.RoleMunicipality)...)
 	return s
 }
 
@@ -165,11 +166,11 @@ func TestConfiguredPlaceholders(t *testing.T) {
 
 // widest has every kind of field, and as many fields as there can be.
 func widest() *schema.Schema {
-	s := oneField(schema.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
-	addField(s, schema.ParentName, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
-	addField(s, schema.BirthDate, columns(birthRoles...)...)
+	s := oneField(kind.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
+	addField(s, kind.ParentName, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
+	addField(s, kind.BirthDate, columns(birthRoles...)...)
 	for len(s.Fields) < schema.MaxFields {
-		addField(s, schema.Kind(len(s.Fields))%(schema.Text+1), columns(schema.RoleText)...)
+		addField(s, kind.Kind(len(s.Fields))%(kind.Text+1), columns(schema.RoleText)...)
 	}
 	return s
 }
@@ -203,7 +204,7 @@ func FuzzAppend(f *testing.F) {
 		}
 		for i, field := range s.Fields {
 			words := r.Field(i)
-			isName := field.Kind == schema.Name || field.Kind == schema.ParentName
+			isName := field.Kind == kind.Name || field.Kind == kind.ParentName
 			if len(words) > MaxFieldWords || isName && len(words) == 1 || !isName && slices.Contains(words, 0) {
 				t.Errorf("field %d is %x", i, words)
 			}

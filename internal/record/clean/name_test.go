@@ -5,14 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"pgregory.net/rapid"
 )
 
 var (
-	fullName     = oneField(schema.Name, columns(schema.RoleFullName)...)
-	surnameFirst = oneField(schema.Name, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
-	splitName    = oneField(schema.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
+	fullName     = oneField(kind.Name, columns(schema.RoleFullName)...)
+	surnameFirst = oneField(kind.Name, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
+	splitName    = oneField(kind.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
 )
 
 func TestFullName(t *testing.T) {
@@ -99,7 +100,7 @@ func TestSplitName(t *testing.T) {
 }
 
 func TestWholeNameComesBeforeItsParts(t *testing.T) {
-	check(t, oneField(schema.Name, columns(schema.RoleFullName, schema.RoleSurname, schema.RoleSurname)...), [][2]string{
+	check(t, oneField(kind.Name, columns(schema.RoleFullName, schema.RoleSurname, schema.RoleSurname)...), [][2]string{
 		{"Ana Ruiz|Vega|", "ANA RUIZ"},
 		{"n/a|Vega|Soto", "_ VEGA SOTO"},
 	})

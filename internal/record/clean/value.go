@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/names"
-	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
@@ -18,19 +18,19 @@ func (c *Cleaner) value(f *field, cells [][]byte) []byte {
 		key := value[start:]
 		value = value[:start]
 		switch {
-		case f.kind == schema.Sex:
+		case f.Cleaning == kind.AsSex:
 			if sex := sexOf(key, f.whole[i].female); sex != 0 && start == 0 {
 				value = append(value, sex)
 			}
-		case f.kind == schema.Municipality:
+		case f.Cleaning == kind.AsMunicipality:
 			if start == 0 {
 				value = append(value, municipality(key)...)
 			}
 		case text.IsPlaceholder(key):
-		case f.kind == schema.Address:
+		case f.Cleaning == kind.AsAddress:
 			address = append(text.Fold(address, trimNumber(cells[f.whole[i].index])), ' ')
-		case f.kind == schema.Number && isRounded(key):
-		case f.kind == schema.Category || f.kind == schema.Text || identifies(key):
+		case f.Personal && isRounded(key):
+		case f.Cleaning == kind.AsText || identifies(key):
 			value = append(value, text.TrimZeros(key)...)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
@@ -26,7 +27,7 @@ func open(t *testing.T, lines ...string) (*Reader, parallel.Pool) {
 	}
 	t.Cleanup(func() { file.Close() })
 	return &Reader{File: file, Rows: len(lines), Keep: []int{1}, Schema: &schema.Schema{
-		Fields: []schema.Field{{Name: "town", Kind: schema.Text}},
+		Fields: []schema.Field{{Name: "town", Kind: kind.Text}},
 		Files:  []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleID}, {Role: schema.RoleText, Field: "town"}}}},
 	}}, parallel.Pool{Context: t.Context(), Workers: 3}
 }
