@@ -150,7 +150,7 @@ func (s *sealedJob) search() (*candidates, error) {
 	// more that says, since the values on which strangers agree are mostly common ones.
 	// The rule is fitted to synthetic registers of 100,000 and 1,000,000 people.
 	uniqueness := min(max(math.Sqrt(float64(s.files[0].Records)/100_000), 1), 4)
-	err = s.eachPattern(edges, "comparing", func(e int, pattern compare.Pattern, stage compare.Stage) {
+	err = s.eachVector(edges, "comparing", func(e int, pattern compare.Vector, stage compare.Stage) {
 		evidence := scorer.Weigh(pattern)
 		edges[e].Net = model.Narrow(evidence.Net * uniqueness)
 		edges[e].Describe(evidence, stage)
@@ -174,28 +174,28 @@ func (j *job) resolveSealed(c *candidates) *resolve.Linkage {
 func (s *sealedJob) train(edges []model.Edge) (*Model, error) {
 	// Sealed records are in a random order, so the first ones are a fair sample.
 	sample := newSample(s.comparer.Features, edges, s.files[0].Records, model.Sizes{X: s.files[0].Records, Y: s.files[1].Records})
-	err := s.eachPattern(sample.Edges, "training", func(e int, pattern compare.Pattern, _ compare.Stage) { copy(sample.Pattern(e), pattern) })
+	err := s.eachVector(sample.Edges, "training", func(e int, pattern compare.Vector, _ compare.Stage) { copy(sample.Vector(e), pattern) })
 	if err != nil {
 		return nil, err
 	}
 	sample.Keep(func(e int) bool {
-		return slices.ContainsFunc(sample.Pattern(e), func(o compare.Outcome) bool { return o.Level != compare.Missing })
+		return slices.ContainsFunc(sample.Vector(e), func(o compare.Outcome) bool { return o.Level != compare.Missing })
 	})
 	sample.HidesKin = true
 	m := &Model{rules: compare.Rules{Features: s.comparer.Features}, sealed: s.files[0].Fields}
 	return m, m.fit(s.pool, sample)
 }
 
-// eachPattern calls do, in parallel, for the edges whose records truly share a tag.
-func (s *sealedJob) eachPattern(edges []model.Edge, step string, do func(e int, pattern compare.Pattern, stage compare.Stage)) error {
+// eachVector calls do, in parallel, for the edges whose records truly share a tag.
+func (s *sealedJob) eachVector(edges []model.Edge, step string, do func(e int, pattern compare.Vector, stage compare.Stage)) error {
 	type scratch struct {
 		x, y    *sealed.Reader
-		pattern compare.Pattern
+		pattern compare.Vector
 		err     error
 	}
 	advance := s.step(step, "pairs", len(edges))
 	own := parallel.PerWorker(s.pool, func() *scratch {
-		return &scratch{x: s.files[0].NewReader(), y: s.files[1].NewReader(), pattern: make(compare.Pattern, len(s.comparer.Features))}
+		return &scratch{x: s.files[0].NewReader(), y: s.files[1].NewReader(), pattern: make(compare.Vector, len(s.comparer.Features))}
 	})
 	err := s.pool.Ranges(len(edges), searchPiece, func(worker, lo, hi int) {
 		o := own(worker)

@@ -35,7 +35,7 @@ func (j *job) prepare() (*Model, error) {
 		m = j.Model
 		blankPlaceholders(m.rules.Frequencies, samples)
 	} else if j.Method != CIDACS && !j.config.Apart { // the method and the other owner count on every field
-		m.idle = frequency.FindIdle(j.schema.Fields, samples)
+		m.idle = frequency.FindUninformative(j.schema.Fields, samples)
 	}
 	m.leaveOutIdle(j.schema, samples...)
 	m = m.knowing(j.schema.Nicknames)
@@ -85,7 +85,7 @@ func (j *job) countValues(m *Model, samples [][]clean.Record) error {
 			return err
 		}
 	}
-	return m.rules.LearnChances(j.pool, samples)
+	return m.rules.LearnU(j.pool, samples)
 }
 
 // recount counts a model's frequencies anew, keeping its placeholders.

@@ -158,7 +158,7 @@ func (s *sealedJob) report(l *Linkage, resolved *resolve.Linkage, matches []reso
 	}
 	s.tallyLinks(r, l, resolved)
 	r.Encoded, r.Basis, r.Pairs = true, reportedBasis(s.model), report.NewPairs(fields, s.comparer.Features, s.model.weights.NewScorer(s.comparer.Features, s.files[1].Records))
-	x, y, pattern := make([]byte, s.comparer.RecordBytes), make([]byte, s.comparer.RecordBytes), make(compare.Pattern, len(s.comparer.Features))
+	x, y, pattern := make([]byte, s.comparer.RecordBytes), make([]byte, s.comparer.RecordBytes), make(compare.Vector, len(s.comparer.Features))
 	first := firstRecords(s.files[0].Records, len(matches))
 	for _, m := range matches {
 		if m.Edge.X >= first {

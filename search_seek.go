@@ -204,7 +204,7 @@ func (s *seeker) widen(reach blocking.Reach, limit int) error {
 }
 
 // compareRow loads a row into cells and row, and compares it with the query.
-func (s *seeker) compareRow(p place) (compare.Pattern, error) {
+func (s *seeker) compareRow(p place) (compare.Vector, error) {
 	block, err := s.parser.Parse(s.segments[p.segment].line(p.row))
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func (j *job) train(m *Model, c *candidates) error {
 	judge := m.judges(j.pool, c.usable[1])
 	err := j.eachPair(c, sample.Edges, func(worker, e int, x, y clean.Record) {
 		pattern := judge(worker).Compare(x, y)
-		copy(sample.Pattern(e), pattern)
+		copy(sample.Vector(e), pattern)
 		sample.Edges[e].Net = model.Narrow(judge(worker).Weigh(pattern).Net)
 	}, j.step("training", "pairs", len(sample.Edges)))
 	if err != nil {
@@ -118,7 +118,7 @@ const manyDuplicates = 0.05
 // the file has so many duplicates that they made rare values look common.
 func (j *job) retrainOnPeople(m *Model, c *candidates) error {
 	set := c.sets[0]
-	// Chance agreement is judged within a sample, where a duplicate is as rare as the sample is small.
+	// U agreement is judged within a sample, where a duplicate is as rare as the sample is small.
 	if m.weights.Duplicates*float64(min(sampleSize(j.held.Rows), j.held.Rows))/float64(j.held.Rows) < manyDuplicates {
 		return nil
 	}

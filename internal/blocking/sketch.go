@@ -89,20 +89,20 @@ func (s *Sketcher) Sketch(sketch *Sketch, record clean.Record) {
 		case birthYear:
 			// Two staggered spans of years, so that near years share a head or a tail.
 			if year := uint64(clean.Date(value[0]).Year()); year != 0 {
-				sketch[i] = pack(year/6, (year+3)/6, year, field.Year.Share(year))
+				sketch[i] = pack(year/6, (year+3)/6, year, field.Year.Frequency(year))
 			}
 		case birthday:
 			sketch[i] = birthdayLane(clean.Date(value[0]), field)
 		case municipality:
 			hash := clean.Hash(value)
-			sketch[i] = pack(frequency.State(value), hash>>8, hash, field.Whole.Share(hash))
+			sketch[i] = pack(frequency.State(value), hash>>8, hash, field.Whole.Frequency(hash))
 		case wholeCode:
 			hash := clean.Hash(value)
-			sketch[i] = pack(hash>>16, hash>>8, hash, field.Whole.Share(hash))
+			sketch[i] = pack(hash>>16, hash>>8, hash, field.Whole.Frequency(hash))
 		case wholeText:
 			text, hash := clean.Text(value), clean.Hash(value)
 			end := min(len(text), 4)
-			sketch[i] = pack(hashText(text[:end]), hashText(text[len(text)-end:]), hash, field.Whole.Share(hash))
+			sketch[i] = pack(hashText(text[:end]), hashText(text[len(text)-end:]), hash, field.Whole.Frequency(hash))
 		case firstHalf, secondHalf:
 			text := clean.Text(value)
 			if text = text[:(len(text)+1)/2]; lane.Part == secondHalf {
@@ -136,7 +136,7 @@ func (s *Sketcher) word(word clean.Word, lane int, field *frequency.Field, place
 	if recent.word != tagged {
 		sound := word.Sound()
 		recent.word = tagged
-		recent.lane = pack(uint64(sound.Prefix(headLetters)), uint64(sound.From(max(sound.Len()-3, 0))), uint64(sound), field.Sounds[place].Share(uint64(sound)))
+		recent.lane = pack(uint64(sound.Prefix(headLetters)), uint64(sound.From(max(sound.Len()-3, 0))), uint64(sound), field.Sounds[place].Frequency(uint64(sound)))
 	}
 	return recent.lane
 }
@@ -151,11 +151,11 @@ func birthdayLane(date clean.Date, field *frequency.Field) uint32 {
 	case month == 0 && day == 0:
 		return 0
 	case day == 0:
-		return pack(month, 100+month, 100+month, field.Month.Share(month))
+		return pack(month, 100+month, 100+month, field.Month.Frequency(month))
 	case month == 0:
-		return pack(100+day, day, 200+day, field.Day.Share(day))
+		return pack(100+day, day, 200+day, field.Day.Frequency(day))
 	}
-	return pack(month, day, min(month, day)<<8|max(month, day), field.Birthday.Share(frequency.Birthday(date)))
+	return pack(month, day, min(month, day)<<8|max(month, day), field.Birthday.Frequency(frequency.Birthday(date)))
 }
 
 const golden = 0x9e3779b97f4a7c15

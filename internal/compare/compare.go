@@ -22,7 +22,7 @@ type Rules struct {
 // Comparer compares records. It serves one goroutine.
 type Comparer struct {
 	Rules
-	pattern Pattern
+	vector Vector
 	// The fields of the person's own name and sex, or -1.
 	name, sex  int
 	dependents []int
@@ -35,7 +35,7 @@ func NewComparer(rules Rules) *Comparer {
 	k := func(k kind.Kind) int {
 		return slices.IndexFunc(rules.Fields, func(f schema.Field) bool { return f.Kind == k })
 	}
-	c := &Comparer{Rules: rules, pattern: make(Pattern, len(rules.Features)), name: k(kind.Name), sex: k(kind.Sex)}
+	c := &Comparer{Rules: rules, vector: make(Vector, len(rules.Features)), name: k(kind.Name), sex: k(kind.Sex)}
 	for i := range rules.Features {
 		if f := &rules.Features[i]; f.Parent >= 0 || f.ImpliedByName != [3]float32{} && c.name == 0 {
 			c.dependents = append(c.dependents, i)
@@ -45,8 +45,8 @@ func NewComparer(rules Rules) *Comparer {
 }
 
 // Compare returns the pattern of a pair, which holds until the next call.
-func (c *Comparer) Compare(x, y clean.Record) Pattern {
-	clear(c.pattern)
+func (c *Comparer) Compare(x, y clean.Record) Vector {
+	clear(c.vector)
 	for i := range c.Features {
 		feature := &c.Features[i]
 		if i > 0 && feature.Field == c.Features[i-1].Field {
@@ -59,32 +59,32 @@ func (c *Comparer) Compare(x, y clean.Record) Pattern {
 		field := &c.Frequencies[feature.Field]
 		switch feature.Kind {
 		case kind.Name:
-			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
+			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.vector[i:]}
 			names.compare(a, b)
 			names.compareSuffixes(a, b)
-			c.pattern[i+int(Surname)].Context = c.sexOf(x, y)
+			c.vector[i+int(Surname)].Context = c.sexOf(x, y)
 		case kind.ParentName:
-			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.pattern[i:]}
+			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.vector[i:]}
 			if c.name >= 0 {
 				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
 			}
 			names.compare(a, b)
 		case kind.BirthDate:
-			compareDates(c.pattern[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
+			compareDates(c.vector[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
 		default:
-			c.pattern[i] = c.compareValues(feature, field, a, b)
+			c.vector[i] = c.compareValues(feature, field, a, b)
 		}
 	}
 	for _, i := range c.dependents {
 		feature := &c.Features[i]
 		if feature.Parent >= 0 {
-			feature.allowForParent(&c.pattern[i], c.pattern[feature.Parent].Level)
+			feature.allowForParent(&c.vector[i], c.vector[feature.Parent].Level)
 		}
 		if c.name == 0 {
-			feature.narrowNames(c.pattern, c.pattern[i])
+			feature.narrowNames(c.vector, c.vector[i])
 		}
 	}
-	return c.pattern
+	return c.vector
 }
 
 func (c *Comparer) sexOf(x, y clean.Record) Context {
@@ -102,7 +102,7 @@ func (c *Comparer) sexOf(x, y clean.Record) Context {
 }
 
 // plain returns an outcome whose chance does not depend on the values.
-func (f *Feature) plain(level Level) Outcome { return Outcome{Level: level, Chance: f.Chance[level]} }
+func (f *Feature) plain(level Level) Outcome { return Outcome{Level: level, U: f.U[level]} }
 
 // slip returns the chance of a near miss between values of two frequencies. A
 // stranger may have the commoner value and have it mistyped, or may truly have

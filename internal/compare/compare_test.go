@@ -14,7 +14,7 @@ import (
 )
 
 // comparing returns a function that compares two cells with the built-in chances.
-func comparing(t *testing.T, k kind.Kind, role schema.Role) func(x, y string) Pattern {
+func comparing(t *testing.T, k kind.Kind, role schema.Role) func(x, y string) Vector {
 	fields := []schema.Field{{Name: "f", Kind: k}}
 	frequencies, err := frequency.Count(parallel.Pool{Context: t.Context(), Workers: 1}, fields, [][]frequency.Person{nil})
 	if err != nil {
@@ -23,7 +23,7 @@ func comparing(t *testing.T, k kind.Kind, role schema.Role) func(x, y string) Pa
 	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
 	comparer := NewComparer(Rules{fields, frequencies, Features(fields), NewNicknames(nil)})
 	record := func(cell string) clean.Record { return cleaner.Append(nil, [][]byte{[]byte(cell)}) }
-	return func(x, y string) Pattern { return slices.Clone(comparer.Compare(record(x), record(y))) }
+	return func(x, y string) Vector { return slices.Clone(comparer.Compare(record(x), record(y))) }
 }
 
 type levelCase struct {
@@ -32,7 +32,7 @@ type levelCase struct {
 	want    Level
 }
 
-func checkLevels(t *testing.T, compare func(x, y string) Pattern, first Aspect, cases []levelCase) {
+func checkLevels(t *testing.T, compare func(x, y string) Vector, first Aspect, cases []levelCase) {
 	for _, c := range cases {
 		there, back := compare(c.x, c.y)[c.feature-first], compare(c.y, c.x)[c.feature-first]
 		if there.Level != c.want || there != back {
@@ -67,8 +67,8 @@ func TestNameLevels(t *testing.T) {
 
 func TestOnlyTwoMiddleNamesCount(t *testing.T) {
 	compare := comparing(t, kind.Name, schema.RoleFullName)
-	chance := func(name string) float32 { return compare(name, name)[MiddleNames].Chance }
-	one, two, five := chance("Ana Prado Luz"), chance("Ana Prado Lima Luz"), chance("Ana Prado Lima Reis Melo Paz Luz")
+	u := func(name string) float32 { return compare(name, name)[MiddleNames].U }
+	one, two, five := u("Ana Prado Luz"), u("Ana Prado Lima Luz"), u("Ana Prado Lima Reis Melo Paz Luz")
 	if two >= one || five != two {
 		t.Errorf("strangers share one, two and five middle names with chances of %g, %g and %g", one, two, five)
 	}
@@ -87,8 +87,8 @@ func TestNameCountsForNoMoreThanItsFrequency(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := NewComparer(Rules{fields, frequencies, Features(fields), NewNicknames(nil)}).Compare(people[0][0], people[0][0])
-	if chance := p[GivenName].Chance * p[MiddleNames].Chance * p[Surname].Chance; chance < 0.199 || chance > 0.201 {
-		t.Errorf("a stranger has the name of one person in five with a chance of %g", chance)
+	if u := p[GivenName].U * p[MiddleNames].U * p[Surname].U; u < 0.199 || u > 0.201 {
+		t.Errorf("a stranger has the name of one person in five with a chance of %g", u)
 	}
 }
 
@@ -135,7 +135,7 @@ func TestComparingIsSymmetricAndHasAChance(t *testing.T) {
 			x, y := cell(), cell()
 			there, back := compare(x, y), compare(y, x)
 			for i, outcome := range there {
-				if outcome.Level != back[i].Level || outcome.Level != Missing && !(outcome.Chance > 0) {
+				if outcome.Level != back[i].Level || outcome.Level != Missing && !(outcome.U > 0) {
 					t.Fatalf("%q and %q: got %v, and %v the other way", x, y, there, back)
 				}
 			}

@@ -6,7 +6,7 @@ import (
 )
 
 // compareDates fills in the four outcomes of a birth date.
-func compareDates(out Pattern, features []Feature, field *frequency.Field, x, y clean.Date) {
+func compareDates(out Vector, features []Feature, field *frequency.Field, x, y clean.Date) {
 	if x.Whole() && y.Whole() {
 		out[0] = compareWholeDates(&features[0], field, x, y)
 		return
@@ -25,13 +25,13 @@ func compareWholeDates(feature *Feature, field *frequency.Field, x, y clean.Date
 	level := relateDates(x, y)
 	switch {
 	case level == Exact:
-		return Outcome{Level: Exact, Chance: field.Date(x)}
+		return Outcome{Level: Exact, U: field.Date(x)}
 	case dateVariants[level] > 0:
-		return Outcome{Level: level, Chance: slip(field.Date(x), field.Date(y), 0.05, dateVariants[level])}
+		return Outcome{Level: level, U: slip(field.Date(x), field.Date(y), 0.05, dateVariants[level])}
 	case level == FirstOfYear:
-		return Outcome{Level: level, Chance: 2 * field.Date(min(x, y))}
+		return Outcome{Level: level, U: 2 * field.Date(min(x, y))}
 	case level == SameYear:
-		return Outcome{Level: level, Chance: field.Year.Share(uint64(x.Year()))}
+		return Outcome{Level: level, U: field.Year.Frequency(uint64(x.Year()))}
 	}
 	return feature.plain(level)
 }
@@ -83,25 +83,25 @@ func compareYears(feature *Feature, field *frequency.Field, x, y clean.Date) Out
 		x, y = y, x
 	}
 	outcome := feature.plain(Different)
-	share := (field.Year.Share(uint64(x.Year())) + field.Year.Share(uint64(y.Year()))) / 2
+	share := (field.Year.Frequency(uint64(x.Year())) + field.Year.Frequency(uint64(y.Year()))) / 2
 	switch gap := x.Year() - y.Year(); max(gap, -gap) {
 	case 0:
-		outcome = Outcome{Level: Exact, Chance: share}
+		outcome = Outcome{Level: Exact, U: share}
 	case 1:
-		outcome = Outcome{Level: OneAfter, Chance: share}
+		outcome = Outcome{Level: OneAfter, U: share}
 		if gap < 0 {
 			outcome.Level = OneBefore
 		} else if x&clean.FromAge == y&clean.FromAge {
-			outcome.Chance *= 2
+			outcome.U *= 2
 		}
 	case 2:
-		outcome = Outcome{Level: TwoApart, Chance: 2 * share}
+		outcome = Outcome{Level: TwoApart, U: 2 * share}
 	case 3, 4, 5:
-		outcome = Outcome{Level: FiveApart, Chance: 6 * share}
+		outcome = Outcome{Level: FiveApart, U: 6 * share}
 	case 6, 7, 8, 9, 10:
-		outcome = Outcome{Level: TenApart, Chance: 10 * share}
+		outcome = Outcome{Level: TenApart, U: 10 * share}
 	}
-	if outcome.Chance = min(outcome.Chance, 1); y&clean.FromAge != 0 {
+	if outcome.U = min(outcome.U, 1); y&clean.FromAge != 0 {
 		outcome.Context = FromAge
 	}
 	return outcome
@@ -112,7 +112,7 @@ func comparePart(feature *Feature, table *frequency.Table, x, y int) Outcome {
 	case x == 0 || y == 0:
 		return Outcome{}
 	case x == y:
-		return Outcome{Level: Exact, Chance: table.Share(uint64(x))}
+		return Outcome{Level: Exact, U: table.Frequency(uint64(x))}
 	}
 	return feature.plain(Different)
 }

@@ -26,16 +26,16 @@ func (f *Feature) allowForParent(outcome *Outcome, parent Level) {
 	case !parent.Agrees():
 		outcome.Context = ParentDiffers
 	case outcome.Level == Exact:
-		outcome.Context, outcome.Chance = ParentAgrees, f.Implied+float32((1-f.Implied)*outcome.Chance)
+		outcome.Context, outcome.U = ParentAgrees, f.Implied+float32((1-f.Implied)*outcome.U)
 	case outcome.Level == Different:
-		outcome.Context, outcome.Chance = ParentAgrees, f.ChanceWithParent[Different]
+		outcome.Context, outcome.U = ParentAgrees, f.UWithParent[Different]
 	default:
-		outcome.Context, outcome.Chance = ParentAgrees, max(outcome.Chance, f.ChanceWithParent[outcome.Level])
+		outcome.Context, outcome.U = ParentAgrees, max(outcome.U, f.UWithParent[outcome.Level])
 	}
 }
 
 // narrowNames corrects the outcomes of the name for the outcome of this feature.
-func (f *Feature) narrowNames(name Pattern, outcome Outcome) {
+func (f *Feature) narrowNames(name Vector, outcome Outcome) {
 	const commonest = 0.3
 	for aspect, implied := range f.ImpliedByName {
 		word := &name[aspect]
@@ -47,9 +47,9 @@ func (f *Feature) narrowNames(name Pattern, outcome Outcome) {
 		}
 		switch outcome.Level {
 		case Exact:
-			word.Chance = min(word.Chance*(implied/outcome.Chance+1-implied), max(word.Chance, commonest))
+			word.U = min(word.U*(implied/outcome.U+1-implied), max(word.U, commonest))
 		case Different:
-			word.Chance *= 1 - min(implied, 0.5)
+			word.U *= 1 - min(implied, 0.5)
 		}
 	}
 }
@@ -87,7 +87,7 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 					f.ImpliedByName[parent] = implied
 				}
 			case implied > f.Implied:
-				f.Parent, f.Implied, f.ChanceWithParent = parent, implied, count.shares(child, f.Chance, 10)
+				f.Parent, f.Implied, f.UWithParent = parent, implied, count.shares(child, f.U, 10)
 			}
 		}
 	}
@@ -112,8 +112,8 @@ func (c *Comparer) countSharing(feature int, files [][]clean.Record) levelCounts
 	for i := 0; i < min(max(len(xs), len(ys)), dependenceRecords) && pairs < dependencePairs; i++ {
 		if i < len(ys) {
 			if other := last[f.key(ys[i])]; other != nil {
-				if pattern := c.Compare(other, ys[i]); c.lookLikeStrangers(pattern, feature) {
-					counts.add(pattern)
+				if vector := c.Compare(other, ys[i]); c.lookLikeStrangers(vector, feature) {
+					counts.add(vector)
 					pairs++
 				}
 			}
@@ -147,9 +147,9 @@ func (f *Feature) key(record clean.Record) uint64 {
 
 // lookLikeStrangers reports whether a pair differs in all that belongs to a
 // person alone, leaving one feature aside.
-func (c *Comparer) lookLikeStrangers(pattern Pattern, aside int) bool {
+func (c *Comparer) lookLikeStrangers(vector Vector, aside int) bool {
 	personal, differing := 0, 0
-	for i, outcome := range pattern {
+	for i, outcome := range vector {
 		f := &c.Features[i]
 		ownName := f.Kind == kind.Name && (f.Aspect == GivenName || f.Aspect == Surname)
 		if i == aside || !ownName && f.Aspect != WholeDate && f.Aspect != Year && !f.Kind.Spec().Personal {

@@ -33,10 +33,10 @@ type Feature struct {
 	Implied float32 `json:"Implied"`
 	// ImpliedByName is the same share for each of the first three aspects of the person's name.
 	ImpliedByName [3]float32 `json:"ImpliedByName"`
-	// Chance is how often random pairs reach each level, and ChanceWithParent
+	// U is how often random pairs reach each level, and UWithParent
 	// how often those do that agree on the parent.
-	Chance           [Levels]float32 `json:"Chance"`
-	ChanceWithParent [Levels]float32 `json:"ChanceWithParent"`
+	U           [Levels]float32 `json:"Chance"`
+	UWithParent [Levels]float32 `json:"ChanceWithParent"`
 }
 
 // Features lists the features of some fields, with built-in chances.
@@ -53,7 +53,7 @@ func Features(fields []schema.Field) []Feature {
 			first, last = WholeDate, Day
 		}
 		for aspect := first; aspect <= last; aspect++ {
-			features = append(features, Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, Chance: guessChances(field.Kind, aspect)})
+			features = append(features, Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)})
 		}
 	}
 	return features
@@ -71,8 +71,8 @@ func (f *Feature) Label(fields []schema.Field) string {
 // household, as a birth date, a sex or a place does not.
 func (f *Feature) Identifies() bool { return f.Kind.Spec().Identifies && f.Aspect != Suffix }
 
-// guessChances serves files too small to draw random pairs from.
-func guessChances(k kind.Kind, aspect Aspect) [Levels]float32 {
+// priorU serves files too small to draw random pairs from.
+func priorU(k kind.Kind, aspect Aspect) [Levels]float32 {
 	switch {
 	case aspect == GivenName || aspect == Surname:
 		return [Levels]float32{Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02, Different: 0.96}

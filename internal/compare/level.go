@@ -90,10 +90,10 @@ const (
 type Outcome struct {
 	Level   Level
 	Context Context
-	// Chance is how likely two strangers are to relate in this way, given how
+	// U is how likely two strangers are to relate in this way, given how
 	// common these values are.
-	Chance float32
+	U float32
 }
 
-// Pattern has an outcome for each feature.
-type Pattern []Outcome
+// Vector has an outcome for each feature.
+type Vector []Outcome

@@ -13,7 +13,7 @@ type nameComparison struct {
 	*Comparer
 	field    int
 	features []Feature
-	out      Pattern
+	out      Vector
 	// children holds the two people's own names while their parents' are compared.
 	children [2]clean.Name
 }
@@ -122,13 +122,13 @@ func (n *nameComparison) allowForWhole(name clean.Name) {
 	}
 	for _, word := range n.out[:Surname+1] {
 		if word.Level != Missing {
-			share /= word.Chance
+			share /= word.U
 		}
 	}
 	for _, aspect := range [...]Aspect{Surname, GivenName} {
 		if word := &n.out[aspect]; word.Level != Missing && share > 1 {
-			raised := min(word.Chance*share, 1)
-			word.Chance, share = raised, share*word.Chance/raised
+			raised := min(word.U*share, 1)
+			word.U, share = raised, share*word.U/raised
 		}
 	}
 }
@@ -157,14 +157,14 @@ func (n *nameComparison) compareCrosswise(x, y *words) bool {
 	}
 	switch {
 	case first && second:
-		n.out[GivenName] = Outcome{Level: Swapped, Chance: n.anywhere(x.given, y.surname)}
-		n.out[Surname] = Outcome{Level: Exact, Chance: n.anywhere(x.surname, y.given)}
+		n.out[GivenName] = Outcome{Level: Swapped, U: n.anywhere(x.given, y.surname)}
+		n.out[Surname] = Outcome{Level: Exact, U: n.anywhere(x.surname, y.given)}
 	case first && (x.surname == 0 || y.given == 0):
-		n.out[Surname] = Outcome{Level: Moved, Chance: n.anywhere(x.given, y.surname)}
+		n.out[Surname] = Outcome{Level: Moved, U: n.anywhere(x.given, y.surname)}
 	case first:
-		n.out[GivenName] = Outcome{Level: Swapped, Chance: n.anywhere(x.given, y.surname)}
+		n.out[GivenName] = Outcome{Level: Swapped, U: n.anywhere(x.given, y.surname)}
 		level := n.ends(x.surname, y.given, frequency.Surname)
-		n.out[Surname] = Outcome{Level: level, Chance: n.chance(Surname, level, x.surname, y.given)}
+		n.out[Surname] = Outcome{Level: level, U: n.u(Surname, level, x.surname, y.given)}
 	}
 	return first
 }
@@ -174,8 +174,8 @@ func (n *nameComparison) compareGiven(x, y *words, level Level) {
 		return
 	}
 	if !level.Agrees() && level != Initial {
-		if chance := n.takeMoved(x.given, y) * n.takeMoved(y.given, x); chance < 1 {
-			n.out[GivenName] = Outcome{Level: Moved, Chance: chance}
+		if u := n.takeMoved(x.given, y) * n.takeMoved(y.given, x); u < 1 {
+			n.out[GivenName] = Outcome{Level: Moved, U: u}
 			return
 		}
 	}
@@ -184,7 +184,7 @@ func (n *nameComparison) compareGiven(x, y *words, level Level) {
 	} else if level == Faint && n.twoNames(x.given, y.given) {
 		level = Different
 	}
-	n.out[GivenName] = Outcome{Level: level, Chance: n.chance(GivenName, level, x.given, y.given)}
+	n.out[GivenName] = Outcome{Level: level, U: n.u(GivenName, level, x.given, y.given)}
 	if level.Agrees() && n.otherSecondNames(x, y) {
 		n.out[GivenName].Level = OtherSecond
 		x.take(0)
@@ -234,15 +234,15 @@ func (n *nameComparison) compareSurnames(x, y *words, level Level) {
 		inY, inX := n.takeMoved(x.surname, y), n.takeMoved(y.surname, x)
 		switch {
 		case inY < 1 && inX < 1:
-			n.out[Surname] = Outcome{Level: Swapped, Chance: inY * inX}
+			n.out[Surname] = Outcome{Level: Swapped, U: inY * inX}
 			return
 		case inY < 1 || inX < 1:
-			n.out[Surname] = Outcome{Level: Moved, Chance: inY * inX}
+			n.out[Surname] = Outcome{Level: Moved, U: inY * inX}
 			return
 		}
 	}
 	if level != Missing {
-		n.out[Surname] = Outcome{Level: level, Chance: n.chance(Surname, level, x.surname, y.surname)}
+		n.out[Surname] = Outcome{Level: level, U: n.u(Surname, level, x.surname, y.surname)}
 	}
 }
 
@@ -259,7 +259,7 @@ func (n *nameComparison) takeMoved(word clean.Word, from *words) float32 {
 
 func (n *nameComparison) compareMiddles(x, y *words) {
 	feature := &n.features[MiddleNames]
-	level, chance := Different, max(1-feature.Chance[Absent]-feature.Chance[Neither], 0.01)
+	level, u := Different, max(1-feature.U[Absent]-feature.U[Neither], 0.01)
 	// The words of a long name come in customary runs, so only the two rarest count.
 	rarest := [2]float32{1, 1}
 	// Whole words pair off before initials can claim them.
@@ -271,7 +271,7 @@ func (n *nameComparison) compareMiddles(x, y *words) {
 					continue
 				}
 				if found := n.relate(a, b, frequency.Middle, false); found != Different {
-					word := n.chance(MiddleNames, found, x.take(i), y.take(j))
+					word := n.u(MiddleNames, found, x.take(i), y.take(j))
 					level, rarest = want, [2]float32{min(rarest[0], word), min(rarest[1], max(rarest[0], word))}
 					i--
 					break
@@ -279,16 +279,16 @@ func (n *nameComparison) compareMiddles(x, y *words) {
 			}
 		}
 	}
-	chance *= rarest[0] * rarest[1]
+	u *= rarest[0] * rarest[1]
 	switch {
 	case level == Different:
-		chance = feature.Chance[Different]
+		u = feature.U[Different]
 	case x.middles > 0 && y.middles > 0:
 		level = Mixed
 	case x.middles > 0 || y.middles > 0:
 		level = Fewer
 	}
-	n.out[MiddleNames] = Outcome{Level: level, Chance: chance}
+	n.out[MiddleNames] = Outcome{Level: level, U: u}
 }
 
 func (n *nameComparison) compareSuffixes(x, y clean.Name) {
@@ -303,30 +303,30 @@ func (n *nameComparison) compareSuffixes(x, y clean.Name) {
 	}
 }
 
-func (n *nameComparison) chance(aspect Aspect, level Level, x, y clean.Word) float32 {
-	chance := wordChance(&n.Frequencies[n.field], &n.features[aspect], level, x, y, frequency.Place(aspect))
+func (n *nameComparison) u(aspect Aspect, level Level, x, y clean.Word) float32 {
+	u := wordU(&n.Frequencies[n.field], &n.features[aspect], level, x, y, frequency.Place(aspect))
 	if aspect == GivenName || !level.Agrees() {
-		return chance
+		return u
 	}
-	return max(chance, n.inherited(x, y, level))
+	return max(u, n.inherited(x, y, level))
 }
 
 // anywhere returns the chance of a word whose place is in doubt.
 func (n *nameComparison) anywhere(x, y clean.Word) float32 {
-	chance := n.inherited(x, y, Exact)
+	u := n.inherited(x, y, Exact)
 	for place := range n.Frequencies[n.field].Words {
 		table := &n.Frequencies[n.field].Words[place]
 		if len(table.Values) > 0 || place != int(frequency.Middle) {
-			if chance = max(chance, table.Share(uint64(x))); x != y {
-				chance = max(chance, table.Share(uint64(y)))
+			if u = max(u, table.Frequency(uint64(x))); x != y {
+				u = max(u, table.Frequency(uint64(y)))
 			}
 		}
 	}
-	return chance
+	return u
 }
 
-// inheritedChance is how often a parent bears a given one of the child's surnames.
-const inheritedChance = 0.35
+// inheritedU is how often a parent bears a given one of the child's surnames.
+const inheritedU = 0.35
 
 // inherited returns the chance of a parent's word that both children bear too,
 // which was counted with their names already. Otherwise it returns zero.
@@ -337,7 +337,7 @@ func (n *nameComparison) inherited(x, y clean.Word, level Level) float32 {
 		}
 	}
 	if level != Exact {
-		return inheritedChance * slips[level].mistyped
+		return inheritedU * slips[level].mistyped
 	}
-	return inheritedChance
+	return inheritedU
 }

@@ -12,13 +12,13 @@ import (
 // compareValues compares a field that is neither a name nor a date.
 func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b []uint64) Outcome {
 	if slices.Equal(a, b) {
-		return Outcome{Level: Exact, Chance: field.Whole.Share(clean.Hash(a))}
+		return Outcome{Level: Exact, U: field.Whole.Frequency(clean.Hash(a))}
 	}
 	level := Different
 	switch comparator := feature.Kind.Spec().Comparator; comparator {
 	case kind.Areas:
 		if state := frequency.State(a); state == frequency.State(b) {
-			return Outcome{Level: SameArea, Chance: max(field.State.Share(state)-field.Whole.Share(clean.Hash(a)), field.State.Share(state)/4)}
+			return Outcome{Level: SameArea, U: max(field.State.Frequency(state)-field.Whole.Frequency(clean.Hash(a)), field.State.Frequency(state)/4)}
 		}
 	case kind.Codes:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))
@@ -27,7 +27,7 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 	}
 	outcome := feature.plain(level)
 	if level.Agrees() {
-		outcome.Chance += slip(field.Whole.Share(clean.Hash(a)), field.Whole.Share(clean.Hash(b)), 0.1, 0)
+		outcome.U += slip(field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b)), 0.1, 0)
 	}
 	return outcome
 }

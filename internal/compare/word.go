@@ -97,15 +97,15 @@ var slips = [Levels]struct{ mistyped, variants, background float32 }{
 // unseenShare discounts the frequency of a rare word that may be a mere typing error.
 const unseenShare = 0.1
 
-// wordChance returns how likely strangers are to have two words so related.
-func wordChance(field *frequency.Field, feature *Feature, level Level, x, y clean.Word, place frequency.Place) float32 {
+// wordU returns how likely strangers are to have two words so related.
+func wordU(field *frequency.Field, feature *Feature, level Level, x, y clean.Word, place frequency.Place) float32 {
 	switch level {
 	case Exact:
-		return field.Words[place].Share(uint64(x))
+		return field.Words[place].Frequency(uint64(x))
 	case Initial:
-		return field.Initials[place].Share(uint64(x.Prefix(1)))
+		return field.Initials[place].Frequency(uint64(x.Prefix(1)))
 	case Different:
-		return feature.Chance[Different]
+		return feature.U[Different]
 	}
 	shareX, commonX := field.Words[place].Lookup(uint64(x))
 	shareY, commonY := field.Words[place].Lookup(uint64(y))
@@ -113,5 +113,5 @@ func wordChance(field *frequency.Field, feature *Feature, level Level, x, y clea
 		shareX, shareY = max(shareX, shareY), min(shareX, shareY)*unseenShare
 	}
 	s := slips[level]
-	return slip(shareX, shareY, s.mistyped, s.variants) + float32(s.background*feature.Chance[level])
+	return slip(shareX, shareY, s.mistyped, s.variants) + float32(s.background*feature.U[level])
 }

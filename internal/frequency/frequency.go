@@ -81,14 +81,14 @@ func Key(k kind.Kind, value []uint64) uint64 {
 
 // Date returns the chance that a stranger was born on a date.
 func (f *Field) Date(date clean.Date) float32 {
-	if share, heaped := f.Whole.Lookup(uint64(date)); heaped {
-		return share
+	if frequency, heaped := f.Whole.Lookup(uint64(date)); heaped {
+		return frequency
 	}
 	return f.evenDate(date)
 }
 
 func (f *Field) evenDate(date clean.Date) float32 {
-	return f.Year.Share(uint64(date.Year())) * f.Birthday.Share(Birthday(date))
+	return f.Year.Frequency(uint64(date.Year())) * f.Birthday.Frequency(Birthday(date))
 }
 
 // Birthday returns the value under which a date's month and day are counted.
@@ -178,7 +178,7 @@ func newField(k kind.Kind, files []fieldTally) Field {
 		State:    table(0.1, func(t fieldTally) *tally { return t.state }),
 	}
 	if k == kind.BirthDate {
-		f.Whole.keep(func(date uint64, share float32) bool { return share > 2*f.evenDate(clean.Date(date)) })
+		f.Whole.keep(func(date uint64, frequency float32) bool { return frequency > 2*f.evenDate(clean.Date(date)) })
 	}
 	for place, guess := range wordGuesses {
 		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })

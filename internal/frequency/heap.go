@@ -29,7 +29,7 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 	found := false
 	for f := range fields {
 		field := &frequencies[f]
-		if !slices.ContainsFunc(field.Whole.Shares, func(share float32) bool { return share >= least }) || !fields[f].Kind.Spec().Heaps {
+		if !slices.ContainsFunc(field.Whole.Frequencies, func(frequency float32) bool { return frequency >= least }) || !fields[f].Kind.Spec().Heaps {
 			continue
 		}
 		judged := map[uint64]bool{}
@@ -39,12 +39,12 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 				continue
 			}
 			hash := clean.Hash(value)
-			share, common := field.Whole.Lookup(Key(fields[f].Kind, value))
-			if !common || share < least || judged[hash] {
+			frequency, common := field.Whole.Lookup(Key(fields[f].Kind, value))
+			if !common || frequency < least || judged[hash] {
 				continue
 			}
 			judged[hash] = true
-			if field.isHeap(fields[f].Kind, value, share) && (f == 0 || fields[0].Kind != kind.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
+			if field.isHeap(fields[f].Kind, value, frequency) && (f == 0 || fields[0].Kind != kind.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
 				field.Placeholders, found = append(field.Placeholders, hash), true
 			}
 		}
@@ -72,19 +72,19 @@ func onePersonHas(people []Person, f int, value, placeholderNames []uint64) bool
 	return 2*most > bearers
 }
 
-func (f *Field) isHeap(k kind.Kind, value []uint64, share float32) bool {
+func (f *Field) isHeap(k kind.Kind, value []uint64, frequency float32) bool {
 	switch k {
 	case kind.Name, kind.ParentName:
 		// Real words also occur in other names.
 		name := clean.Name(value)
-		return name.Surname() != 0 && 2*share > f.Words[Given].Share(uint64(name.Given())) &&
-			2*share > f.Words[Surname].Share(uint64(name.Surname()))
+		return name.Surname() != 0 && 2*frequency > f.Words[Given].Frequency(uint64(name.Given())) &&
+			2*frequency > f.Words[Surname].Frequency(uint64(name.Surname()))
 	case kind.BirthDate:
 		// The rest of the year, and the birthday in other years, set what to expect.
 		date := clean.Date(value[0])
-		year := max(f.Year.Share(uint64(date.Year()))-share, 0)
-		birthday := max(f.Birthday.Share(Birthday(date))-share, 1.0/365)
-		return date.Whole() && share > heapExcess*year*birthday
+		year := max(f.Year.Frequency(uint64(date.Year()))-frequency, 0)
+		birthday := max(f.Birthday.Frequency(Birthday(date))-frequency, 1.0/365)
+		return date.Whole() && frequency > heapExcess*year*birthday
 	}
 	return true
 }

@@ -11,9 +11,9 @@ const MinCount = 10
 
 // Table gives the chance that a stranger has a value.
 type Table struct {
-	// Values and Shares list the common values, in ascending order of value.
-	Values packed[uint64]  `json:"Values"`
-	Shares packed[float32] `json:"Shares"`
+	// Values and Frequencies list the common values, in ascending order of value.
+	Values      packed[uint64]  `json:"Values"`
+	Frequencies packed[float32] `json:"Shares"`
 	// Rare is the chance for every other value.
 	Rare float32 `json:"Rare"`
 
@@ -23,31 +23,31 @@ type Table struct {
 
 // slot holds the low half of a value's hash, which is as good as the value and takes half the cache.
 type slot struct {
-	check uint32
-	share float32
+	check     uint32
+	frequency float32
 }
 
 const golden = 0x9e3779b97f4a7c15
 
-// Share returns the chance that a stranger has the value.
-func (t *Table) Share(value uint64) float32 {
-	share, _ := t.Lookup(value)
-	return share
+// Frequency returns the chance that a stranger has the value.
+func (t *Table) Frequency(value uint64) float32 {
+	frequency, _ := t.Lookup(value)
+	return frequency
 }
 
-// Lookup is Share, and also reports whether the value is a common one.
-func (t *Table) Lookup(value uint64) (share float32, common bool) {
+// Lookup is Frequency, and also reports whether the value is a common one.
+func (t *Table) Lookup(value uint64) (frequency float32, common bool) {
 	s := t.find(value)
-	if s.share == 0 {
+	if s.frequency == 0 {
 		return t.Rare, false
 	}
-	return s.share, true
+	return s.frequency, true
 }
 
 func (t *Table) find(value uint64) *slot {
 	hash := mix(value)
 	for i := hash >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.slots)-1) {
-		if s := &t.slots[i]; s.check == uint32(hash) || s.share == 0 {
+		if s := &t.slots[i]; s.check == uint32(hash) || s.frequency == 0 {
 			return s
 		}
 	}
@@ -61,17 +61,17 @@ func mix(value uint64) uint64 {
 // Collision returns the chance that two strangers agree.
 func (t *Table) Collision() float64 {
 	rest, sum := 1.0, 0.0
-	for _, share := range t.Shares {
-		rest -= float64(share)
-		sum += float64(share * share)
+	for _, frequency := range t.Frequencies {
+		rest -= float64(frequency)
+		sum += float64(frequency * frequency)
 	}
 	return sum + float64(max(rest, 0)*float64(t.Rare))
 }
 
 // Valid reports whether a table that was read from a file has a chance for every value.
 func (t *Table) Valid() bool {
-	impossible := func(share float32) bool { return share <= 0 || share > 1 }
-	return len(t.Values) == len(t.Shares) && !impossible(t.Rare) && !slices.ContainsFunc(t.Shares, impossible)
+	impossible := func(frequency float32) bool { return frequency <= 0 || frequency > 1 }
+	return len(t.Values) == len(t.Frequencies) && !impossible(t.Rare) && !slices.ContainsFunc(t.Frequencies, impossible)
 }
 
 // Prepare readies a table for look-ups once its exported fields are set.
@@ -79,20 +79,20 @@ func (t *Table) Prepare() {
 	size := bits.Len(uint(3*len(t.Values) + 1))
 	t.slots, t.shift = make([]slot, 1<<size), uint8(64-size)
 	for n, value := range t.Values {
-		*t.find(value) = slot{uint32(mix(value)), t.Shares[n]}
+		*t.find(value) = slot{uint32(mix(value)), t.Frequencies[n]}
 	}
 }
 
 // keep forgets the common values that are not wanted.
-func (t *Table) keep(wanted func(value uint64, share float32) bool) {
+func (t *Table) keep(wanted func(value uint64, frequency float32) bool) {
 	kept := 0
 	for i, value := range t.Values {
-		if wanted(value, t.Shares[i]) {
-			t.Values[kept], t.Shares[kept] = value, t.Shares[i]
+		if wanted(value, t.Frequencies[i]) {
+			t.Values[kept], t.Frequencies[kept] = value, t.Frequencies[i]
 			kept++
 		}
 	}
-	t.Values, t.Shares = t.Values[:kept], t.Shares[:kept]
+	t.Values, t.Frequencies = t.Values[:kept], t.Frequencies[:kept]
 	t.Prepare()
 }
 
@@ -131,7 +131,7 @@ func newTable(files []*tally, guess float64) Table {
 	slices.Sort(t.Values)
 	t.Values = slices.Compact(t.Values)
 	for _, value := range t.Values {
-		t.Shares = append(t.Shares, float32(float64(pooled(value))/float64(people)))
+		t.Frequencies = append(t.Frequencies, float32(float64(pooled(value))/float64(people)))
 	}
 	perFile := float64(people) / float64(len(files))
 	observed := float64(agreeing) / float64(max(compared, 1))

@@ -22,11 +22,11 @@ func (m *Model) Objection(sample *Sample) string {
 	odds := sample.Sizes.PriorOdds(0.3 * float64(sample.Sizes.X))
 	identical, unlinked := 0, 0
 	for e := range sample.Edges {
-		pattern := sample.Pattern(e)
-		if slices.ContainsFunc(pattern, func(o compare.Outcome) bool { return o.Level > compare.Exact }) || odds*prior.Weigh(pattern).Net < 100 {
+		vector := sample.Vector(e)
+		if slices.ContainsFunc(vector, func(o compare.Outcome) bool { return o.Level > compare.Exact }) || odds*prior.Weigh(vector).Net < 100 {
 			continue
 		}
-		if identical++; odds*trained.Weigh(pattern).Net < 1 {
+		if identical++; odds*trained.Weigh(vector).Net < 1 {
 			unlinked++
 		}
 	}

@@ -89,7 +89,7 @@ func NewContest(space *memory.Space, edges []Edge, sizes Sizes) *Contest {
 
 // imagined is how many people with a partner, and how many without, are added
 // to the counts, so that a few rows cannot make the prior odds extreme.
-const imagined = 5
+const pseudoPeople = 5
 
 // PriorOdds returns the odds that a pair is one person before it is compared.
 func (c *Contest) PriorOdds() float64 { return c.sizes.PriorOdds(c.Matches) }
@@ -98,12 +98,12 @@ func (c *Contest) PriorOdds() float64 { return c.sizes.PriorOdds(c.Matches) }
 func (s Sizes) PriorOdds(matches float64) float64 {
 	x, y := float64(s.X), float64(s.Y)
 	if s.Within {
-		return (matches + imagined) / ((x + 2*imagined) * (y - x/2 + LeastPopulation))
+		return (matches + pseudoPeople) / ((x + 2*pseudoPeople) * (y - x/2 + LeastPopulation))
 	}
 	// However well the files overlap, a few people are taken to be left over.
-	leftOver := func(n float64) float64 { return max(n-matches, n/50) + imagined }
+	leftOver := func(n float64) float64 { return max(n-matches, n/50) + pseudoPeople }
 	// Where a large file yields no matches, the imagined ones must not make any.
-	doubt := imagined * min(1, 100/(min(x, y)+1))
+	doubt := pseudoPeople * min(1, 100/(min(x, y)+1))
 	return (matches + doubt) / (leftOver(min(x, y)) * (leftOver(max(x, y)) + LeastPopulation))
 }
 

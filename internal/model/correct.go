@@ -12,11 +12,11 @@ type Verdict struct {
 // expect as many matches among some pairs as a reviewer found. That holds however
 // the pairs were drawn by their probabilities. A few imagined pairs keep it near 1.
 func Correction(verdicts []Verdict) float64 {
-	const imaginedPairs, surest = 8, 1e4
+	const pseudoPairs, surest = 8, 1e4
 	factor := 1.0
 	for range 200 {
-		found, expected := imaginedPairs/2.0, imaginedPairs*factor/(1+factor)
-		refused, doubted := found, imaginedPairs-expected
+		found, expected := pseudoPairs/2.0, pseudoPairs*factor/(1+factor)
+		refused, doubted := found, pseudoPairs-expected
 		for _, v := range verdicts {
 			odds := factor * min(max(v.Probability/(1-v.Probability), 1/surest), surest)
 			if expected, doubted = expected+odds/(1+odds), doubted+1/(1+odds); v.Match {

@@ -9,7 +9,7 @@ import (
 
 // counts holds the expected number of pairs of each class at each level.
 type counts struct {
-	match     [][compare.Contexts]Shares
+	match     [][compare.Contexts]Distribution
 	relatives [][compare.Levels][Kins]float32
 	kin       [Kins]float32
 	// renamed counts the matches with another given name that a personal number vouches for.
@@ -18,7 +18,7 @@ type counts struct {
 
 func (c *counts) reset(features int) {
 	if c.match == nil {
-		c.match, c.relatives = make([][compare.Contexts]Shares, features), make([][compare.Levels][Kins]float32, features)
+		c.match, c.relatives = make([][compare.Contexts]Distribution, features), make([][compare.Levels][Kins]float32, features)
 	}
 	clear(c.match)
 	clear(c.relatives)
@@ -27,20 +27,20 @@ func (c *counts) reset(features int) {
 }
 
 // add counts a pair. kinShares divides among the kin the chance that it is no match.
-func (c *counts) add(features []compare.Feature, pattern compare.Pattern, match float32, kinShares *[Kins]float32) {
+func (c *counts) add(features []compare.Feature, vector compare.Vector, match float32, kinShares *[Kins]float32) {
 	const negligible = 1e-4
 	if match > negligible {
-		for i, outcome := range pattern {
+		for i, outcome := range vector {
 			c.match[i][outcome.Context][outcome.Level] += match
 		}
-		if vouchedFor(features, pattern) {
+		if vouchedFor(features, vector) {
 			c.renamed += match
 		}
 	}
 	for kin, share := range kinShares {
 		if share = float32(share * (1 - match)); share > negligible {
 			c.kin[kin] += share
-			for i, outcome := range pattern {
+			for i, outcome := range vector {
 				c.relatives[i][outcome.Level][kin] += share
 			}
 		}
@@ -66,10 +66,10 @@ func (c *counts) merge(other *counts) {
 
 // estimate returns the model that the counts call for.
 func (c *counts) estimate(prior *Model, sample *Sample) *Model {
-	m := &Model{Match: make([][compare.Contexts]Shares, len(c.match)), Trained: true}
+	m := &Model{Match: make([][compare.Contexts]Distribution, len(c.match)), Trained: true}
 	for i := range c.match {
 		f := &sample.Features[i]
-		var all Shares
+		var all Distribution
 		for _, shares := range c.match[i] {
 			for level, count := range shares {
 				all[level] += count
@@ -92,10 +92,10 @@ func (c *counts) estimate(prior *Model, sample *Sample) *Model {
 		most[Twins] = max(most[Twins], c.keepTwinsApart(&m.Match[compare.GivenName][compare.Plain]))
 	}
 	for kin := range Kins {
-		m.Relatives[kin] = make([]Shares, len(c.match))
+		m.Relatives[kin] = make([]Distribution, len(c.match))
 		for i := range c.relatives {
 			if _, learned := sharing(kin, &sample.Features[i]); learned {
-				var counted Shares
+				var counted Distribution
 				for level := range counted {
 					counted[level] = c.relatives[i][level][kin]
 				}
@@ -132,7 +132,7 @@ func (s Sizes) rowsCovered() float64 {
 
 // blend returns the shares of some counts, drawn towards a guess. One pair is
 // taken off each count, so that no pair can vouch for itself.
-func blend(counted, guess Shares) Shares {
+func blend(counted, guess Distribution) Distribution {
 	var total float32
 	for level := compare.Missing + 1; level < compare.Levels; level++ {
 		guess[level] = max(counted[level]-1, 0) + float32(float32(priorPairs)*guess[level])
@@ -145,7 +145,7 @@ func blend(counted, guess Shares) Shares {
 }
 
 // allowSlips keeps the slips that any clerk makes possible, even if the sample showed none.
-func allowSlips(shares, prior *Shares, f *compare.Feature) {
+func allowSlips(shares, prior *Distribution, f *compare.Feature) {
 	allow := func(level compare.Level) { shares[level] = max(shares[level], prior[level]/3) }
 	allow(compare.Initial)
 	allow(compare.Nickname)
@@ -161,7 +161,7 @@ func allowSlips(shares, prior *Shares, f *compare.Feature) {
 // holdInPlace keeps "same person" from drifting to a class such as "same
 // birthday and country", whose rows disagree on names, or in a file of codes
 // to "same region and trade".
-func holdInPlace(shares *Shares, f *compare.Feature, coded bool) {
+func holdInPlace(shares *Distribution, f *compare.Feature, coded bool) {
 	switch {
 	case f.Kind == kind.Name && (f.Aspect == compare.GivenName || f.Aspect == compare.Surname):
 		shares.pin(compare.Different, min(shares[compare.Different], 0.25))
@@ -171,7 +171,7 @@ func holdInPlace(shares *Shares, f *compare.Feature, coded bool) {
 }
 
 // pin sets the share of one level and scales the others to fit.
-func (s *Shares) pin(level compare.Level, share float32) {
+func (s *Distribution) pin(level compare.Level, share float32) {
 	scale := (1 - share) / max(1-s[level], 1e-9)
 	for other := range s {
 		s[other] *= scale

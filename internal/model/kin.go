@@ -79,7 +79,7 @@ func habit(kin Kin, f *compare.Feature, level compare.Level) float32 {
 	if f.Kind != kind.Name || f.Aspect != compare.GivenName || kin > Twins {
 		return 0
 	}
-	return [...]Shares{
+	return [...]Distribution{
 		Siblings: {compare.OtherSecond: 0.02, compare.Lookalike: 0.01, compare.Similar: 0.01, compare.Faint: 0.02},
 		Twins:    {compare.OtherSecond: 0.08, compare.Lookalike: 0.08, compare.TwoEdits: 0.02, compare.Similar: 0.08, compare.Faint: 0.08},
 	}[kin][level]

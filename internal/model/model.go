@@ -17,9 +17,9 @@ import (
 // Model holds what training learns.
 type Model struct {
 	// Match says, for each feature and context, how two rows of one person relate.
-	Match [][compare.Contexts]Shares `json:"Match"`
+	Match [][compare.Contexts]Distribution `json:"Match"`
 	// Relatives says the same of each class of kin, for the features that it learns.
-	Relatives [Kins][]Shares `json:"Relatives"`
+	Relatives [Kins][]Distribution `json:"Relatives"`
 	// Rates is how many relatives of each class a row has in the other file.
 	Rates [Kins]float64 `json:"Rates"`
 	// Duplicates is how many true pairs there were for each row.
@@ -30,19 +30,19 @@ type Model struct {
 
 // Prior returns the built-in model.
 func Prior(features []compare.Feature) *Model {
-	m := &Model{Match: make([][compare.Contexts]Shares, len(features)), Rates: priorRates}
+	m := &Model{Match: make([][compare.Contexts]Distribution, len(features)), Rates: priorRates}
 	for kin := range Kins {
-		m.Relatives[kin] = make([]Shares, len(features))
+		m.Relatives[kin] = make([]Distribution, len(features))
 	}
 	for i := range features {
 		f := &features[i]
 		for context := range compare.Context(compare.Contexts) {
-			m.Match[i][context] = priorShares(f, context)
+			m.Match[i][context] = priorM(f, context)
 		}
 		for kin := range Kins {
 			if share, learned := sharing(kin, f); learned {
 				for level, same := range m.Match[i][compare.Plain] {
-					m.Relatives[kin][i][level] = float32(share*same) + float32((1-share)*max(f.Chance[level], same/100))
+					m.Relatives[kin][i][level] = float32(share*same) + float32((1-share)*max(f.U[level], same/100))
 				}
 			}
 		}
@@ -117,25 +117,25 @@ type Evidence struct {
 }
 
 // Weigh returns the evidence of a pattern.
-func (s *Scorer) Weigh(pattern compare.Pattern) Evidence {
-	r := s.ratios(pattern)
+func (s *Scorer) Weigh(vector compare.Vector) Evidence {
+	r := s.ratios(vector)
 	return Evidence{r[0], r[0] / s.others(&r)}
 }
 
-func (s *Scorer) ratios(pattern compare.Pattern) ratios {
+func (s *Scorer) ratios(vector compare.Vector) ratios {
 	r0, r1, r2, r3, r4 := 1.0, 1.0, 1.0, 1.0, 1.0
-	for i, outcome := range pattern {
+	for i, outcome := range vector {
 		if outcome.Level == compare.Missing {
 			continue
 		}
-		c, rarity := &s.cells[i][outcome.Context][outcome.Level], 1/outcome.Chance
+		c, rarity := &s.cells[i][outcome.Context][outcome.Level], 1/outcome.U
 		r0 *= float64(c.ratio(0, rarity))
 		r1 *= float64(c.ratio(1, rarity))
 		r2 *= float64(c.ratio(2, rarity))
 		r3 *= float64(c.ratio(3, rarity))
 		r4 *= float64(c.ratio(4, rarity))
 	}
-	if !s.identifies(pattern) {
+	if !s.identifies(vector) {
 		r0 = 0
 	}
 	return ratios{r0, r1, r2, r3, r4}
@@ -148,8 +148,8 @@ func (c *cell) ratio(class int, rarity float32) float32 {
 
 // identifies reports whether a link may rest on the pattern. Where files have
 // names, a birth date, a sex and a place are not enough.
-func (s *Scorer) identifies(pattern compare.Pattern) bool {
-	for i, outcome := range pattern {
+func (s *Scorer) identifies(vector compare.Vector) bool {
+	for i, outcome := range vector {
 		if (outcome.Level.Agrees() || outcome.Level == compare.Similar) && s.features[i].Identifies() {
 			return true
 		}
@@ -177,7 +177,7 @@ func (s *Scorer) FeatureRatio(feature int, outcome compare.Outcome) float64 {
 	if outcome.Level == compare.Missing {
 		return 1
 	}
-	return float64(s.cells[feature][outcome.Context][outcome.Level].ratio(0, 1/outcome.Chance))
+	return float64(s.cells[feature][outcome.Context][outcome.Level].ratio(0, 1/outcome.U))
 }
 
 // Valid reports whether a model that was read from a file has an entry for each feature.

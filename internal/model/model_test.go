@@ -44,15 +44,15 @@ func plant(pairs int, givenErrors, dateErrors float64) *Sample {
 	s.Outcomes = make([]compare.Outcome, pairs*len(s.Features))
 	for e := range pairs {
 		s.Edges = append(s.Edges, Edge{X: uint32(e), Y: uint32(e)})
-		pattern := s.Pattern(e)
+		vector := s.Vector(e)
 		for _, feature := range []int{givenName, surname, birthDate} {
-			pattern[feature] = compare.Outcome{Level: compare.Exact, Chance: 1e-4}
+			vector[feature] = compare.Outcome{Level: compare.Exact, U: 1e-4}
 		}
 		if random.Float64() < givenErrors {
-			pattern[givenName].Level = compare.OneEdit
+			vector[givenName].Level = compare.OneEdit
 		}
 		if random.Float64() < dateErrors {
-			pattern[birthDate].Level = compare.Swapped
+			vector[birthDate].Level = compare.Swapped
 		}
 	}
 	return s
@@ -89,7 +89,7 @@ func TestTooFewMatchesLeaveThePrior(t *testing.T) {
 
 func TestObjection(t *testing.T) {
 	sample := plant(100, 0, 0)
-	for want, shares := range map[string]Shares{
+	for want, shares := range map[string]Distribution{
 		"only 10% of the time":     {compare.Exact: 0.1, compare.Different: 0.9},
 		"100 of 100 pairs of iden": {compare.Exact: 1e-6, compare.OneEdit: 1},
 	} {

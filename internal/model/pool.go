@@ -52,13 +52,13 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 	identified := false
 	for _, x := range xs {
 		for _, y := range ys {
-			pattern, weight := j.Compare(x.Record, y.Record), float32(x.Weight*y.Weight)
-			identified = identified || j.identifies(pattern)
-			for i, outcome := range pattern {
+			vector, weight := j.Compare(x.Record, y.Record), float32(x.Weight*y.Weight)
+			identified = identified || j.identifies(vector)
+			for i, outcome := range vector {
 				if outcome.Level == compare.Missing {
 					continue
 				}
-				c, rarity := &j.cells[i][outcome.Context][outcome.Level], 1/outcome.Chance
+				c, rarity := &j.cells[i][outcome.Context][outcome.Level], 1/outcome.U
 				weight := weight
 				if outcome.Level == compare.Initial { // it must not hide what whole words say
 					weight /= 1000

@@ -18,8 +18,8 @@ type Sample struct {
 	HidesKin bool
 }
 
-// Pattern returns the pattern of an edge.
-func (s *Sample) Pattern(e int) compare.Pattern {
+// Vector returns the pattern of an edge.
+func (s *Sample) Vector(e int) compare.Vector {
 	return s.Outcomes[e*len(s.Features):][:len(s.Features)]
 }
 
@@ -29,7 +29,7 @@ func (s *Sample) Keep(wanted func(e int) bool) {
 	for e, edge := range s.Edges {
 		if wanted(e) {
 			s.Edges[kept] = edge
-			copy(s.Pattern(kept), s.Pattern(e))
+			copy(s.Vector(kept), s.Vector(e))
 			kept++
 		}
 	}
@@ -59,7 +59,7 @@ func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
 		scorer := m.NewScorer(sample.Features, sample.Sizes.Y)
 		err := pool.Ranges(len(sample.Edges), trainPiece, func(_, lo, hi int) {
 			for e := lo; e < hi; e++ {
-				r := scorer.ratios(sample.Pattern(e))
+				r := scorer.ratios(sample.Vector(e))
 				others := 1 / scorer.others(&r)
 				sample.Edges[e].Net = Narrow(r[0] * others)
 				for kin, odds := range scorer.kinOdds {
@@ -79,7 +79,7 @@ func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
 			c := &pieces[lo/trainPiece]
 			c.reset(len(sample.Features))
 			for e := lo; e < hi; e++ {
-				c.add(sample.Features, sample.Pattern(e), contest.Probabilities[e], &kinShares[e])
+				c.add(sample.Features, sample.Vector(e), contest.Probabilities[e], &kinShares[e])
 			}
 		})
 		if err != nil {

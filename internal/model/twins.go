@@ -16,12 +16,12 @@ import (
 var otherNames = [...]compare.Level{compare.Different, compare.Faint, compare.Similar, compare.Lookalike, compare.OtherSecond}
 
 // vouchedFor reports whether a pair has other given names but one personal number.
-func vouchedFor(features []compare.Feature, pattern compare.Pattern) bool {
-	if features[0].Kind != kind.Name || !slices.Contains(otherNames[:], pattern[compare.GivenName].Level) {
+func vouchedFor(features []compare.Feature, vector compare.Vector) bool {
+	if features[0].Kind != kind.Name || !slices.Contains(otherNames[:], vector[compare.GivenName].Level) {
 		return false
 	}
 	for i := range features {
-		if features[i].Kind.Spec().Personal && pattern[i].Level.Agrees() {
+		if features[i].Kind.Spec().Personal && vector[i].Level.Agrees() {
 			return true
 		}
 	}
@@ -30,7 +30,7 @@ func vouchedFor(features []compare.Feature, pattern compare.Pattern) bool {
 
 // keepTwinsApart limits the shares of other given names among matches, counts
 // the rest as twins, and returns the rate of twins that it may take to explain them.
-func (c *counts) keepTwinsApart(given *Shares) float64 {
+func (c *counts) keepTwinsApart(given *Distribution) float64 {
 	matches := c.matches()
 	// The limit is slight at the 4% of an ordinary register, and no limit at all at 20%.
 	mistyped := given[compare.OneEdit] + given[compare.TwoEdits] + given[compare.Nickname] + given[compare.Initial] + given[compare.Part]

@@ -58,7 +58,7 @@ func NewPairs(fields []schema.Field, features []compare.Feature, scorer *model.S
 }
 
 // Add counts a link whose rows share so many of the search's keys.
-func (p *Pairs) Add(pattern compare.Pattern, keys int) {
+func (p *Pairs) Add(pattern compare.Vector, keys int) {
 	var byField [schema.MaxFields]agreement
 	for i, outcome := range pattern {
 		a, field := agreementOf(outcome.Level), &byField[p.features[i].Field]
@@ -97,8 +97,8 @@ func (p *Pairs) weightTable() Table {
 			m, cell := p.weights[i][a], "–"
 			if seen += m.n; m.n >= Least {
 				cell = signed(m.sum/float64(m.n), 1)
-			} else if chance := feature.Chance[compare.Different]; a == different && chance > 0 {
-				if ratio := p.scorer.FeatureRatio(i, compare.Outcome{Level: compare.Different, Chance: chance}); ratio > 0 {
+			} else if chance := feature.U[compare.Different]; a == different && chance > 0 {
+				if ratio := p.scorer.FeatureRatio(i, compare.Outcome{Level: compare.Different, U: chance}); ratio > 0 {
 					cell = signed(math.Log2(ratio), 1)
 				}
 			}

@@ -25,9 +25,9 @@ type Clustering struct {
 	Torn []bool
 
 	// joined and spurned hold, for each record, the best odds that it took and that it turned down.
-	joined, spurned []float32
-	rowCounts       []uint32
-	prior           float64
+	joined, declined []float32
+	rowCounts        []uint32
+	prior            float64
 }
 
 // leastConsidered is the probability below which a pair is no reason to compare two clusters.
@@ -103,7 +103,7 @@ func (c *Clustering) releaseTorn(piles [][]model.Edge) {
 		for d := range old.Records(person) {
 			switch {
 			case c.Torn[d]:
-				c.spurned[d] = 1
+				c.declined[d] = 1
 			case first:
 				kept, first = d, false
 			default:
@@ -115,7 +115,7 @@ func (c *Clustering) releaseTorn(piles [][]model.Edge) {
 
 func (c *Clustering) run(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, piles [][]model.Edge, threshold float64) (taken []decision, err error) {
 	c.People, c.Threshold, c.FalseLinks, c.MissedLinks = NewPeople(set), threshold, 0, 0
-	c.joined, c.spurned, c.rowCounts = memory.Make[float32](c.Set.Space, set.Len()), memory.Make[float32](c.Set.Space, set.Len()), memory.Make[uint32](c.Set.Space, set.Len())
+	c.joined, c.declined, c.rowCounts = memory.Make[float32](c.Set.Space, set.Len()), memory.Make[float32](c.Set.Space, set.Len()), memory.Make[uint32](c.Set.Space, set.Len())
 	for d := range uint32(set.Len()) {
 		c.rowCounts[d] = uint32(len(set.Rows(d)))
 	}
@@ -157,7 +157,7 @@ func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []
 			d, narrow := decision{float32(probability(odds)), float64(c.rowCounts[x]) * float64(c.rowCounts[y])}, model.Narrow(odds)
 			if float64(d.probability) < c.Threshold {
 				refused[pair] = refusal{size, d}
-				c.spurned[edge.X], c.spurned[edge.Y] = max(c.spurned[edge.X], narrow), max(c.spurned[edge.Y], narrow)
+				c.declined[edge.X], c.declined[edge.Y] = max(c.declined[edge.X], narrow), max(c.declined[edge.Y], narrow)
 				continue
 			}
 			c.joined[edge.X], c.joined[edge.Y] = max(c.joined[edge.X], narrow), max(c.joined[edge.Y], narrow)
@@ -182,5 +182,5 @@ func (c *Clustering) Probability(record uint32) float64 {
 	if c.grouped(record) {
 		return probability(float64(c.joined[record]))
 	}
-	return 1 - probability(float64(c.spurned[record]))
+	return 1 - probability(float64(c.declined[record]))
 }

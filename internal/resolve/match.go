@@ -59,7 +59,7 @@ func (l *Linkage) Matches(judge *model.Judge) []Match {
 }
 
 // Spurned returns the best candidate of each row of the first side that is in none of the matches.
-func (l *Linkage) Spurned(matches []Match) (spurned []Match) {
+func (l *Linkage) Spurned(matches []Match) (declined []Match) {
 	side := l.Sides[0]
 	linked := make([]bool, side.Set.RowCount())
 	for _, m := range matches {
@@ -68,10 +68,10 @@ func (l *Linkage) Spurned(matches []Match) (spurned []Match) {
 	for row := range uint32(len(linked)) {
 		if verdict := l.Verdict(0, row); !linked[row] && verdict.Fate != NoCandidate {
 			best := l.standings[0][side.Of(side.Set.RecordOf(row))].edge
-			spurned = append(spurned, Match{[2]uint32{row, verdict.Candidate}, verdict.Probability, l.records[best]})
+			declined = append(declined, Match{[2]uint32{row, verdict.Candidate}, verdict.Probability, l.records[best]})
 		}
 	}
-	return spurned
+	return declined
 }
 
 // Probability returns how likely the people of two records are to be one, or zero if they were no candidates.

@@ -90,7 +90,7 @@ func FuzzHeader(f *testing.F) {
 		if opened, err := read("f", bytes.NewReader(file), int64(len(file))); err == nil {
 			c := NewComparer(opened, opened)
 			record := file[opened.start:][:c.RecordBytes]
-			c.Compare(make(compare.Pattern, len(c.Features)), record, record)
+			c.Compare(make(compare.Vector, len(c.Features)), record, record)
 		}
 	})
 }
@@ -105,7 +105,7 @@ func FuzzRecords(f *testing.F) {
 		data = slices.Concat(data, make([]byte, c.RecordBytes-len(data)%c.RecordBytes))
 		_, edges, _ := Join(pool(t), [2]*File{honest, refill(t, honest, data)}, func(int) {})
 		for _, edge := range edges {
-			c.Compare(make(compare.Pattern, len(c.Features)), records[edge.X], data[int(edge.Y)*c.RecordBytes:][:c.RecordBytes])
+			c.Compare(make(compare.Vector, len(c.Features)), records[edge.X], data[int(edge.Y)*c.RecordBytes:][:c.RecordBytes])
 		}
 	})
 }

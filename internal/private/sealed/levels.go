@@ -99,14 +99,14 @@ func NewComparer(a, b *File) *Comparer {
 			if count == 0 && total > guessWeight { // a suppressed count is not known to be zero
 				count = 2
 			}
-			c.Features[i].Chance[r.level] = (count + float32(guessWeight*r.guess)) / total
+			c.Features[i].U[r.level] = (count + float32(guessWeight*r.guess)) / total
 		}
 	}
 	return c
 }
 
 // Compare fills in the pattern of two records, and returns how many tags they share. With none, it is all missing.
-func (c *Comparer) Compare(pattern compare.Pattern, x, y []byte) (shared int, stage compare.Stage) {
+func (c *Comparer) Compare(pattern compare.Vector, x, y []byte) (shared int, stage compare.Stage) {
 	clear(pattern)
 	var differing, missing [TagBytes + len(payload{})]byte
 	for i, j := 0, 0; i < c.Slots && j < c.Slots; {
@@ -136,7 +136,7 @@ func (c *Comparer) Compare(pattern compare.Pattern, x, y []byte) (shared int, st
 		}
 		filter, _ := part.Read(differing[:])
 		level := part.ladder()[part.band(bits.OnesCount64(filter))].level
-		pattern[c.feature[p]] = compare.Outcome{Level: level, Chance: c.Features[c.feature[p]].Chance[level]}
+		pattern[c.feature[p]] = compare.Outcome{Level: level, U: c.Features[c.feature[p]].U[level]}
 		if filter != 0 {
 			unequal |= 1 << part.field
 		}

@@ -273,7 +273,7 @@ func TestCompare(t *testing.T) {
 		a, x := load(t, fileX)
 		b, y := load(t, fileY)
 		c := NewComparer(a, b)
-		pattern := make(compare.Pattern, len(c.Features))
+		pattern := make(compare.Vector, len(c.Features))
 		c.Compare(pattern, x[0], y[0])
 		if got := pattern[c.feature[slices.IndexFunc(f.Parts, func(p Part) bool { return p.Label == test.part })]].Level; got != test.want {
 			t.Errorf("%s of %q: got level %v, want %v", test.part, test.y, got, test.want)

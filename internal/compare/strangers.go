@@ -16,8 +16,8 @@ const (
 // levelCounts counts how often each feature reached each level.
 type levelCounts [][Levels]int
 
-func (c levelCounts) add(pattern Pattern) {
-	for i, outcome := range pattern {
+func (c levelCounts) add(vector Vector) {
+	for i, outcome := range vector {
 		c[i][outcome.Level]++
 	}
 }
@@ -39,9 +39,9 @@ func (c levelCounts) shares(feature int, guess [Levels]float32, weight float32) 
 	return guess
 }
 
-// LearnChances sets the features' chances from pairs of strangers: pairs drawn
+// LearnU sets the features' chances from pairs of strangers: pairs drawn
 // at random from the samples of the files, never candidates, which are chosen for agreeing.
-func (r *Rules) LearnChances(pool parallel.Pool, files [][]clean.Record) error {
+func (r *Rules) LearnU(pool parallel.Pool, files [][]clean.Record) error {
 	r.Features = Features(r.Fields)
 	xs, ys := files[0], files[len(files)-1]
 	const piece = 2048
@@ -68,7 +68,7 @@ func (r *Rules) LearnChances(pool parallel.Pool, files [][]clean.Record) error {
 				total[i][level] += count
 			}
 		}
-		r.Features[i].Chance = total.shares(i, r.Features[i].Chance, guessWeight)
+		r.Features[i].U = total.shares(i, r.Features[i].U, guessWeight)
 	}
 	return r.learnDependence(pool, files, comparer)
 }

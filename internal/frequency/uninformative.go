@@ -25,8 +25,8 @@ const (
 
 type pair [2]clean.Record
 
-// FindIdle reports, for each field, whether it says too little of the person to be compared. It may return nil for none.
-func FindIdle(fields []schema.Field, files [][]clean.Record) []bool {
+// FindUninformative reports, for each field, whether it says too little of the person to be compared. It may return nil for none.
+func FindUninformative(fields []schema.Field, files [][]clean.Record) []bool {
 	var tried []int
 	plain := 0
 	for f, field := range fields {
@@ -41,7 +41,7 @@ func FindIdle(fields []schema.Field, files [][]clean.Record) []bool {
 	if fields[0].Kind != kind.Name || len(tried) <= fewDoubtful {
 		return nil
 	}
-	pairs, steady, idle := surePairs(fields, files), make([]float64, len(fields)), make([]bool, len(fields))
+	pairs, steady, uninformative := surePairs(fields, files), make([]float64, len(fields)), make([]bool, len(fields))
 	for _, f := range tried {
 		// The more columns that nothing explains, the fewer of them are about the person.
 		guess := 0.9
@@ -55,10 +55,10 @@ func FindIdle(fields []schema.Field, files [][]clean.Record) []bool {
 	for _, f := range tried {
 		if steady[f] < sureSteadiness {
 			doubtful++
-			idle[f] = steady[f] < leastSteadiness || doubtful > fewDoubtful
+			uninformative[f] = steady[f] < leastSteadiness || doubtful > fewDoubtful
 		}
 	}
-	return idle
+	return uninformative
 }
 
 // surePairs returns records of one person, one from each file, or none if chance could explain them.
