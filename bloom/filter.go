@@ -43,20 +43,28 @@ func New(capacity uint64, errorRate float64) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
+	t, err := newTable(s)
+	if err != nil {
+		return nil, err
+	}
 	f := new(Filter)
-	f.table.Store(newTable(s))
+	f.table.Store(t)
 	return f, nil
 }
 
-func newTable(s shape) *table {
+func newTable(s shape) (*table, error) {
+	if err := checkMemory(s.blocks * blockBytes); err != nil {
+		return nil, err
+	}
 	// A block must not straddle two cache lines.
 	words := make([]uint64, (s.blocks+1)*blockWords)
 	words = words[-uintptr(unsafe.Pointer(&words[0]))%blockBytes/8:]
 	preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*len(words)))
-	return &table{s, unsafe.Slice((*block)(unsafe.Pointer(&words[0])), s.blocks)}
+	return &table{s, unsafe.Slice((*block)(unsafe.Pointer(&words[0])), s.blocks)}, nil
 }
 
-// noTable stands in for the table of the zero Filter. It has no rounds, so nothing is ever read from it or written to it.
+// noTable stands in for the table of the zero Filter. It has no rounds,
+// so nothing is ever read from it or written to it.
 var noTable table
 
 func (f *Filter) load() *table {

@@ -13,3 +13,9 @@ func preferHugePages(b []byte) {
 		_ = unix.Madvise(b[-uintptr(unsafe.Pointer(&b[0]))%hugePage:], unix.MADV_HUGEPAGE) // only a hint
 	}
 }
+
+// canMap reports whether the process may have so many more bytes. It touches none of them.
+func canMap(bytes int) bool {
+	trial, err := unix.Mmap(-1, 0, bytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	return err == nil && unix.Munmap(trial) == nil
+}

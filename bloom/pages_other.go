@@ -3,3 +3,5 @@
 package bloom
 
 func preferHugePages([]byte) {}
+
+func canMap(int) bool { return true }

@@ -132,6 +132,9 @@ func readSaved(r *checkedReader) (*saved, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkMemory(head.bitsLength); err != nil {
+		return nil, err
+	}
 	s := &saved{frame: head}
 	if s.bits, err = r.takePieces(head.bitsLength); err != nil {
 		return nil, err
@@ -147,7 +150,10 @@ func readSaved(r *checkedReader) (*saved, error) {
 }
 
 func (s *saved) table() (*table, error) {
-	t := newTable(s.shape)
+	t, err := newTable(s.shape)
+	if err != nil {
+		return nil, err
+	}
 	var at uint64
 	if s.kind == dense {
 		for _, piece := range s.bits {

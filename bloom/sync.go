@@ -81,7 +81,10 @@ func (f *Filter) applyChanges(s *saved) error {
 		return ErrForeign
 	}
 	if t.rounds == 0 {
-		t = newTable(s.shape)
+		var err error
+		if t, err = newTable(s.shape); err != nil {
+			return err
+		}
 	}
 	set(t.bits, slices.Clone(fresh))
 	f.table.Store(t)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,8 @@ key, and takes an absent one for present at a rate that you choose.`,
 	return command
 }
 
+const moreMemory = "raise the limit on memory, or use a larger machine"
+
 func loadFilter(path string) (*bloom.Filter, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -46,7 +49,9 @@ func loadFilter(path string) (*bloom.Filter, error) {
 			err = fmt.Errorf("%w: more follows its end", bloom.ErrDamaged)
 		}
 	}
-	if err != nil {
+	if errors.Is(err, bloom.ErrNoMemory) {
+		return nil, fmt.Errorf("%s: %w; %s", path, err, moreMemory)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w; check the path, or restore the file from a copy", path, err)
 	}
 	return filter, nil
@@ -61,14 +66,9 @@ func (j *job) updateFilter(path string, change func(*bloom.Filter) (*bloom.Filte
 	if err := output.Check([]string{path}, nil); err != nil {
 		return report{}, err
 	}
-	// The file itself is replaced on each update, so the lock lies beside it, and stays.
-	target, err := filepath.EvalSymlinks(path)
+	lock, err := lockFilter(j.ctx, path)
 	if err != nil {
-		target = path
-	}
-	lock := flock.New(target + ".lock")
-	if _, err := lock.TryLockContext(j.ctx, 10*time.Millisecond); err != nil {
-		return report{}, fmt.Errorf("cannot lock %s: %w", path, err)
+		return report{}, err
 	}
 	defer lock.Close()
 	filter, err := loadFilter(path)
@@ -86,6 +86,23 @@ func (j *job) updateFilter(path string, change func(*bloom.Filter) (*bloom.Filte
 		err = j.commit()
 	}
 	return describeFilter(path, filter), err
+}
+
+// lockFilter waits for its turn to update a filter. The filter's file is replaced
+// on each update, so the lock is another file beside it, which stays.
+func lockFilter(ctx context.Context, path string) (*flock.Flock, error) {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path
+	}
+	// The lock follows the umask, as the filter does, so that those who share one share the other.
+	lock := flock.New(target+".lock", flock.SetPermissions(0o666))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("cannot lock %s: %w; delete the lock file while no update runs", path, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	return lock, nil
 }
 
 func describeFilter(path string, filter *bloom.Filter) report {

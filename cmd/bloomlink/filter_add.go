@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink/bloom"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 type filterAdd struct {
@@ -41,12 +43,24 @@ A filter cannot grow: keys past its capacity are refused, and none is added.`,
 	return command
 }
 
+func (a *filterAdd) newFilter(path string, capacity uint64) (*bloom.Filter, error) {
+	filter, err := bloom.New(capacity, a.errorRate)
+	// A container grants any allocation, and kills the process once it uses too much of it.
+	if err == nil && filter.Bits()/8 > uint64(memory.Total()) {
+		err = fmt.Errorf("%w, which needs %d MiB", bloom.ErrNoMemory, filter.Bits()/8>>20)
+	}
+	if errors.Is(err, bloom.ErrNoMemory) {
+		return nil, fmt.Errorf("%s: %w; lower --capacity, raise --error-rate, or allow more memory", path, err)
+	}
+	return filter, err
+}
+
 func (a *filterAdd) run(j *job) (report, error) {
 	path := j.paths[0]
 	return j.updateFilter(path, func(filter *bloom.Filter) (_ *bloom.Filter, err error) {
 		switch {
 		case filter == nil && a.capacity > 0:
-			if filter, err = bloom.New(a.capacity, a.errorRate); err != nil {
+			if filter, err = a.newFilter(path, a.capacity); err != nil {
 				return nil, err
 			}
 		case filter == nil:
@@ -73,7 +87,7 @@ func (a *filterAdd) run(j *job) (report, error) {
 			return nil
 		})
 		if err == nil && filter == nil {
-			filter, err = bloom.New(max(2*read, 1000), a.errorRate)
+			filter, err = a.newFilter(path, max(2*read, 1000))
 		}
 		if err != nil {
 			return nil, err

@@ -76,6 +76,8 @@ func patchFilter(j *job) (report, error) {
 		switch {
 		case err == nil:
 			return filter, nil
+		case errors.Is(err, bloom.ErrNoMemory):
+			remedy = moreMemory
 		case errors.Is(err, bloom.ErrGap):
 			remedy = fmt.Sprintf("make one with filter diff --since %d", filter.Revision())
 		case errors.Is(err, bloom.ErrForeign):
