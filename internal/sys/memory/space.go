@@ -19,7 +19,7 @@ type Space struct {
 	// Tight says that the job is not expected to fit. It is set before any allocation.
 	Tight  bool
 	budget int64
-	// before is the heap of the rest of the program.
+	// before is the size of the heap when the job began, which does not count against its budget.
 	before  int64
 	fail    func(error)
 	spilled *spilled
@@ -54,7 +54,7 @@ func (s *Space) fits(size int64) bool {
 	return size <= s.Room()
 }
 
-// Tidy gives the system back what the job no longer uses, if that may be much.
+// Tidy returns unused memory to the system, once the heap is large enough for that to matter.
 func (s *Space) Tidy() {
 	if heap()-s.before > min(s.budget/4, 1<<30) {
 		debug.FreeOSMemory()
@@ -65,7 +65,8 @@ func (s *Space) Tidy() {
 func (s *Space) spill(size int64) []byte {
 	mapped, err := s.spilled.add(size, s.budget+s.before)
 	if err != nil {
-		s.fail(fmt.Errorf("the job does not fit in memory, and a temporary file cannot be written (%v); set TMPDIR to a folder with room, or raise --memory", err))
+		s.fail(fmt.Errorf("the job does not fit in memory, and a temporary file cannot be written (%v); "+
+			"set TMPDIR to a folder with room, or raise --memory", err))
 	}
 	return mapped
 }
@@ -73,8 +74,14 @@ func (s *Space) spill(size int64) []byte {
 // spilled is the mapped temporary files of a Space.
 type spilled struct {
 	mutex sync.Mutex
-	maps  []mmap.MMap
+	maps  []mapping
 	done  chan struct{}
+}
+
+// mapping keeps its file open, because on Windows Unmap flushes through the file's handle.
+type mapping struct {
+	bytes mmap.MMap
+	file  *os.File
 }
 
 func (s *spilled) add(size, limit int64) ([]byte, error) {
@@ -82,18 +89,19 @@ func (s *spilled) add(size, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() // the mapping keeps it
+	var mapped mmap.MMap
 	// Writing to a mapping cannot report a full disk, so the room is claimed first.
-	if err := claim(file, size); err != nil {
-		return nil, err
+	if err = claim(file, size); err == nil {
+		mapped, err = mmap.MapRegion(file, int(size), mmap.RDWR, 0, 0)
 	}
-	mapped, err := mmap.MapRegion(file, int(size), mmap.RDWR, 0, 0)
 	if err != nil {
+		file.Close()
 		return nil, err
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.maps = append(s.maps, mapped); len(s.maps) == 1 {
+	s.maps = append(s.maps, mapping{mapped, file})
+	if len(s.maps) == 1 {
 		go s.watch(limit)
 	}
 	return mapped, nil
@@ -115,7 +123,7 @@ func (s *spilled) watch(limit int64) {
 	}
 }
 
-// leastResident is the least that is worth letting go. Below it, a job would do little but fetch the pages again.
+// leastResident is the fewest bytes of mapped pages worth releasing. With less, a job would keep faulting them in.
 const leastResident = 48 << 20
 
 // release hands the files' pages to the system, which writes them out when it needs the room.
@@ -123,7 +131,7 @@ func (s *spilled) release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, mapped := range s.maps {
-		releasePages(mapped)
+		releasePages(mapped.bytes)
 	}
 }
 
@@ -132,7 +140,9 @@ func (s *spilled) close() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, mapped := range s.maps {
-		_ = mapped.Unmap() // nothing is lost: nobody will read the file
+		// Errors lose nothing: nobody will read the file.
+		_ = mapped.bytes.Unmap()
+		mapped.file.Close()
 	}
 	s.maps = nil
 }
