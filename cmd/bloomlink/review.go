@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +31,7 @@ decisions as --labels.`,
 				return errors.New("standard input can be only one of the files")
 			}
 			// An interrupt fails the opening, as it does any job, but is how serving ends.
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(command.Context())
 			defer stop()
 			var review *bloomlink.Review
 			err := s.run(func(j *job) (r report, err error) {

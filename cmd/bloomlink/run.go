@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -49,7 +48,7 @@ func (s *settings) run(do work) func(*cobra.Command, []string) error {
 		// The collector would otherwise let garbage grow as large as the job.
 		const leastLimit = 64 << 20
 		debug.SetMemoryLimit(max(s.options.MemoryBudget()*8/10, leastLimit))
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := interruptible(command.Context())
 		defer stop()
 		j := &job{settings: *s, ctx: ctx, paths: paths}
 		r, err := j.supervise(do)
@@ -104,6 +103,7 @@ func (j *job) await(do work) (report, error) {
 	}()
 	select {
 	case <-giveUp:
+		output.Abandon()
 		return report{}, errInterrupted
 	case err := <-done:
 		if errors.Is(err, context.Canceled) {

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
 // journal is a file of labels that changes only at its end. Every change is on disk when it returns.
@@ -123,15 +124,7 @@ func (j *journal) replaceEnd(keep int, end []byte) error {
 		return errors.Join(err, file.Truncate(int64(keep)))
 	}
 	if j.content = append(j.content, end...); keep == 0 {
-		syncDirectory(filepath.Dir(j.path))
+		return output.SyncFolder(filepath.Dir(j.path))
 	}
 	return nil
-}
-
-// syncDirectory makes a new file's name durable, on the systems that can.
-func syncDirectory(path string) {
-	if directory, err := os.Open(path); err == nil {
-		_ = directory.Sync()
-		directory.Close()
-	}
 }

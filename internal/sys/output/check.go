@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 )
 
-// Check reports an output that cannot be written, or that would overwrite an
-// input or another output. Among outputs, "" and "-" mean standard output, so
-// list only those that will be written. Among inputs, "-" means standard input.
+// Check reports an output that cannot be written, or that would overwrite an input, another output,
+// a key or a lookup file. Among outputs, "" and "-" mean standard output, so list only those that
+// will be written. Among inputs, "-" means standard input.
 func Check(outputs, inputs []string) error {
 	var earlier []target
 	for _, path := range outputs {
@@ -18,15 +18,18 @@ func Check(outputs, inputs []string) error {
 		}
 		for _, input := range inputs {
 			if t.holds(input) {
-				return fmt.Errorf("cannot write %s: it is also the input %s; choose another file for the output", t.name, input)
+				return fmt.Errorf("cannot write %s: it is also the input %s; choose another file for the output",
+					t.name, input)
 			}
 			if t.liesIn(input) {
-				return fmt.Errorf("cannot write %s: it lies in the input folder %s; choose a file outside it", t.name, input)
+				return fmt.Errorf("cannot write %s: it lies in the input folder %s; choose a file outside it",
+					t.name, input)
 			}
 		}
 		for _, other := range earlier {
 			if t.collides(other) {
-				return fmt.Errorf("cannot write %s: another output goes to the same place (%s); give each its own file", t.name, other.name)
+				return fmt.Errorf("cannot write %s: another output goes to the same place (%s); give each its own file",
+					t.name, other.name)
 			}
 		}
 		if t.isReplaced() {
@@ -42,7 +45,7 @@ func Check(outputs, inputs []string) error {
 	return nil
 }
 
-// holds leaves a missing input for its reader to report.
+// holds reports whether the target is an input. A missing input is left for its reader to report.
 func (t target) holds(input string) bool {
 	info, err := os.Stat(input)
 	if input == "-" {

@@ -1,12 +1,11 @@
 // Package output writes results so that they appear whole or not at all, and
-// never in place of an input.
+// never in place of an input, a key or a lookup file.
 //
 // Call [Check] before any work, and [Create] for each result.
 package output
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,35 +22,49 @@ type File struct {
 	file   *os.File
 	buffer *bufio.Writer
 	ended  bool
+	// mode is what the file gets at its commit.
+	mode os.FileMode
 	// fresh is true if the file must not replace another.
 	fresh bool
 }
 
 // Create starts a result. The paths "" and "-" mean standard output.
 //
-// A file is written under a temporary name until Commit. It gets perm, less the
-// umask and any permission that the file it replaces lacks. Standard output,
-// devices and named pipes are written directly.
+// Until Commit, a file has a temporary name and only its user can read it. Then it
+// gets perm, less the umask and any permission that the file it replaces lacks.
+// Standard output, devices and named pipes are written directly.
 func Create(path string, perm os.FileMode) (*File, error) {
 	t, err := locate(path)
 	if err != nil {
 		return nil, err
 	}
-	file := t.stream
+	f := &File{target: t, file: t.stream}
 	switch {
 	case t.isReplaced():
-		if t.info != nil {
-			perm &= t.info.Mode().Perm()
-		}
-		temporary := filepath.Join(filepath.Dir(t.path), ".bloomlink-"+rand.Text()+".tmp")
-		file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	case file == nil:
-		file, err = os.OpenFile(path, os.O_WRONLY, 0)
+		err = f.startTemporary(perm)
+	case t.stream == nil:
+		f.file, err = os.OpenFile(path, os.O_WRONLY, 0)
 	}
 	if err != nil {
 		return nil, writeError(t.name, err)
 	}
-	return &File{target: t, file: file, buffer: bufio.NewWriterSize(file, 64<<10)}, nil
+	f.buffer = bufio.NewWriterSize(f.file, 64<<10)
+	return f, nil
+}
+
+func (f *File) startTemporary(perm os.FileMode) (err error) {
+	if err := f.target.checkReplaceable(); err != nil {
+		return err
+	}
+	if f.target.info != nil {
+		perm &= f.target.info.Mode().Perm()
+	}
+	folder := filepath.Dir(f.target.path)
+	if f.mode, err = grantedMode(folder, perm); err != nil {
+		return err
+	}
+	f.file, err = createTemporary(folder, perm&userOnly)
+	return err
 }
 
 // Name is what messages call the result.
@@ -69,13 +82,12 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, nil
 }
 
-// Commit puts the result in place. If it fails, the target is as it was.
+// Commit puts the result in place. If it fails, the target is as it was, or else whole.
 func (f *File) Commit() error {
 	defer f.Abort()
 	if err := f.commit(); err != nil {
 		return writeError(f.target.name, err)
 	}
-	f.ended = true
 	return nil
 }
 
@@ -98,7 +110,14 @@ func (f *File) finish() error {
 		return f.close()
 	}
 	// Some file systems report a full disk only here.
-	if err := f.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+	if err := f.file.Sync(); err != nil && !cannotSync(err) {
+		return err
+	}
+	// A key may have been put there while the job ran.
+	if err := f.target.checkReplaceable(); err != nil {
+		return err
+	}
+	if err := setMode(f.file, f.mode); err != nil {
 		return err
 	}
 	return f.close()
@@ -116,7 +135,10 @@ func (f *File) replace() error {
 		}
 		claim.Close()
 	}
-	return atomic.ReplaceFile(f.file.Name(), f.target.path)
+	if err := atomic.ReplaceFile(f.file.Name(), f.target.path); err != nil {
+		return err
+	}
+	return SyncFolder(filepath.Dir(f.target.path))
 }
 
 // Abort discards the result. After Commit it does nothing, so it can be deferred.
@@ -130,9 +152,10 @@ func (f *File) Abort() {
 
 // discard is safe to call during a Write.
 func (f *File) discard() {
-	f.close()
 	if f.target.isReplaced() {
-		os.Remove(f.file.Name())
+		removeTemporary(f.file)
+	} else {
+		f.close()
 	}
 }
 

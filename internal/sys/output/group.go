@@ -78,6 +78,7 @@ func (g *Group) Commit() error {
 		if err := f.replace(); err != nil {
 			return writeError(f.target.name, err)
 		}
+		f.discard()
 	}
 	g.files = nil
 	return gone

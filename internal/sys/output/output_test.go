@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -77,7 +78,8 @@ func TestCheck(t *testing.T) {
 		"sub":                 "it is a folder",
 		"loop":                "symbolic links",
 	} {
-		if got := fmt.Sprint(Check(strings.Fields(outputs), []string{"a", "missing"})); !strings.Contains(got, want) {
+		got := fmt.Sprint(Check(strings.Fields(outputs), []string{"a", "missing"}))
+		if !strings.Contains(got, want) {
 			t.Errorf("%q gives %q, want %q", outputs, got, want)
 		}
 	}
@@ -171,9 +173,63 @@ func TestFullDisk(t *testing.T) {
 		must(t, err)
 		f.buffer = bufio.NewWriter(fullDisk{})
 		f.Write(make([]byte, size))
-		if err := f.Commit(); !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "cannot write out: no space") {
+		err = f.Commit()
+		if !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "cannot write out: no space") {
 			t.Errorf("got %v", err)
 		}
 		expectFolder(t, "")
+	}
+}
+
+func TestKeyThatAppearsDuringAJobIsKept(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var results Group
+	for _, path := range []string{"first", "second"} {
+		_, err := results.Create(path, 0o666)
+		must(t, err)
+	}
+	must(t, os.WriteFile("second", []byte("bloomlink key 1\r\n"), 0o600))
+	if err := results.Commit(); !strings.Contains(fmt.Sprint(err), "second: it is a key") {
+		t.Errorf("got %v", err)
+	}
+	results.Abort()
+	expectFolder(t, "second=bloomlink key 1\r\n")
+}
+
+func TestUnreadableFileIsKept(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root reads any file")
+	}
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("theirs", []byte("unknown"), 0o200))
+	if err := Check([]string{"theirs"}, nil); !strings.Contains(fmt.Sprint(err), "could be a key") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAbandonRemovesWhatIsStillBeingWritten(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "done", 0o666)
+	f, err := Create("begun", 0o666)
+	must(t, err)
+	defer f.Abort()
+	Abandon()
+	defer func() { temporaries.abandoned = false }()
+	if _, err := Create("late", 0o666); err == nil {
+		t.Error("Create succeeds after Abandon")
+	}
+	expectFolder(t, "done=new")
+}
+
+func TestSyncFolder(t *testing.T) {
+	must(t, SyncFolder(t.TempDir()))
+	if runtime.GOOS == "linux" {
+		must(t, SyncFolder("/proc")) // answers EINVAL, as SMB does
+	}
+	if err := SyncFolder(t.TempDir() + "/missing"); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("a missing folder gives %v", err)
+	}
+	if cannotSync(&os.PathError{Op: "sync", Err: syscall.EIO}) {
+		t.Error("a failing disk is passed over")
 	}
 }

@@ -60,7 +60,8 @@ func followLinks(name string) (string, error) {
 		folder, base := filepath.Split(path)
 		resolved, err := filepath.EvalSymlinks(folder + ".")
 		if errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", name, filepath.Clean(folder))
+			return "", fmt.Errorf("cannot write %s: the folder %s does not exist; create it first",
+				name, filepath.Clean(folder))
 		} else if err != nil {
 			return "", writeError(name, err)
 		}
