@@ -9,7 +9,7 @@ func (f *file) findAddressParts() {
 	if len(lines) == 0 {
 		return
 	}
-	for _, c := range f.where((*column).open) {
+	for _, c := range f.searched((*column).open) {
 		width, uniform := c.width()
 		switch {
 		case !c.mostly(isHouseNumber) || !c.mute && !c.has(tNumber):

@@ -75,8 +75,8 @@ func (f *file) findAge() {
 	if len(births) == 0 || births[0].fill() > wellFilled || len(f.with(RoleAge, RoleAgeDate)) > 0 {
 		return
 	}
-	for _, age := range f.where(func(c *column) bool { return c.open() && c.mostly(isAge) }) {
-		for _, when := range f.where(func(c *column) bool { return c.Reason == eventDate }) {
+	for _, age := range f.searched(func(c *column) bool { return c.open() && c.mostly(isAge) }) {
+		for _, when := range f.searched(func(c *column) bool { return c.Reason == eventDate }) {
 			tried, fitted := 0, 0
 			for r, cell := range age.cells {
 				if years, ok := integer(cell); ok && births[0].cells[r] != "" && when.cells[r] != "" && tried < enoughRows {

@@ -13,6 +13,8 @@ const (
 	someRows = 10
 	// mostRows is how many rows of a sample are looked at.
 	mostRows = 1000
+	// mostSearched is how many columns are weighed against each other, which keeps a wide file's cost linear.
+	mostSearched = 500
 	// probeRows is how many values a costly test looks at.
 	probeRows = 200
 )

@@ -189,6 +189,22 @@ func matches(key, header string) bool {
 
 func positionKey(index int) string { return fmt.Sprint("#", index+1) }
 
+// columnFinder returns a function that gives the columns that a key of the config names, by position or by header.
+func (f *file) columnFinder() func(key string) []*column {
+	fold := func(name string) string { return strings.ToLower(strings.ToUpper(text.Tidy(name))) }
+	byPosition, byHeader := map[string]*column{}, map[string][]*column{}
+	for _, c := range f.columns {
+		byPosition[positionKey(c.index)] = c
+		byHeader[fold(c.Header)] = append(byHeader[fold(c.Header)], c)
+	}
+	return func(key string) []*column {
+		if c := byPosition[key]; c != nil {
+			return []*column{c}
+		}
+		return slices.DeleteFunc(slices.Clone(byHeader[fold(key)]), func(c *column) bool { return !matches(key, c.Header) })
+	}
+}
+
 // tableFor returns which table of the config speaks of a lone file: [b] if
 // that alone fits its columns, so that two owners can share one config.
 func (c *Config) tableFor(f *file) int {
@@ -200,8 +216,9 @@ func (c *Config) tableFor(f *file) int {
 
 // fits reports whether a table of a config names some of the file's columns, and no others.
 func (f *file) fits(table map[string]Setting) bool {
+	named := f.columnFinder()
 	for key := range table {
-		if len(f.where(func(c *column) bool { return key == positionKey(c.index) || matches(key, c.Header) })) == 0 {
+		if len(named(key)) == 0 {
 			return false
 		}
 	}
@@ -229,18 +246,19 @@ func (c *Config) keepListed(f *file) error {
 
 // apply hands the settings for file number i to its columns.
 func (c *Config) apply(i int, f *file) error {
+	named := f.columnFinder()
 	for _, key := range slices.Sorted(maps.Keys(c.Files[i])) {
 		setting := c.Files[i][key]
-		columns := f.where(func(c *column) bool { return key == positionKey(c.index) })
-		if len(columns) == 0 {
-			columns = f.where(func(c *column) bool { return matches(key, c.Header) })
+		columns := named(key)
+		var rivals []*column
+		if setting.Role.single() {
+			rivals = f.where(func(c *column) bool { return c.setting.Role == setting.Role })
 		}
-		rivals := f.where(func(c *column) bool { return setting.Role.single() && c.setting.Role == setting.Role })
 		err := setting.check()
 		switch {
 		case err != nil:
 		case len(columns) == 0:
-			err = fmt.Errorf("%s has no such column; it has %s", f.path, strings.Join(f.labels(), ", "))
+			err = fmt.Errorf("%s has no such column; it has %s", f.path, ListHeader(f.headers()))
 		case len(columns) > 1:
 			err = fmt.Errorf("%s has several such columns; name one by its position, as in %q", f.path, positionKey(columns[0].index))
 		case columns[0].setting != Setting{}:

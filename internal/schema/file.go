@@ -76,8 +76,33 @@ func spread[T any](items []T, n int) []T {
 
 // where returns the columns that pass the test.
 func (f *file) where(test func(*column) bool) []*column {
-	return slices.DeleteFunc(slices.Clone(f.columns), func(c *column) bool { return !test(c) })
+	var passed []*column
+	for _, c := range f.columns {
+		if test(c) {
+			passed = append(passed, c)
+		}
+	}
+	return passed
 }
+
+// searched is where for a search that weighs columns against each other, and so takes only the first of them.
+func (f *file) searched(test func(*column) bool) []*column {
+	passed := f.where(test)
+	return passed[:min(len(passed), mostSearched)]
+}
+
+// limitParts leaves out the columns past those that a name, a date or an address could be made of.
+func (f *file) limitParts() {
+	const mostParts = 50
+	parts := map[Role]int{}
+	for _, c := range f.where(func(c *column) bool { return c.Field != "" && !c.loose() }) {
+		if parts[c.Role]++; parts[c.Role] > mostParts {
+			c.leaveOut("too many columns have its role")
+		}
+	}
+}
+
+func (f *file) holds(c *column) bool { return c.index < len(f.columns) && f.columns[c.index] == c }
 
 // with returns the columns that have one of the roles.
 func (f *file) with(roles ...Role) []*column {

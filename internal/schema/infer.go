@@ -95,6 +95,7 @@ func (f *file) guess() {
 	for _, c := range f.columns {
 		c.guess()
 	}
+	f.limitParts()
 	f.chooseID()
 	f.findCutParents()
 	f.findNames()
@@ -106,6 +107,7 @@ func (f *file) guess() {
 	f.arrangeBirth()
 	f.findSex()
 	f.findAddressParts()
+	f.limitParts()
 	f.chooseMunicipality()
 }
 
@@ -128,13 +130,15 @@ func (c candidate) repeats(other candidate, files []*file) bool {
 // candidates returns the fields that columns feed, the most telling first.
 func candidates(files []*file) ([]candidate, error) {
 	var all []candidate
+	places := map[string]int{}
 	for _, f := range files {
 		for _, c := range f.where(func(c *column) bool { return c.Field != "" }) {
 			if err := (Setting{Role: c.Role, Field: c.Field}).check(); err != nil {
 				return nil, fmt.Errorf("%s: column %s: %w", f.path, c.label(), err)
 			}
-			i := slices.IndexFunc(all, func(known candidate) bool { return known.Name == c.Field })
-			if i < 0 {
+			i, known := places[c.Field]
+			if !known {
+				places[c.Field] = len(all)
 				i, all = len(all), append(all, candidate{Field: Field{Name: c.Field, Kind: c.kind()}})
 			}
 			if first := all[i].columns; all[i].Kind != c.kind() {
@@ -170,7 +174,7 @@ func chooseFields(files []*file) ([]Field, error) {
 	if len(kept) == 0 {
 		var lists []string
 		for _, f := range files {
-			lists = append(lists, f.path+" has "+strings.Join(f.labels(), ", "))
+			lists = append(lists, f.path+" has "+ListHeader(f.headers()))
 		}
 		hint := `, in lines such as COLUMN = "name" under [a]`
 		if len(files) == 2 {
@@ -190,7 +194,7 @@ func chooseFields(files []*file) ([]Field, error) {
 func (c candidate) objection(kept []candidate, files []*file) string {
 	first := c.columns[0]
 	switch {
-	case slices.ContainsFunc(files, func(f *file) bool { return len(f.feeding(c.Name)) == 0 }):
+	case slices.ContainsFunc(files, func(f *file) bool { return !slices.ContainsFunc(c.columns, f.holds) }):
 		return "the other file has nothing to compare it with"
 	case len(kept) == MaxFields:
 		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)
@@ -207,9 +211,9 @@ func (c candidate) objection(kept []candidate, files []*file) string {
 	return ""
 }
 
-func (f *file) labels() (labels []string) {
+func (f *file) headers() (headers []string) {
 	for _, c := range f.columns {
-		labels = append(labels, c.label())
+		headers = append(headers, c.Header)
 	}
-	return labels
+	return headers
 }

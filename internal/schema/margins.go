@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/text"
 )
@@ -16,25 +17,40 @@ var (
 
 // checkHeader refuses a file whose first row is plainly data.
 func (f *file) checkHeader() error {
-	var data []string
+	var data []int
 	headers, dated := 0, false
 	for _, c := range f.columns {
 		switch key := text.Key(c.Header); {
 		case len(f.columns) > 1 && len(key) < 3 && (key == strconv.Itoa(c.index) || key == strconv.Itoa(c.index+1)): // columns may be numbered
 		case isDate(c.Header) && c.holdsDates():
-			data, dated = append(data, c.Header), true
+			data, dated = append(data, c.index), true
 		case c.tags != 0 && !c.unknown && c.counts[key] == 0:
 			headers++
 		case c.headerIsValue():
-			data = append(data, c.Header)
+			data = append(data, c.index)
 		case c.setting != Setting{} || c.mute && len(key) > 1 && hasLetter(key):
 			headers++
 		}
 	}
 	if dated && len(data) >= headers || len(data) > headers && len(data) >= min(2, len(f.columns)) {
-		return fmt.Errorf("%s: the first row holds data, such as %q, and not the names of the columns; add a header row", f.path, data[0])
+		return fmt.Errorf("%s: the first row holds data, as in column %d, and not the names of the columns; "+
+			"add a header row", f.path, data[0]+1)
 	}
 	return nil
+}
+
+// ListHeader lists the names of a table's columns for a message. A first row with no usual name of a
+// column may be a person, and is only counted.
+func ListHeader(names []string) string {
+	usual := func(name string) bool {
+		h := readHeader(name)
+		return h.tags&^tFiller != 0 && !h.unknown && !isKnownName(name) || strings.Contains(name, "_") && !isEmail(name)
+	}
+	numbered := func(name string) bool { return readHeader(name).mute }
+	if !slices.ContainsFunc(names, isDate) && (slices.ContainsFunc(names, usual) || share(names, numbered) == 1) {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("a first row that may not be a header (columns: %d)", len(names))
 }
 
 // headerIsValue reports whether the header could be one more of the column's values.

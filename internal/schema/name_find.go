@@ -5,7 +5,7 @@ import "slices"
 // findNames looks for names in the columns whose headers do not tell, if no
 // header does.
 func (f *file) findNames() {
-	wordy := f.where(func(c *column) bool { return c.open() && c.mostly(isWords) })
+	wordy := f.searched(func(c *column) bool { return c.open() && c.mostly(isWords) })
 	if own := f.feeding(fieldName); len(own) > 0 {
 		f.findMother(own[0], wordy)
 		return
@@ -75,9 +75,13 @@ func (f *file) findCutParents() {
 
 // findMother looks for the mother's name under a header that says nothing.
 func (f *file) findMother(own *column, wordy []*column) {
+	if len(f.feeding(fieldMother)) > 0 {
+		return
+	}
 	for _, c := range wordy {
-		if len(f.feeding(fieldMother)) == 0 && c.Role == RoleText && c.meanWords() > 1.7 && c.womenOnly() && together(own, c, sameStart) < 0.5 {
+		if c.Role == RoleText && c.meanWords() > 1.7 && c.womenOnly() && together(own, c, sameStart) < 0.5 {
 			c.assign(RoleFullName, fieldMother, "holds only women's names")
+			return
 		}
 	}
 }

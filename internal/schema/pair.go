@@ -75,6 +75,39 @@ func affinity(a, b *column, alone, nameless bool) float64 {
 	return common * bit(common > 0.2)
 }
 
+// possiblePartners returns a function that lists the columns worth weighing against loose column i of the other
+// file. So that the work stays linear, columns far to the right are weighed only against their namesakes.
+func possiblePartners(columns []*column) func(i int, c *column) []*column {
+	const mostNamesakes = 4
+	names := func(c *column) []string { return []string{"field " + c.Field, "header " + text.Key(c.Header)} }
+	namesakes := map[string][]*column{}
+	for _, c := range columns {
+		for _, name := range names(c) {
+			if len(namesakes[name]) < mostNamesakes {
+				namesakes[name] = append(namesakes[name], c)
+			}
+		}
+	}
+	return func(i int, c *column) (partners []*column) {
+		if i < mostSearched {
+			partners = slices.Clone(columns[:min(len(columns), mostSearched)])
+		}
+		for _, name := range names(c) {
+			partners = append(partners, namesakes[name]...)
+		}
+		slices.SortFunc(partners, func(a, b *column) int { return cmp.Compare(a.index, b.index) })
+		return slices.Compact(partners)
+	}
+}
+
+func (f *file) countRoles() map[Role]int {
+	counts := map[Role]int{}
+	for _, c := range f.columns {
+		counts[c.Role]++
+	}
+	return counts
+}
+
 // pairColumns gives the loose columns that correspond the same field, surest
 // pairs first, and every other loose column a field of its own.
 func pairColumns(files []*file) {
@@ -86,9 +119,10 @@ func pairColumns(files []*file) {
 	if len(files) == 2 {
 		inA, inB := files[0].where((*column).loose), files[1].where((*column).loose)
 		nameless := len(files[0].feeding(fieldName)) == 0 || len(files[1].feeding(fieldName)) == 0
-		for _, a := range inA {
-			alone := len(files[0].with(a.Role)) == 1 && len(files[1].with(a.Role)) == 1
-			for _, b := range inB {
+		rolesA, rolesB, partners := files[0].countRoles(), files[1].countRoles(), possiblePartners(inB)
+		for i, a := range inA {
+			alone := rolesA[a.Role] == 1 && rolesB[a.Role] == 1
+			for _, b := range partners(i, a) {
 				if score := affinity(a, b, alone, nameless); score > 0 {
 					pairs = append(pairs, pair{a, b, score})
 				}
@@ -105,7 +139,7 @@ func pairColumns(files []*file) {
 			}
 		}
 	}
-	placed := map[*column]bool{}
+	placed, numbers := map[*column]bool{}, map[string]int{}
 	place := func(columns ...*column) {
 		field := ""
 		for _, c := range columns {
@@ -114,8 +148,9 @@ func pairColumns(files []*file) {
 		if field == "" {
 			base := best(columns, func(c *column) float64 { return bit(!c.mute) + bit(c.subject() != "") }).Field
 			field = base
-			for n := 2; taken[field]; n++ {
-				field = fmt.Sprint(base, "_", n)
+			for taken[field] {
+				numbers[base] = max(numbers[base], 1) + 1
+				field = fmt.Sprint(base, "_", numbers[base])
 			}
 		}
 		taken[field] = true

@@ -63,8 +63,8 @@ func (f *file) femaleByNames(c *column) string {
 // findSex keeps one column for sex, which may be one of codes that follow the
 // given names.
 func (f *file) findSex() {
-	for _, c := range f.columns {
-		if c.open() && len(c.counts) <= 4 && len(f.with(RoleSex)) == 0 && f.femaleByNames(c) != "" {
+	for _, c := range f.searched(func(c *column) bool { return c.open() && len(c.counts) <= 4 }) {
+		if len(f.with(RoleSex)) == 0 && f.femaleByNames(c) != "" {
 			c.take(RoleSex, "its codes follow the given names")
 		}
 	}

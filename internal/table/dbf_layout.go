@@ -154,25 +154,14 @@ func (l *dbfLayout) addFields(fields []dbfField, entries [][]byte, visual bool) 
 	return nil
 }
 
-// names numbers those that repeat, as names do once they are cut to ten characters.
 func (d *dbf) names() ([]string, error) {
-	names, taken := make([]string, len(d.fields)), map[string]bool{}
+	names := make([]string, len(d.fields))
 	for i, f := range d.fields {
 		name, fits := d.charset.appendText(nil, f.name, len(f.name) >= 10)
 		if !fits {
 			return nil, d.fault(0, "in the name of field %d, %s", i+1, d.charset.misfit())
 		}
 		names[i] = string(bytes.TrimSpace(name))
-		taken[names[i]] = true
-	}
-	numbers := map[string]int{}
-	for i, name := range names {
-		if numbers[name]++; numbers[name] > 1 && name != "" {
-			for taken[fmt.Sprintf("%s_%d", name, numbers[name])] {
-				numbers[name]++
-			}
-			names[i] = fmt.Sprintf("%s_%d", name, numbers[name])
-		}
 	}
 	return names, nil
 }

@@ -76,10 +76,28 @@ func Open(path string, o Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, options: o, parts: parts}
 	if path == "-" {
-		f.Path = parts[0].name
+		path = parts[0].name
 	}
+	return openParts(path, parts, o)
+}
+
+// OpenReader opens a table of any format from r, as Open does standard input: r is read to its end,
+// and kept in a temporary file until Close. Messages call the table name.
+func OpenReader(name string, r io.Reader, o Options) (*File, error) {
+	if err := CheckEncoding(o.Encoding); err != nil {
+		return nil, err
+	}
+	in, err := spool(name, r)
+	if err != nil {
+		return nil, err
+	}
+	in.keepBytes = keepBytes
+	return openParts(name, []*part{{input: in}}, o)
+}
+
+func openParts(path string, parts []*part, o Options) (*File, error) {
+	f := &File{Path: path, options: o, parts: parts}
 	if err := f.open(); err != nil {
 		f.Close()
 		return nil, err

@@ -51,6 +51,10 @@ func TestCells(t *testing.T) {
 		{"name\n\"Silva, Ana\"\n", "name/Silva, Ana"},
 		{",name\n0,Ana\n1,Bia\n", "column 1~name/0~Ana/1~Bia"},
 		{"a,,c\n1,2,3\n", "a~column 2~c/1~2~3"},
+		{"a,b,a,a_2,a\n1,2,3,4,5\n", "a~b~a_3~a_2~a_4/1~2~3~4~5"},
+		{"column 2,,c\n1,2,3\n", "column 2~column 2_2~c/1~2~3"},
+		{"name\nAna  Lima\nRui  Sá\n", "name/Ana  Lima/Rui  Sá"},
+		{"<id>,<tables>\n1,2\n", "<id>~<tables>/1~2"},
 		{"0,1,2\nx,y,z\n", "0~1~2/x~y~z"},
 		{"a,b\n\"x,y\",\"say \"\"hi\"\"\"\n", `a~b/x,y~say "hi"`},
 		{"a,b\r\n\"x\r\ny\",\"z\rw\"\r\n", "a~b/x\ny~z\nw"},
@@ -103,7 +107,19 @@ func TestFaults(t *testing.T) {
 		{";;\n;;\n", "a.csv: the file is empty"},
 		{"a,b", "a.csv: line 1: the header has no rows"},
 		{"Title\na;b\n;\n\n", "line 2: the header has no rows"},
-		{"a,b,a\n1,2,3\n", `line 1: columns 1 and 3 of the header are both called "a"`},
+		{"a1  ANA LIMA  1980 F\na2  RUI SA    1975 M\n", "a.csv: this is fixed-width text"},
+		{"Patients\n 9  ANA LIMA   1980\n10  RUI SÁ     1975\n11  EVA        1990\n", "this is fixed-width text"},
+		{sasMark + "\xbd\x92\x08\x00", "this is a SAS data set"},
+		{"HEADER RECORD*******LIBRARY HEADER RECORD!!!!!!!000", "this is a SAS transport file"},
+		{"HEADER RECORD*******LIBV8   HEADER RECORD!!!!!!!000", "this is a SAS transport file"},
+		{"<stata_dta><header><release>118", "this is a Stata file"},
+		{"\x72\x02\x01\x00\x03\x00", "this is a Stata file"},
+		{"$FL2@(#) IBM SPSS STATISTICS", "this is an SPSS file"},
+		{gzipContent("$FL3@(#) SPSS DATA FILE"), "this is an SPSS file"},
+		{big("\xc1", 39) + "ASCII SPSS PORT FILE\n1\n", "this is an SPSS portable file"},
+		{"\ufeff\r\n<HTML xmlns:o=\"urn\">\n<td>Ana</td>", "this is a web page"},
+		{"<table>\n<tr><td>Ana</td></tr>", "this is a web page"},
+		{"<?xml version=\"1.0\"?>\n<Workbook>", "this is XML"},
 		{"a,b\n1,2\n3\n4,5\n", "line 3: the row has 1 cell but the header on line 1 has 2"},
 		{"a,b\n1\n2\n3\n", "line 2: the row has 1 cell"},
 		{"a,b\n1,2,3\n", "line 2: the row has 3 cells"},
@@ -261,5 +277,57 @@ func BenchmarkRead(b *testing.B) {
 				f.Survey(b.Context(), 1, 2000)
 			}
 		})
+	}
+}
+
+func TestVersionedFoldersAreRefused(t *testing.T) {
+	for marks, want := range map[string]string{
+		"_delta_log":                       "a Delta table",
+		".hoodie":                          "a Hudi table",
+		"uf=BA/.hoodie_partition_metadata": "a Hudi table",
+		"data metadata":                    "an Iceberg table",
+	} {
+		folder := filepath.Dir(save(t, "id\n1\n"))
+		for mark := range strings.FieldsSeq(marks) {
+			if err := os.MkdirAll(filepath.Join(folder, mark), 0o700); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := show(folder, Options{}); !strings.Contains(got, "this is "+want) {
+			t.Errorf("%s gives %q", marks, got)
+		}
+	}
+}
+
+func TestOpenReader(t *testing.T) {
+	f, err := OpenReader("upload", strings.NewReader(gzipContent(people(3000))), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	want, _ := scanAll(open(t, people(3000)), 1)
+	for range 2 {
+		if got, err := scanAll(f, 2); err != nil || f.Path != "upload" || !sameRows(got.rows, want.rows) {
+			t.Errorf("%s has %d rows, or other cells: %v", f.Path, len(got.rows), err)
+		}
+	}
+}
+
+func TestFromRows(t *testing.T) {
+	f, err := FromRows("rows", []string{"a", " a", ""}, [][]string{{" 1", `"x", y`, "p\nq"}, {"", "", ""}}, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := scanAll(f, 2)
+	if err != nil || !sameRows(append(got.rows, f.Header), [][]string{{"1", `"x", y`, "p\nq"}, {"a", "a_2", "column 3"}}) {
+		t.Errorf("got %q under %q: %v", got.rows, f.Header, err)
+	}
+	for want, rows := range map[string][][]string{
+		"rows: row 2 has 1 cell but the header has 2": {{"1", "2"}, {"3"}},
+		"rows: the header has no rows":                nil,
+	} {
+		if _, err := FromRows("rows", []string{"a", "b"}, rows, Options{}); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

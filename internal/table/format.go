@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 )
 
 // format reads the rows of one kind of file, in two steps. Cutting a block out of the
@@ -44,15 +45,36 @@ type header struct {
 // markBytes is enough of a file to tell its format by.
 const markBytes = 512
 
+const sasMark = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xc2\xea\x81\x60\xb3\x14\x11\xcf"
+
+func matches(pattern string) func([]byte) bool { return regexp.MustCompile(pattern).Match }
+
+func hasMark(start string) func([]byte) bool {
+	return func(mark []byte) bool { return bytes.HasPrefix(mark, []byte(start)) }
+}
+
 // refusals lists files that users may well bring, but that are no table or cannot be read as one.
 var refusals = []struct {
-	start *regexp.Regexp
+	fits  func(mark []byte) bool
 	cause string
 }{
 	// Read as a table, a key could end up in a result or a message.
-	{regexp.MustCompile(`^bloomlink key \d`), "this is a key, not a table; give it only to encode, as --key"},
-	{regexp.MustCompile(`^bloomlink sealed \d`), "this is a sealed file, not a table; give its path to link, with another sealed file, or to audit"},
-	{regexp.MustCompile(`^bloomlink shard \d`), "this is a shard, not a table; give it to merge"},
+	{matches(`^bloomlink key \d`), "this is a key, not a table; give it only to encode, as --key"},
+	{matches(`^bloomlink sealed \d`), "this is a sealed file, not a table; give its path to link, with another sealed file, or to audit"},
+	{matches(`^bloomlink shard \d`), "this is a shard, not a table; give it to merge"},
+	{hasMark(sasMark), "this is a SAS data set; export it as CSV or Parquet"},
+	{hasMark("HEADER RECORD*******LIB"), "this is a SAS transport file; export it as CSV or Parquet"},
+	{matches(`^(<stata_dta>|[\x66-\x73][\x01\x02]\x01)`), "this is a Stata file; export it as CSV or Parquet"},
+	{matches(`^\$FL[23]@\(#\)`), "this is an SPSS file; export it as CSV or Parquet"},
+	{matches(`^.{0,40}ASCII SPSS PORT FILE`), "this is an SPSS portable file; export it as CSV or Parquet"},
+	{
+		matches(`(?i)^\x{feff}?\s*(<(!doctype html|!--|(html|head|body|meta|style|table|div)[\s>])|MIME-Version:)`),
+		"this is a web page (HTML), even if it is named .xls; open it in a spreadsheet and save it as xlsx or CSV",
+	},
+	{
+		matches(`^\x{feff}?\s*<\?xml\s`),
+		"this is XML, even if it is named .xls; open it in a spreadsheet and save it as xlsx or CSV",
+	},
 }
 
 // openFormat tells the format by the file's first bytes, since a pipe has no name to go by.
@@ -62,7 +84,7 @@ func openFormat(in *input, o Options, keys *keys) (format, header, error) {
 		return nil, header{}, err
 	}
 	for _, r := range refusals {
-		if r.start.Match(mark) {
+		if r.fits(mark) {
 			return nil, header{}, fmt.Errorf("%s: %s", in.name, r.cause)
 		}
 	}
@@ -87,20 +109,27 @@ func openFormat(in *input, o Options, keys *keys) (format, header, error) {
 	return openDelimited(t)
 }
 
-// distinct returns the names of the columns, with one made up for each that has none.
+// distinct returns the names of the columns. It makes one up for each that has none, and numbers those that repeat.
 func (h header) distinct(in *input) ([]string, error) {
 	if len(h.names) > MaxColumns {
 		return nil, in.fault(h.line, "the header has %d columns, more than the limit of %d; keep only those that describe the person", len(h.names), MaxColumns)
 	}
-	names, columns := make([]string, len(h.names)), make(map[string]int, len(h.names))
-	for i, name := range h.names {
+	names, taken := slices.Clone(h.names), make(map[string]bool, len(h.names))
+	for i, name := range names {
 		if name == "" {
-			name = fmt.Sprintf("column %d", i+1)
+			names[i] = fmt.Sprintf("column %d", i+1)
 		}
-		if earlier, repeated := columns[name]; repeated {
-			return nil, in.fault(h.line, "columns %d and %d of the header are both called %.60q; rename one, or add a header if this line is not one", earlier+1, i+1, name)
+		taken[names[i]] = true
+	}
+	numbers := make(map[string]int, len(names))
+	for i, name := range names {
+		if numbers[name]++; numbers[name] == 1 {
+			continue
 		}
-		names[i], columns[name] = name, i
+		for taken[fmt.Sprintf("%s_%d", name, numbers[name])] {
+			numbers[name]++
+		}
+		names[i] = fmt.Sprintf("%s_%d", name, numbers[name])
 	}
 	return names, nil
 }

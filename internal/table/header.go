@@ -42,6 +42,10 @@ func (d *delimited) readHeader() (header, error) {
 	if at := d.charset.firstMisfit(head[:row.end]); at >= 0 {
 		return header{}, d.fault(1+countLines(head[:at]), "%s", d.charset.misfit())
 	}
+	if len(row.cells) == 1 && isFixedWidth(head[start:]) {
+		return header{}, d.fault(0, "this is fixed-width text, with no separator between its columns; "+
+			"split it into columns and save it as CSV, with a header row")
+	}
 	d.separator, d.columns, d.headerLine = best.separator, len(row.cells), row.line
 	return header{row.cells, row.line}, d.begin(row.end)
 }

@@ -3,7 +3,6 @@ package table
 import (
 	"context"
 	"fmt"
-	"strings"
 )
 
 // ReadList returns the values of a column, from a table that has it or from a text with one value a line.
@@ -16,7 +15,8 @@ func ReadList(ctx context.Context, path, column string, o Options) (values []str
 	defer f.Close()
 	at := f.Column(column)
 	if at < 0 && len(f.Header) > 1 {
-		return nil, fmt.Errorf("%s: there is no column %q, only %s; give a table with that column, or one value a line", f.Path, column, strings.Join(f.Header, ", "))
+		return nil, fmt.Errorf("%s: there is no column %q; give a table with that column, or one value a line",
+			f.Path, column)
 	} else if at < 0 {
 		at, values = 0, []string{f.Header[0]}
 	}

@@ -58,14 +58,15 @@ func addFolder(parts *[]*part, folder string, above part) error {
 	if err != nil {
 		return readError(folder, err)
 	}
+	if kind := versionedKind(entries); kind != "" {
+		return fmt.Errorf("%s: this is %s, whose files include deleted and superseded rows; export it as plain Parquet",
+			folder, kind)
+	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		column, value, partitions := strings.Cut(entry.Name(), "=")
 		// Such are Spark's markers and checksums, and the lock files of open workbooks.
 		if strings.ContainsAny(entry.Name()[:1], "._~") && !(partitions && entry.IsDir()) {
-			if entry.Name() == "_delta_log" {
-				return fmt.Errorf("%s: this is a Delta table, whose files include deleted rows; export it as plain Parquet", folder)
-			}
 			continue
 		}
 		p := above
@@ -89,6 +90,25 @@ func addFolder(parts *[]*part, folder string, above part) error {
 		}
 	}
 	return nil
+}
+
+// versionedKind names the kind of a table whose log says which of its files are current, or returns "".
+func versionedKind(entries []os.DirEntry) string {
+	has := func(prefix string) bool {
+		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), prefix) })
+	}
+	hasFolder := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.IsDir() && e.Name() == name })
+	}
+	switch {
+	case has("_delta_log"):
+		return "a Delta table"
+	case has(".hoodie"): // each partition has a .hoodie_partition_metadata too
+		return "a Hudi table"
+	case hasFolder("metadata") && hasFolder("data"):
+		return "an Iceberg table"
+	}
+	return ""
 }
 
 func unescapeName(name string) string {

@@ -1,6 +1,11 @@
 package table
 
-import "io"
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+)
 
 // AppendRow appends cells as a line of CSV, which [OpenRows] and [RowParser] read back as they were.
 func AppendRow(dst []byte, cells [][]byte) []byte {
@@ -22,6 +27,42 @@ func OpenRows(name string, header []string, text *io.SectionReader, release func
 	d := plainRows(in, len(header))
 	d.blockBytes, _ = d.stream.blockBytes() // the size is known
 	return &File{Path: name, Header: header, Size: text.Size(), parts: []*part{{input: in, format: d}}}
+}
+
+// FromRows makes a table of a copy of some rows. It reads as the CSV file that holds them would, so
+// messages put the first row on line 2. Of the options, Encoding, Insist and Sheet do not apply.
+func FromRows(name string, names []string, rows [][]string, o Options) (*File, error) {
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s: the header is empty; name each column", name)
+	}
+	var text []byte
+	cells := make([][]byte, len(names))
+	for i, row := range rows {
+		if len(row) != len(names) {
+			return nil, fmt.Errorf("%s: row %d has %s but the header has %d; give each row a cell for each column",
+				name, i+1, plural(len(row), "cell"), len(names))
+		}
+		for k, cell := range row {
+			cells[k] = append(cells[k][:0], cell...)
+		}
+		text = AppendRow(text, cells)
+	}
+	f := OpenRows(name, nil, io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))), func() {})
+	f.first, f.options = f.parts[0], o
+	f.first.format.(*delimited).columns = len(names)
+	h := header{line: 1}
+	for _, name := range names {
+		h.names = append(h.names, strings.TrimSpace(name))
+	}
+	var err error
+	if f.Header, err = h.distinct(f.first.input); err != nil {
+		return nil, err
+	}
+	f.UseChart(o.Chart)
+	if err := f.checkHasRows(); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // RowParser parses lines that AppendRow made. It serves one goroutine.

@@ -10,13 +10,15 @@ import (
 const (
 	// surveyRows is how many rows of a file decide what its columns hold.
 	surveyRows = 1000
+	// surveyCells bounds the memory of a survey, which takes fewer rows of a very wide file.
+	surveyCells = 1 << 20
 	// A survey with fewer than leastVariety different rows saw little but blanks or copies.
 	leastVariety = 20
 )
 
 // Survey counts a file's rows and returns some that show what its columns hold.
 func Survey(pool parallel.Pool, file *table.File) (rows int, sample [][]string, err error) {
-	rows, sample, err = file.Survey(pool.Context, pool.Workers, surveyRows)
+	rows, sample, err = file.Survey(pool.Context, pool.Workers, sampleSize(file))
 	if err != nil || rows == len(sample) {
 		return rows, sample, err
 	}
@@ -45,6 +47,8 @@ func Survey(pool parallel.Pool, file *table.File) (rows int, sample [][]string, 
 	return rows, varied, err
 }
 
+func sampleSize(file *table.File) int { return min(surveyRows, surveyCells/len(file.Header)) }
+
 func content[Cell string | []byte](key []byte, row []Cell, columns []int) []byte {
 	for _, column := range columns {
 		key = append(append(key, row[column]...), 0)
@@ -66,7 +70,7 @@ func firstDifferent(pool parallel.Pool, file *table.File, columns []int) (sample
 			row[column] = string(cell)
 		}
 		sample = append(sample, row)
-		if len(sample) == surveyRows {
+		if len(sample) == sampleSize(file) {
 			return enough
 		}
 		return nil
