@@ -82,9 +82,7 @@ func read(path string, file io.ReaderAt, size int64) (*File, error) {
 	if err != nil {
 		return nil, f.fault(err)
 	}
-	negative := func(counts [bands]int) bool { return slices.Min(counts[:]) < 0 }
-	if f.Records < 1 || f.Records > MaxRecords || len(f.Distances) != len(f.Layout.Parts) || slices.ContainsFunc(f.Distances, negative) ||
-		!slices.Equal(f.Anchors, f.Layout.Anchors()) || !slices.IsSortedFunc(f.Fields, func(x, y Field) int { return int(x.Kind) - int(y.Kind) }) {
+	if !f.consistent() {
 		return nil, f.fault(errors.New("its header contradicts itself"))
 	}
 	f.start = start
@@ -94,6 +92,15 @@ func read(path string, file io.ReaderAt, size int64) (*File, error) {
 		return nil, f.fault(fmt.Errorf("%d bytes follow its end", size-want))
 	}
 	return f, nil
+}
+
+// consistent reports whether the header is one that Write could have made.
+func (f *File) consistent() bool {
+	negative := func(counts [bands]int) bool { return slices.Min(counts[:]) < 0 }
+	byKind := func(x, y Field) int { return int(x.Kind) - int(y.Kind) }
+	return f.Records >= 1 && f.Records <= MaxRecords &&
+		len(f.Distances) == len(f.Layout.Parts) && !slices.ContainsFunc(f.Distances, negative) &&
+		slices.Equal(f.Anchors, f.Layout.Anchors()) && slices.IsSortedFunc(f.Fields, byKind)
 }
 
 func (f *File) fault(err error) error {
@@ -164,10 +171,12 @@ func (f *File) Scan(pool parallel.Pool, each func(worker, number int, record []b
 // Fits reports why two files cannot be linked, if they cannot.
 func (f *File) Fits(other *File) error {
 	if f.Key != other.Key {
-		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; both owners must encode with one key", f.Path, other.Path, f.Key, other.Key)
+		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; "+
+			"both owners must encode with one key", f.Path, other.Path, f.Key, other.Key)
 	}
 	if !slices.Equal(f.Fields, other.Fields) {
-		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config that lists the same ones, as fields = [...], and gives their columns the same roles",
+		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config "+
+			"that lists the same ones, as fields = [...], and gives their columns the same roles",
 			f.Path, other.Path, DescribeFields(f.Fields), DescribeFields(other.Fields))
 	}
 	return nil

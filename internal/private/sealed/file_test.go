@@ -54,7 +54,8 @@ func TestWrongHeadersAreRefused(t *testing.T) {
 	} {
 		f, _ := load(t, file)
 		test.spoil(&f.Header)
-		if err := check(t, append(f.encode(), file[f.start:]...)); err == nil || !strings.Contains(err.Error(), test.want) {
+		err := check(t, append(f.encode(), file[f.start:]...))
+		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
@@ -105,7 +106,8 @@ func FuzzRecords(f *testing.F) {
 		data = slices.Concat(data, make([]byte, c.RecordBytes-len(data)%c.RecordBytes))
 		_, edges, _ := Join(pool(t), [2]*File{honest, refill(t, honest, data)}, func(int) {})
 		for _, edge := range edges {
-			c.Compare(make(compare.Vector, len(c.Features)), records[edge.X], data[int(edge.Y)*c.RecordBytes:][:c.RecordBytes])
+			other := data[int(edge.Y)*c.RecordBytes:][:c.RecordBytes]
+			c.Compare(make(compare.Vector, len(c.Features)), records[edge.X], other)
 		}
 	})
 }

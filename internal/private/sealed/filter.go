@@ -2,7 +2,6 @@ package sealed
 
 import (
 	"crypto/aes"
-	"crypto/cipher"
 	"crypto/hmac"
 	"crypto/sha256"
 	"hash"
@@ -36,8 +35,7 @@ type coder struct {
 func newGramTables(l *Layout, k key.Key) (tables []*gramTable) {
 	for p := range l.Parts {
 		table, stream := new(gramTable), make([]byte, 2*gramPlaces*64*64)
-		block, _ := aes.NewCipher(k.Derive(purpose + "grams " + strconv.Itoa(p))) // 32 bytes are a valid key
-		cipher.NewCTR(block, make([]byte, aes.BlockSize)).XORKeyStream(stream, stream)
+		fillKeyStream(stream, newCipher(k, "grams "+strconv.Itoa(p)), make([]byte, aes.BlockSize))
 		for i := range len(stream) / 2 {
 			table[i/64/64][i/64%64][i%64] = le.Uint16(stream[2*i:])
 		}

@@ -29,7 +29,8 @@ func Join(pool parallel.Pool, files [2]*File, advance func(int)) (tokens [2][]To
 		tokens[side] = memory.Make[Token](pool.Space, f.Records)
 		dealers := parallel.PerWorker(pool, func() *dealer { return &dealer{piles, make([][]uint64, len(piles))} })
 		err := f.Scan(pool, func(worker, number int, record []byte) {
-			if tokens[side][number] = Token(record); number%stint == 0 {
+			tokens[side][number] = Token(record)
+			if number%stint == 0 {
 				advance(min(stint, f.Records-number))
 			}
 			for i := range f.Layout.Slots {
@@ -55,10 +56,11 @@ func Join(pool parallel.Pool, files [2]*File, advance func(int)) (tokens [2][]To
 }
 
 func (f *File) notRandom() error {
-	return fmt.Errorf("the tags of %s or of the file linked with it repeat, which encode never lets them; have both owners run audit", f.Path)
+	return fmt.Errorf("the tags of %s or of the file linked with it repeat, which encode never lets them; "+
+		"have both owners run audit", f.Path)
 }
 
-// pileSize keeps chance agreement on 32 bits rare, and a pile within the cache.
+// pileSize is small enough that two tags in a pile seldom share 32 bits by chance, and that a pile fits the cache.
 const pileSize = 1 << 19
 
 type pile struct {
@@ -74,7 +76,8 @@ type dealer struct {
 
 func (d *dealer) deal(tag []byte, record uint64) {
 	p := int(uint64(binary.BigEndian.Uint32(tag)) * uint64(len(d.piles)) >> 32)
-	if d.pending[p] = append(d.pending[p], uint64(binary.BigEndian.Uint32(tag[4:]))<<32|record); len(d.pending[p]) == 256 {
+	d.pending[p] = append(d.pending[p], uint64(binary.BigEndian.Uint32(tag[4:]))<<32|record)
+	if len(d.pending[p]) == 256 {
 		d.flush(p)
 	}
 }

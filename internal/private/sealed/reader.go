@@ -8,7 +8,7 @@ type Reader struct {
 	first, end int
 }
 
-// A call of the system costs about as much as copying a few records, so gaps up to smallGap are read through.
+// A system call costs about as much as copying a few records, so gaps up to smallGap are read through.
 const readAhead, smallGap = 64, 4
 
 // NewReader returns a Reader of the file.

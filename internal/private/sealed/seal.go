@@ -2,8 +2,12 @@ package sealed
 
 import (
 	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/binary"
+	"hash"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -15,27 +19,37 @@ import (
 // purpose begins the label of every key derived for this format.
 const purpose = "bloomlink sealed 1 "
 
+// newCipher returns AES-256 under the key that is derived for one use.
+func newCipher(k key.Key, use string) cipher.Block {
+	block, _ := aes.NewCipher(k.Derive(purpose + use)) // 32 bytes are a valid key
+	return block
+}
+
+// fillKeyStream overwrites stream with the key stream of CTR mode.
+func fillKeyStream(stream []byte, block cipher.Block, counter []byte) {
+	clear(stream)
+	cipher.NewCTR(block, counter).XORKeyStream(stream, stream)
+}
+
 // sealer makes records. It serves one goroutine.
-//
-// Each step is done for all of a person's anchors before the next, so that the processor overlaps them.
 type sealer struct {
 	*coder
 	*anchorReader
-	tags    macFunc
-	stream  streamFunc
-	private *rand.ChaCha8
-	filters filters
+	// Both are keyed once: the HMAC keeps its padded key across Reset, and the cipher its key schedule.
+	tagMAC       hash.Hash
+	streamCipher cipher.Block
+	private      *rand.ChaCha8
+	filters      filters
 
 	// These have an entry for each usable anchor.
 	numbers  []int
-	messages [][]byte
-	sums     [maxAnchors]digest
+	sums     [maxAnchors][sha256.Size]byte
 	permuted [maxAnchors]uint64
 	payloads [maxAnchors]payload
 	streams  []byte
 
-	// A stream has streamBytes, and starts stride bytes after the one before.
-	streamBytes, stride int
+	// streamBytes is the length of one anchor's key stream: its mask, then the switches of its permutations.
+	streamBytes int
 
 	// slots are in the order of the anchors.
 	slots []byte
@@ -44,16 +58,18 @@ type sealer struct {
 func newSealer(l *Layout, k key.Key, grams []*gramTable) *sealer {
 	sounds := new(sounds)
 	s := &sealer{
-		coder: newCoder(l, k, grams, sounds), anchorReader: newAnchorReader(l, sounds), private: newPrivateRandom(),
-		tags: newMAC(k.Derive(purpose + "tags")), stream: newStream(k.Derive(purpose + "streams")), slots: make([]byte, l.Slots*l.SlotBytes),
+		coder:        newCoder(l, k, grams, sounds),
+		anchorReader: newAnchorReader(l, sounds),
+		tagMAC:       hmac.New(sha256.New, k.Derive(purpose+"tags")),
+		streamCipher: newCipher(k, "streams"),
+		private:      newPrivateRandom(),
+		slots:        make([]byte, l.Slots*l.SlotBytes),
 	}
 	s.streamBytes = l.SlotBytes - TagBytes
 	for _, part := range l.Parts {
 		s.streamBytes += 8 * stages(part.Width)
 	}
-	const cacheLine = 64
-	s.stride = (s.streamBytes + streamSlack + cacheLine - 1) / cacheLine * cacheLine
-	s.streams = make([]byte, maxAnchors*s.stride)
+	s.streams = make([]byte, maxAnchors*s.streamBytes)
 	return s
 }
 
@@ -61,31 +77,33 @@ func newSealer(l *Layout, k key.Key, grams []*gramTable) *sealer {
 func (s *sealer) seal(out []byte, record clean.Record, usable uint16) []byte {
 	s.take(record)
 	s.code(&s.filters, record)
-	s.numbers, s.messages = s.numbers[:0], s.messages[:0]
+	s.numbers = s.numbers[:0]
 	for number := range s.Slots {
 		if usable>>number&1 != 0 {
-			s.numbers, s.messages = append(s.numbers, number), append(s.messages, s.anchor(number))
+			s.numbers = append(s.numbers, number)
 		} else {
 			s.private.Read(s.slot(number))
 		}
 	}
-	s.tags(&s.sums, s.messages)
-	for i := range s.numbers {
+	for i, number := range s.numbers {
+		s.tagMAC.Reset()
+		s.tagMAC.Write(s.anchor(number))
+		sum := s.tagMAC.Sum(s.sums[i][:0])
 		// The stream's counter starts from bits of the HMAC that the tag does not show.
-		s.stream(s.streams[i*s.stride:][:s.streamBytes], (*[aes.BlockSize]byte)(s.sums[i][16:]))
+		fillKeyStream(s.streams[i*s.streamBytes:][:s.streamBytes], s.streamCipher, sum[aes.BlockSize:])
 	}
 	s.pack(s.payloads[:len(s.numbers)])
 	for i, number := range s.numbers {
 		slot := s.slot(number)
 		*(*[TagBytes]byte)(slot) = [TagBytes]byte(s.sums[i][:])
-		subtle.XORBytes(slot[TagBytes:], s.payloads[i][:len(slot)-TagBytes], s.streams[i*s.stride:])
+		subtle.XORBytes(slot[TagBytes:], s.payloads[i][:len(slot)-TagBytes], s.streams[i*s.streamBytes:])
 	}
 	return s.appendSorted(out)
 }
 
 func (s *sealer) slot(number int) []byte { return s.slots[number*s.SlotBytes:][:s.SlotBytes] }
 
-// pack makes the payloads, short of their masks.
+// pack fills the payloads with the permuted filters. They are masked afterwards.
 func (s *sealer) pack(payloads []payload) {
 	switches := s.SlotBytes - TagBytes
 	for i := range payloads {
@@ -94,7 +112,7 @@ func (s *sealer) pack(payloads []payload) {
 	for p := range s.Parts {
 		offset, width := s.Parts[p].Offset, s.Parts[p].Width
 		if s.filters.missing>>p&1 == 0 {
-			permuteAll(&s.permuted, s.filters.bits[p], width, s.streams[switches:], s.stride)
+			permuteAll(&s.permuted, s.filters.bits[p], width, s.streams[switches:], s.streamBytes)
 			for i := range payloads {
 				payloads[i].set(offset, s.permuted[i])
 			}
@@ -108,12 +126,14 @@ func (s *sealer) pack(payloads []payload) {
 	}
 }
 
-// appendSorted places each slot by counting the tags below it, since a sort's branches on random tags cannot be predicted.
+// appendSorted places each slot by counting the tags below it, since a sort's
+// branches on random tags cannot be predicted.
 func (s *sealer) appendSorted(out []byte) []byte {
 	var tags [maxAnchors]struct{ high, low uint64 }
 	for i := range s.Slots {
 		slot := s.slot(i)
-		tags[i].high, tags[i].low = binary.BigEndian.Uint64(slot), uint64(binary.BigEndian.Uint16(slot[8:]))<<8|uint64(i)
+		tags[i].high = binary.BigEndian.Uint64(slot)
+		tags[i].low = uint64(binary.BigEndian.Uint16(slot[8:]))<<8 | uint64(i) // i breaks ties
 	}
 	out = slices.Grow(out, len(s.slots))
 	sorted := out[len(out):][:len(s.slots)]

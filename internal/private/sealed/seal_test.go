@@ -34,17 +34,22 @@ type form struct {
 }
 
 var roles = [...]schema.Role{
-	schema.RoleFullName, schema.RoleFullName, schema.RoleBirthDate, schema.RoleSex, schema.RoleMunicipality, schema.RoleAddress,
-	schema.RolePostcode, schema.RoleNumber, schema.RoleContact, schema.RoleCategory, schema.RoleText,
+	schema.RoleFullName, schema.RoleFullName, schema.RoleBirthDate, schema.RoleSex, schema.RoleMunicipality,
+	schema.RoleAddress, schema.RolePostcode, schema.RoleNumber, schema.RoleContact, schema.RoleCategory,
+	schema.RoleText,
 }
 
 // usual has the columns of invented registers, in their order.
-var usual = []Field{{"name", kind.Name}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex}, {"mother", kind.ParentName}, {"city", kind.Text}}
+var usual = []Field{
+	{"name", kind.Name}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex},
+	{"mother", kind.ParentName}, {"city", kind.Text},
+}
 
 func newForm(t testing.TB, fields []Field) form {
 	s := &schema.Schema{Files: make([]schema.Layout, 1)}
 	for _, field := range fields {
-		s.Files[0].Columns = append(s.Files[0].Columns, schema.Column{Role: roles[field.Kind], Field: field.Name, DateOrder: date.YMD})
+		column := schema.Column{Role: roles[field.Kind], Field: field.Name, DateOrder: date.YMD}
+		s.Files[0].Columns = append(s.Files[0].Columns, column)
 	}
 	fields = slices.SortedFunc(slices.Values(fields), func(x, y Field) int { return int(x.Kind) - int(y.Kind) })
 	for _, field := range fields {
@@ -184,7 +189,8 @@ func TestNeitherOrderNorTokensFollowTheSource(t *testing.T) {
 			seen[token], places = true, append(places, place)
 		}
 		if firstPlaces = places; min(rising, risingTokens) < 420 || max(rising, risingTokens) > 580 || unmoved > 15 {
-			t.Errorf("of 1,000, %d places and %d tokens rise, and %d places are as before", rising, risingTokens, unmoved)
+			t.Errorf("of 1,000, %d places and %d tokens rise, and %d places are as before",
+				rising, risingTokens, unmoved)
 		}
 	}
 }
@@ -215,9 +221,10 @@ func TestPermuteKeepsDistances(t *testing.T) {
 func TestPermuteAllEqualsItsTwin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width := 1 << rapid.IntRange(2, 6).Draw(t, "power")
-		filter, stride := rapid.Uint64().Draw(t, "filter")>>(64-width), 8*stages(width)+rapid.IntRange(0, 9).Draw(t, "gap")
+		filter := rapid.Uint64().Draw(t, "filter") >> (64 - width)
+		stride := 8*stages(width) + rapid.IntRange(0, 9).Draw(t, "gap")
 		switches := make([]byte, maxAnchors*stride)
-		rand.NewChaCha8([32]byte(someBytes(32, 32).Draw(t, "seed"))).Read(switches)
+		rand.NewChaCha8([32]byte(rapid.SliceOfN(rapid.Byte(), 32, 32).Draw(t, "seed"))).Read(switches)
 		var got, want [maxAnchors]uint64
 		permuteAll(&got, filter, width, switches, stride)
 		if permuteAllGo(&want, filter, width, switches, stride); got != want {
@@ -228,7 +235,10 @@ func TestPermuteAllEqualsItsTwin(t *testing.T) {
 
 func TestEverySharedTagGivesTheSameDistanceInOtherBits(t *testing.T) {
 	f := newForm(t, usual)
-	s, people := f.sealer(), [2]clean.Record{f.record("Helena Marques Tavares,1984-03-07,F,Odete Marques,Recife"), f.record("Helena Marques Tavres,1984-03-07,F,Odete Marques,Recifi")}
+	s, people := f.sealer(), [2]clean.Record{
+		f.record("Helena Marques Tavares,1984-03-07,F,Odete Marques,Recife"),
+		f.record("Helena Marques Tavres,1984-03-07,F,Odete Marques,Recifi"),
+	}
 	var plain [2]filters
 	var records [2][]byte
 	for i, person := range people {
@@ -241,7 +251,8 @@ func TestEverySharedTagGivesTheSameDistanceInOtherBits(t *testing.T) {
 		for p := 0; p < len(f.Parts) && bytes.Equal(x[:TagBytes], y[:TagBytes]); p++ {
 			filterX, checkX := f.Parts[p].Read(x)
 			filterY, checkY := f.Parts[p].Read(y)
-			if got, want := bits.OnesCount64(filterX^filterY), bits.OnesCount64(plain[0].bits[p]^plain[1].bits[p]); got != want || checkX != checkY {
+			got, want := bits.OnesCount64(filterX^filterY), bits.OnesCount64(plain[0].bits[p]^plain[1].bits[p])
+			if got != want || checkX != checkY {
 				t.Errorf("%s: the distance is %d, want %d", f.Parts[p].Label, got, want)
 			}
 			differences[filterX^filterY] = true
@@ -254,6 +265,7 @@ func TestEverySharedTagGivesTheSameDistanceInOtherBits(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	const helena = "Helena Marques Tavares,1984-03-07,F,Odete Marques,Recife"
+	const noSex = "Helena Marques Tavares,1984-03-07,,Odete Marques,Recife"
 	f := newForm(t, usual)
 	for _, test := range []struct {
 		x, y, part string
@@ -265,7 +277,7 @@ func TestCompare(t *testing.T) {
 		{helena, "Helena Marques Tavares,1985-03-07,F,Odete Marques,Recife", "birth_date: year", compare.OneAfter},
 		{helena, "Helena Marques Tavares,1984-03-07,M,Odete Marques,Recife", "sex", compare.Different},
 		{helena, "Helena Marques Tavares,1984-03-07,F,Odete Marques,", "city", compare.Missing},
-		{"Helena Marques Tavares,1984-03-07,,Odete Marques,Recife", "Helena Marques Tavares,1984-03-07,,Odete Marques,Recife", "sex", compare.Missing},
+		{noSex, noSex, "sex", compare.Missing},
 		{helena, "Renato Vilela Sampaio,1978-01-30,F,Dalva Vilela,Recife", "city", compare.Missing},
 	} {
 		fileX, _ := f.write(t, test.x)
@@ -275,7 +287,8 @@ func TestCompare(t *testing.T) {
 		c := NewComparer(a, b)
 		pattern := make(compare.Vector, len(c.Features))
 		c.Compare(pattern, x[0], y[0])
-		if got := pattern[c.feature[slices.IndexFunc(f.Parts, func(p Part) bool { return p.Label == test.part })]].Level; got != test.want {
+		part := slices.IndexFunc(f.Parts, func(p Part) bool { return p.Label == test.part })
+		if got := pattern[c.feature[part]].Level; got != test.want {
 			t.Errorf("%s of %q: got level %v, want %v", test.part, test.y, got, test.want)
 		}
 	}
@@ -285,26 +298,30 @@ func TestCompare(t *testing.T) {
 func TestVectorOfVersion1(t *testing.T) {
 	var got strings.Builder
 	everyKind := []Field{
-		{"name", kind.Name}, {"mother", kind.ParentName}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex}, {"municipality", kind.Municipality},
-		{"address", kind.Address}, {"postcode", kind.Postcode}, {"number", kind.Number}, {"phone", kind.Contact}, {"colour", kind.Category}, {"city", kind.Text},
+		{"name", kind.Name}, {"mother", kind.ParentName}, {"birth_date", kind.BirthDate}, {"sex", kind.Sex},
+		{"municipality", kind.Municipality}, {"address", kind.Address}, {"postcode", kind.Postcode},
+		{"number", kind.Number}, {"phone", kind.Contact}, {"colour", kind.Category}, {"city", kind.Text},
 	}
 	for _, test := range []struct {
 		fields []Field
 		person string
 	}{
 		{everyKind[:4], "Helena Marques Tavares,Odete Marques,1984-03-07,F"},
-		{everyKind, "Philippe Queiroz Filho,Odete Queiroz,1951-11-23,M,2611606,12 Rua Aurora,50050-000,52998224725,81 3555 0142,parda,Recife"},
+		{everyKind, "Philippe Queiroz Filho,Odete Queiroz,1951-11-23,M,2611606," +
+			"12 Rua Aurora,50050-000,52998224725,81 3555 0142,parda,Recife"},
 	} {
 		f := newForm(t, test.fields)
 		s, record := f.sealer(), f.record(test.person)
 		s.seal(nil, record, 1<<f.Slots-1)
-		fmt.Fprintf(&got, "fingerprint %s\nfields %s\nperson %s\n", Fingerprint(f.key), DescribeFields(f.Fields), test.person)
+		fmt.Fprintf(&got, "fingerprint %s\nfields %s\nperson %s\n",
+			Fingerprint(f.key), DescribeFields(f.Fields), test.person)
 		for p, part := range f.Parts {
 			fmt.Fprintf(&got, "filter %0*x %s\n", part.Width/4, s.filters.bits[p], part.Label)
 		}
 		for number, anchor := range f.Anchors() {
 			slot := s.slots[number*f.SlotBytes:][:f.SlotBytes]
-			fmt.Fprintf(&got, "anchor %s\n  message %x\n  tag %x\n  payload %x\n", anchor, s.anchor(number), slot[:TagBytes], slot[TagBytes:])
+			fmt.Fprintf(&got, "anchor %s\n  message %x\n  tag %x\n  payload %x\n",
+				anchor, s.anchor(number), slot[:TagBytes], slot[TagBytes:])
 		}
 	}
 	if want, _ := os.ReadFile(golden + "vector.txt"); got.String() != string(want) {
@@ -335,7 +352,8 @@ func TestBitsAreReadAsTheyWereSet(t *testing.T) {
 		p.set(offset-4, 0xf)
 		p.set(offset, value)
 		p.set(offset+width, 0xf)
-		if roomy, tight := readBits(p[:], offset, width), readBits(p[:(offset+width+7)/8], offset, width); roomy != value || tight != value {
+		roomy, tight := readBits(p[:], offset, width), readBits(p[:(offset+width+7)/8], offset, width)
+		if roomy != value || tight != value {
 			t.Fatalf("got %x and %x", roomy, tight)
 		}
 	})

@@ -2,7 +2,7 @@ package sealed
 
 import "github.com/bloomlink/bloomlink/internal/record/clean"
 
-// sounds remembers the sounds of recent words, since a person's are wanted several times and most are common.
+// sounds caches the phonetic codes of recent words. Each is needed several times for one person, and most words recur.
 type sounds [1 << soundBits]struct {
 	word    clean.Word
 	length  uint8

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"encoding/base32"
 	"encoding/hex"
-	"hash/crc32"
 	"io"
 	"math/bits"
 	mathrand "math/rand/v2"
@@ -40,13 +39,14 @@ type People struct {
 	Prefetch func(persons []uint32)
 }
 
-// Outcome is what an owner keeps or should know.
+// Outcome has, for each person who was sealed, the token for the lookup file and the anchors that were used.
 type Outcome struct {
 	Tokens []Token
 	// Anchors has a bit for each anchor that a person has and shares with nobody.
 	Anchors []uint16
 }
 
+// stint is how many records a worker takes at a time.
 const stint = 1024
 
 // Write seals people, in a random order.
@@ -70,9 +70,9 @@ func Write(pool parallel.Pool, w io.Writer, l *Layout, k key.Key, people People,
 	if _, err := w.Write(header.encode()); err != nil {
 		return nil, err
 	}
-	var checksum uint32
+	var checksum Checksum
 	err = pool.InOrder(people.Count, stint, func(worker int, out []byte, lo, hi int) []byte {
-		// In this order every read misses the cache, so a few people's are started together.
+		// In a random order every read misses the cache, so a few people are prefetched together.
 		const together = 32
 		for persons := range slices.Chunk(shuffled[lo:hi], together) {
 			if people.Prefetch != nil {
@@ -83,18 +83,19 @@ func Write(pool parallel.Pool, w io.Writer, l *Layout, k key.Key, people People,
 				memory.Prefetch(&usable[person])
 			}
 			for _, person := range persons {
-				out = sealer(worker).seal(append(out, outcome.Tokens[person][:]...), people.Record(worker, int(person)), usable[person])
+				out = append(out, outcome.Tokens[person][:]...)
+				out = sealer(worker).seal(out, people.Record(worker, int(person)), usable[person])
 			}
 		}
 		advance(hi - lo)
 		return out
 	}, func(out []byte) error {
-		checksum = crc32.Update(checksum, castagnoli, out)
+		checksum.add(out)
 		_, err := w.Write(out)
 		return err
 	})
 	if err == nil {
-		_, err = w.Write(le.AppendUint32(nil, checksum))
+		_, err = w.Write(le.AppendUint32(nil, checksum.Sum))
 	}
 	return outcome, err
 }
