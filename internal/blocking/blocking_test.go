@@ -44,12 +44,12 @@ func TestHashKernelEqualsItsTwin(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		p, n := randomPlan(random), 1+random.IntN(stride)
-		var b block
+		var b batch
 		var got, want [stride]uint32
 		b.set(randomSketches(random, n, len(p.Lanes)))
 		key := p.randomKey(random)
-		hashBlock(&got, &b, key, p.Need)
-		hashBlockGo(&want, &b, key, p.Need)
+		hashBatch(&got, &b, key, p.Need)
+		hashBatchGo(&want, &b, key, p.Need)
 		if !slices.Equal(got[:n], want[:n]) {
 			t.Fatalf("seed %d: the hashes differ", seed)
 		}
@@ -61,15 +61,16 @@ func TestGatherKernelEqualsItsTwin(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		const size = 500
 		rowMask, n := uint32(1)<<(1+random.IntN(30))-1, random.IntN(stride+1)
-		mark := func() uint32 { return random.Uint32N(4) << 30 }
+		fingerprint := func() uint32 { return random.Uint32N(4) << 30 }
 		entries := make([]uint32, size+slack)
 		for i := range entries {
-			entries[i] = mark() | random.Uint32()&rowMask
+			entries[i] = fingerprint() | random.Uint32()&rowMask
 		}
 		var lookups [stride + slack]lookup
 		for i := range n {
 			lo := random.Uint32N(size)
-			lookups[i] = lookup{lo, min(lo+random.Uint32N(crowded+1), size), mark(), random.Uint32() & rowMask * random.Uint32N(2)}
+			hi := min(lo+random.Uint32N(maxHits+1), size)
+			lookups[i] = lookup{lo, hi, fingerprint(), random.Uint32() & rowMask * random.Uint32N(2)}
 		}
 		var got, want hits
 		found := gatherGo(&want, &lookups, n, entries, rowMask)
@@ -83,15 +84,17 @@ func TestScreenKernelEqualsItsTwin(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		p, n := randomPlan(random), random.IntN(500)
-		s, probes, held := newScreen(p.Lanes), randomSketches(random, 50, len(p.Lanes)), randomSketches(random, 50, len(p.Lanes))
+		s := newScreen(p.Lanes)
+		probes, held := randomSketches(random, 50, len(p.Lanes)), randomSketches(random, 50, len(p.Lanes))
 		var want hits
 		for i := range n {
 			want.held[i], want.probing[i] = random.Uint32N(50), random.Uint32N(50)
 		}
 		got := want
-		var gotWeights, wantWeights [stride * crowded]int32
+		var gotWeights, wantWeights hitWeights
 		kept := screenGo(&want, &wantWeights, n, s, probes, held, p.Floor)
-		if screenHits(&got, &gotWeights, n, s, probes, held, p.Floor) != kept || !sameHits(&got, &want, kept) || !slices.Equal(gotWeights[:kept], wantWeights[:kept]) {
+		if screenHits(&got, &gotWeights, n, s, probes, held, p.Floor) != kept ||
+			!sameHits(&got, &want, kept) || !slices.Equal(gotWeights[:kept], wantWeights[:kept]) {
 			t.Fatalf("seed %d: the screened hits differ", seed)
 		}
 	}
@@ -112,8 +115,8 @@ func TestCrowdedKeyHasBoundedWorkAndStillFindsItsRow(t *testing.T) {
 		t.Fatal(err)
 	}
 	finder := index.NewFinder()
-	finder.block.set(sketches[:stride])
-	if found := finder.lookUp(&index.tables[0], 0, false); found > stride*crowded {
+	finder.batch.set(sketches[:stride])
+	if found := finder.lookUp(&index.tables[0], 0, false); found > stride*maxHits {
 		t.Errorf("%d look-ups made %d hits", stride, found)
 	}
 	pairs := finder.Find(sketches[:stride], nil)

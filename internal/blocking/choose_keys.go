@@ -9,19 +9,20 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Keys are chosen by trial: trialKeys random ones are tried on trialPairs
-// imagined true pairs, and those are kept that find most for what they cost.
+// Blocking keys are chosen by greedy set cover. trialKeys random keys are tried on trialPairs
+// simulated matches, and those that add the most recall for their cost are kept.
 const (
 	trialKeys  = 1024
 	trialPairs = 4096
 	mostKeys   = 22
-	// leastWorth is the share of the pairs that a key must add for each unit of its cost.
-	leastWorth = 5e-5
+	// leastGain is the share of the pairs that a key must add for each unit of its cost.
+	leastGain = 5e-5
 )
 
-// pairSet has a bit for each imagined pair.
+// pairSet has a bit for each simulated pair.
 type pairSet [trialPairs / 64]uint64
 
+// trial is a blocking key that may be chosen, and the simulated pairs that it finds.
 type trial struct {
 	key   Key
 	finds pairSet
@@ -34,18 +35,18 @@ const lookUpCost = 4
 
 func (p *Plan) chooseKeys(pool parallel.Pool, held, probing []Sketch) error {
 	random := rand.New(rand.NewPCG(1, 2))
-	originals, spoilt := p.imaginePairs(random, held, probing)
+	originals, corrupted := p.imaginePairs(random, held, probing)
 	trials := make([]trial, min(trialKeys, 16*len(p.Lanes)*len(p.Lanes)))
 	for i := range trials {
 		trials[i].key = p.randomKey(random)
 	}
-	xs, ys := blocksOf(originals), blocksOf(spoilt)
+	xs, ys := batchesOf(originals), batchesOf(corrupted)
 	err := pool.Ranges(len(trials), 64, func(_, lo, hi int) {
 		var x, y [stride]uint32
 		for b := range xs {
 			for t := lo; t < hi; t++ {
-				hashBlock(&x, &xs[b], trials[t].key, p.Need)
-				hashBlock(&y, &ys[b], trials[t].key, p.Need)
+				hashBatch(&x, &xs[b], trials[t].key, p.Need)
+				hashBatch(&y, &ys[b], trials[t].key, p.Need)
 				for i := range xs[b].sketches {
 					var found uint64
 					if x[i] == y[i] {
@@ -56,20 +57,20 @@ func (p *Plan) chooseKeys(pool parallel.Pool, held, probing []Sketch) error {
 			}
 		}
 	})
-	p.cover(trials, blocksOf(held), len(originals))
+	p.cover(trials, batchesOf(held), len(originals))
 	return err
 }
 
-func blocksOf(sketches []Sketch) []block {
-	blocks := make([]block, parallel.Pieces(len(sketches), stride))
-	for b := range blocks {
-		blocks[b].set(sketches[b*stride : min((b+1)*stride, len(sketches))])
+func batchesOf(sketches []Sketch) []batch {
+	batches := make([]batch, parallel.Pieces(len(sketches), stride))
+	for b := range batches {
+		batches[b].set(sketches[b*stride : min((b+1)*stride, len(sketches))])
 	}
-	return blocks
+	return batches
 }
 
-// cover picks keys one at a time, each the best buy for the pairs still unfound.
-func (p *Plan) cover(trials []trial, held []block, pairs int) {
+// cover picks keys one at a time. Each finds the most pairs not yet found, for each unit of its cost.
+func (p *Plan) cover(trials []trial, held []batch, pairs int) {
 	var found pairSet
 	for len(p.Keys) < mostKeys {
 		var best *trial
@@ -83,13 +84,13 @@ func (p *Plan) cover(trials []trial, held []block, pairs int) {
 				continue
 			}
 			if trials[t].cost == 0 {
-				trials[t].cost = lookUpCost + p.strangers(trials[t].key, held)
+				trials[t].cost = lookUpCost + p.expectedHits(trials[t].key, held)
 			}
 			if value := float64(gain) / trials[t].cost; value > bestValue {
 				best, bestValue = &trials[t], value
 			}
 		}
-		if best == nil || len(p.Keys) > 0 && bestValue < leastWorth*float64(pairs) {
+		if best == nil || len(p.Keys) > 0 && bestValue < leastGain*float64(pairs) {
 			return
 		}
 		p.Keys = append(p.Keys, best.key)
@@ -99,14 +100,14 @@ func (p *Plan) cover(trials []trial, held []block, pairs int) {
 	}
 }
 
-// strangers estimates how many rows a look-up returns. Atoms that imply each
-// other, such as a surname and the mother's, return more than their rarities promise.
-func (p *Plan) strangers(key Key, held []block) float64 {
+// expectedHits estimates how many non-matches a look-up returns. Atoms that imply each
+// other, such as a surname and the mother's, return more than their rarities predict.
+func (p *Plan) expectedHits(key Key, held []batch) float64 {
 	var hashes [stride]uint32
 	var slots [4 * planSample]uint32
 	rows, shared := 0, 0
 	for b := range held {
-		hashBlock(&hashes, &held[b], key, p.Need)
+		hashBatch(&hashes, &held[b], key, p.Need)
 		for _, hash := range hashes[:len(held[b].sketches)] {
 			slot := &slots[hash>>8%uint32(len(slots))]
 			if *slot == hash {
@@ -116,7 +117,7 @@ func (p *Plan) strangers(key Key, held []block) float64 {
 		}
 		rows += len(held[b].sketches)
 	}
-	return min((2*float64(shared)+1)/float64(rows*rows+1)*float64(p.HeldRows), crowded)
+	return min((2*float64(shared)+1)/float64(rows*rows+1)*float64(p.HeldRows), maxHits)
 }
 
 func (p *Plan) randomKey(random *rand.Rand) Key {
@@ -124,7 +125,9 @@ func (p *Plan) randomKey(random *rand.Rand) Key {
 	for _, lane := range random.Perm(len(p.Lanes)) {
 		t := traits[p.Lanes[lane].Part]
 		atom := Atom{Lane: uint32(lane), Mask: math.MaxUint32}
-		single := [...]Atom{{atom.Lane, headByte, t.head}, {atom.Lane, tailByte, t.tail}, {atom.Lane, wholeByte, t.third}}
+		single := [...]Atom{
+			{atom.Lane, headByte, t.head}, {atom.Lane, tailByte, t.tail}, {atom.Lane, wholeByte, t.third},
+		}
 		if pick := random.IntN(8); pick < len(single) && single[pick].Worth > 0 {
 			atom = single[pick]
 		}

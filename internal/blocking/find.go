@@ -19,21 +19,22 @@ const (
 	sureMargin = 30
 )
 
-// TrainingRows is how many of the held rows, from the first, also get their
-// plain relatives as candidates. Those make no links, but training must see them.
+// TrainingRows is how many of the held rows, from the first, also keep candidates
+// that are clearly relatives. Such pairs never become links, but training needs examples of them.
 const TrainingRows = 16384
 
 // Finder looks rows up in an index. It serves one goroutine.
 type Finder struct {
 	ix      *Index
-	block   block
+	batch   batch
 	hashes  [stride]uint32
 	wide    [stride]uint64
 	passed  [stride]bool
 	lookups [stride + slack]lookup
 	hits    hits
-	weights [stride * crowded]int32
-	// found holds each probing row's candidates, best first, as the complement of a weight above a row.
+	weights hitWeights
+	// found holds each probing row's candidates, best first. Each has its negated weight
+	// in the high half and the held row in the low.
 	found [stride][]uint64
 	// recent remembers pairs that were dealt with, since most arrive many times, by different keys.
 	recent [8 * stride]uint32
@@ -60,10 +61,10 @@ func (f *Finder) FindWithin(lo, hi int, earlier []Pair) []Pair {
 func (f *Finder) findAll(probes []Sketch, earlier []Pair, first uint32, within bool) []Pair {
 	f.pairs = f.pairs[:0]
 	for some := range slices.Chunk(probes, stride) {
-		f.block.set(some)
+		f.batch.set(some)
 		clear(f.recent[:])
 		for ; len(earlier) > 0 && earlier[0].Probing < first+uint32(len(some)); earlier = earlier[1:] {
-			f.file(earlier[0].Probing-first, earlier[0].Held, earlier[0].weight)
+			f.insert(earlier[0].Probing-first, earlier[0].Held, earlier[0].weight)
 		}
 		for t := range f.ix.tables {
 			f.keep(f.lookUp(&f.ix.tables[t], first, within), first, within)
@@ -79,10 +80,10 @@ func (f *Finder) findAll(probes []Sketch, earlier []Pair, first uint32, within b
 	return f.pairs
 }
 
-// lookUp finds and screens the rows that share one kind of key with the block, and returns how many pass.
+// lookUp finds and screens the rows that share one blocking key with the batch, and returns how many pass.
 func (f *Finder) lookUp(t *table, first uint32, within bool) int {
-	ix, probes := f.ix, f.block.sketches
-	hashBlock(&f.hashes, &f.block, t.key, ix.plan.Need)
+	ix, probes := f.ix, f.batch.sketches
+	hashBatch(&f.hashes, &f.batch, t.key, ix.plan.Need)
 	lookups := f.lookups[:len(probes)]
 	if t.followed != nil {
 		for i := range lookups {
@@ -105,16 +106,18 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 	}
 	for i := range lookups {
 		l := &lookups[i]
-		if l.mark, l.least = ix.mark(f.hashes[i]), 0; within {
+		l.fingerprint, l.least = ix.fingerprint(f.hashes[i]), 0
+		if within {
 			l.least = first + uint32(i) + 1
 		}
 		size := l.hi - l.lo
 		if f.hashes[i] == noKey {
 			size = 0
 		}
-		if l.hi = l.lo + size; l.least > ix.rowMask {
+		l.hi = l.lo + size
+		if l.least > ix.rowMask {
 			l.hi = l.lo
-		} else if size > crowded {
+		} else if size > maxHits {
 			ix.narrow(t, l, &probes[i])
 		}
 	}
@@ -122,7 +125,7 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 	return screenHits(&f.hits, &f.weights, n, ix.screen, probes, ix.sketches, ix.plan.Floor)
 }
 
-// keep files those of the first n hits that are new and may matter.
+// keep adds the first n hits to the candidates, except repeats and relatives that training does not need.
 func (f *Finder) keep(n int, first uint32, within bool) {
 	fresh := 0
 	for h := range n {
@@ -137,14 +140,14 @@ func (f *Finder) keep(n int, first uint32, within bool) {
 	for h := range fresh {
 		held, probing := f.hits.held[h], f.hits.probing[h]
 		trains := held < TrainingRows || within && first+probing < TrainingRows
-		if trains || !f.ix.screen.merelyRelated(&f.block.sketches[probing], &f.ix.sketches[held]) {
-			f.file(probing, held, f.weights[h])
+		if trains || !f.ix.screen.onlyRelatives(&f.batch.sketches[probing], &f.ix.sketches[held]) {
+			f.insert(probing, held, f.weights[h])
 		}
 	}
 }
 
-// file puts a candidate in its place in a row's list, and drops the last if that is one too many.
-func (f *Finder) file(probing, held uint32, weight int32) {
+// insert puts a candidate in its place in a row's list, and drops the last if that is one too many.
+func (f *Finder) insert(probing, held uint32, weight int32) {
 	list, candidate := f.found[probing], uint64(math.MaxInt16-weight)<<32|uint64(held)
 	at := 0
 	for at < len(list) && list[at] < candidate {
@@ -158,7 +161,8 @@ func (f *Finder) file(probing, held uint32, weight int32) {
 	for i := last; i > at; i-- {
 		list[i] = list[i-1]
 	}
-	if list[at] = candidate; last == keepAtMost || last >= keepAlways && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
+	list[at] = candidate
+	if last == keepAtMost || last >= keepAlways && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
 		list = list[:last]
 	}
 	f.found[probing] = list

@@ -9,12 +9,12 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// crowded is the most rows that one look-up returns. A bucket with more is kept
+// maxHits is the most rows that one look-up returns. A bucket with more is kept
 // sorted, and a look-up returns the rows nearest to where the probing row
 // would lie. That bounds the work for a row, however common its values.
-const crowded = 32
+const maxHits = 32
 
-// Index holds the keys of one file.
+// Index holds the blocking keys of one file.
 type Index struct {
 	plan     *Plan
 	screen   *screen
@@ -25,12 +25,12 @@ type Index struct {
 	buckets uint64
 }
 
-// table holds one kind of key. Bucket b is entries[starts[b]:starts[b+1]].
+// table holds every row's value of one blocking key. Bucket b is entries[starts[b]:starts[b+1]].
 type table struct {
 	key     Key
 	starts  []uint32
 	entries []uint32
-	// filter, if there is one, holds the keys, and turns most others away without leaving the cache.
+	// filter, if there is one, holds the values, and rejects most absent ones without a cache miss.
 	filter *bloom.Filter
 	// followed, if there is one, has a bit for each row that shares its key with a later row.
 	followed []uint64
@@ -51,14 +51,14 @@ func NewIndex(pool parallel.Pool, plan *Plan, keys []Key, sketches []Sketch) (*I
 		own := space[k*size:][:size]
 		ix.tables[k] = table{key: key, starts: own[:starts], entries: own[starts:]}
 	}
-	// The keys of all kinds are computed in one pass, and wait where their entries will go.
-	blocks := parallel.PerWorker(pool, func() *block { return new(block) })
+	// All keys are hashed in one pass. Each table's entries hold its hashes until fill replaces them.
+	batches := parallel.PerWorker(pool, func() *batch { return new(batch) })
 	err := pool.Ranges(n, 16*stride, func(worker, lo, hi int) {
 		var hashes [stride]uint32
-		for b := blocks(worker); lo < hi; lo += stride {
+		for b := batches(worker); lo < hi; lo += stride {
 			b.set(sketches[lo:min(lo+stride, hi)])
 			for _, t := range ix.tables {
-				hashBlock(&hashes, b, t.key, plan.Need)
+				hashBatch(&hashes, b, t.key, plan.Need)
 				copy(t.entries[lo:hi], hashes[:])
 			}
 		}
@@ -77,9 +77,9 @@ func (ix *Index) bucket(hash uint32) uint32 {
 	return uint32(uint64(hash) * ix.buckets >> 32)
 }
 
-// mark returns the bits of a key that its entries carry. They tell apart most
+// fingerprint returns the bits of a key that its entries carry. They tell apart most
 // of the keys that share a bucket.
-func (ix *Index) mark(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMask }
+func (ix *Index) fingerprint(hash uint32) uint32 { return hash * 0x9e3779b1 &^ ix.rowMask }
 
 func (ix *Index) fill(t *table, hashes []uint32) {
 	copy(hashes, t.entries)
@@ -104,7 +104,7 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 	var crowds []uint32
 	var total uint32
 	for b, count := range counts {
-		if count > crowded {
+		if count > maxHits {
 			crowds = append(crowds, uint32(b))
 		}
 		total += count
@@ -118,7 +118,7 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 		}
 		if hash != noKey {
 			at := &next[ix.bucket(hash)]
-			t.entries[*at] = ix.mark(hash) | uint32(row)
+			t.entries[*at] = ix.fingerprint(hash) | uint32(row)
 			*at++
 		}
 	}
@@ -141,8 +141,8 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 	}
 }
 
-// ForWithin readies the index for FindWithin. One pass in the order of the
-// buckets spares most rows a look-up at random that would find only themselves.
+// ForWithin readies the index for FindWithin. One pass over the buckets marks
+// the rows that share a key with a later row, so that the others can skip their look-up.
 func (ix *Index) ForWithin(pool parallel.Pool) error {
 	return pool.Each(len(ix.tables), func(_, k int) {
 		t := &ix.tables[k]
@@ -161,13 +161,15 @@ func (ix *Index) ForWithin(pool parallel.Pool) error {
 // nearby is the size of bucket that markFollowed sees all of.
 const nearby = 8
 
-// markFollowed marks the rows whose mark recurs among the next entries. It looks
+// markFollowed marks the rows whose fingerprint recurs among the next entries. It looks
 // past the end of a bucket, which costs less than a branch and only marks a few too many.
 func markFollowed(followed []uint64, entries []uint32, rowMask uint32) {
 	for i, entry := range entries {
 		next := (*[nearby]uint32)(entries[i : i+nearby]) // there is slack after them
 		var bit uint64
-		if min(entry^next[1], entry^next[2], entry^next[3], entry^next[4], entry^next[5], entry^next[6], entry^next[7]) <= rowMask {
+		nearest := min(entry^next[1], entry^next[2], entry^next[3], entry^next[4],
+			entry^next[5], entry^next[6], entry^next[7])
+		if nearest <= rowMask {
 			bit = 1
 		}
 		followed[entry&rowMask/64] |= bit << (entry & rowMask % 64)
@@ -202,22 +204,22 @@ type rankedEntry struct {
 	entry uint32
 }
 
-func (ix *Index) rank(t *table, mark uint32, sketch *Sketch) uint64 {
-	return uint64(mark)<<32 | uint64(t.key.order(sketch, ix.plan.Need))
+func (ix *Index) rank(t *table, fingerprint uint32, sketch *Sketch) uint64 {
+	return uint64(fingerprint)<<32 | uint64(t.key.order(sketch, ix.plan.Need))
 }
 
 // narrow cuts a look-up in a crowded bucket down to the entries around the probing row.
 func (ix *Index) narrow(t *table, l *lookup, probe *Sketch) {
 	entries := t.entries[l.lo:l.hi]
-	at, _ := slices.BinarySearchFunc(entries, ix.rank(t, l.mark, probe), func(entry uint32, rank uint64) int {
+	at, _ := slices.BinarySearchFunc(entries, ix.rank(t, l.fingerprint, probe), func(entry uint32, rank uint64) int {
 		other := ix.rank(t, entry&^ix.rowMask, &ix.sketches[entry&ix.rowMask])
 		if other < rank || other == rank && entry&ix.rowMask < l.least {
 			return -1
 		}
 		return 1
 	})
-	l.lo += uint32(min(max(at-crowded/2, 0), len(entries)-crowded))
-	l.hi = l.lo + crowded
+	l.lo += uint32(min(max(at-maxHits/2, 0), len(entries)-maxHits))
+	l.hi = l.lo + maxHits
 }
 
 // KeysAtOnce returns how many of a plan's keys an index of so many rows can take in so many bytes.

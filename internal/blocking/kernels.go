@@ -6,13 +6,18 @@ package blocking
 // them in a tight loop, so that their cache misses overlap.
 const stride = 256
 
-// block is up to stride sketches, laid out lane by lane as well.
-type block struct {
+// columnBytes is the size of one of a batch's columns.
+//
+//lint:ignore U1000 the assembly uses it
+const columnBytes = 4 * stride
+
+// batch is up to stride sketches, laid out lane by lane as well.
+type batch struct {
 	columns  [Lanes][stride]uint32
 	sketches []Sketch
 }
 
-func (b *block) set(sketches []Sketch) {
+func (b *batch) set(sketches []Sketch) {
 	b.sketches = sketches
 	for i := range sketches {
 		for lane, value := range &sketches[i] {
@@ -21,29 +26,32 @@ func (b *block) set(sketches []Sketch) {
 	}
 }
 
-// hashBlockGo computes one kind of key for the rows of a block.
-func hashBlockGo(hashes *[stride]uint32, b *block, key Key, need uint32) {
+// hashBatchGo computes one blocking key for the rows of a batch.
+func hashBatchGo(hashes *[stride]uint32, b *batch, key Key, need uint32) {
 	for i := range b.sketches {
 		hashes[i], _ = key.hash(&b.sketches[i], need)
 	}
 }
 
-// lookup asks for the entries from lo to hi that carry a mark and whose row is at least least.
-type lookup struct{ lo, hi, mark, least uint32 }
+// lookup asks for the entries from lo to hi that carry a fingerprint and whose row is at least least.
+type lookup struct{ lo, hi, fingerprint, least uint32 }
 
 // slack is how far past their ends the assembly may read entries and lookups, and write hits.
 const slack = 16
 
 // hits lists the held rows that were found, and for which probing rows.
 type hits struct {
-	held, probing [stride*crowded + slack]uint32
+	held, probing [stride*maxHits + slack]uint32
 }
+
+// hitWeights has the screen weight of each hit.
+type hitWeights [stride * maxHits]int32
 
 // gatherGo answers n lookups, and returns the number of hits.
 func gatherGo(h *hits, lookups *[stride + slack]lookup, n int, entries []uint32, rowMask uint32) (found int) {
 	for i, l := range lookups[:n] {
 		for _, entry := range entries[l.lo:l.hi] {
-			if row := entry ^ l.mark; row >= l.least && row <= rowMask {
+			if row := entry ^ l.fingerprint; row >= l.least && row <= rowMask {
 				h.held[found], h.probing[found] = row, uint32(i)
 				found++
 			}
@@ -53,7 +61,7 @@ func gatherGo(h *hits, lookups *[stride + slack]lookup, n int, entries []uint32,
 }
 
 // screenGo keeps those of n hits that weigh at least floor, and returns their number.
-func screenGo(h *hits, weights *[stride * crowded]int32, n int, s *screen, probes, held []Sketch, floor int32) (kept int) {
+func screenGo(h *hits, weights *hitWeights, n int, s *screen, probes, held []Sketch, floor int32) (kept int) {
 	for i := range n {
 		if weight := s.weigh(&probes[h.probing[i]], &held[h.held[i]]); weight >= floor {
 			h.held[kept], h.probing[kept], weights[kept] = h.held[i], h.probing[i], weight

@@ -4,7 +4,7 @@ package blocking
 
 import "golang.org/x/sys/cpu"
 
-var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo
+var hashBatch, gather, screenHits = hashBatchGo, gatherGo, screenGo
 
 // packing[m] lists the set bits of m, which is the permutation that packs the lanes in m to the front.
 var packing [256][8]uint32
@@ -22,20 +22,20 @@ func init() {
 		}
 	}
 	gather, screenHits = gatherAVX2, screenAVX2
-	hashBlock = func(hashes *[stride]uint32, b *block, key Key, need uint32) {
+	hashBatch = func(hashes *[stride]uint32, b *batch, key Key, need uint32) {
 		if len(key) == 0 || need == 0 { // the assembly always takes an atom
-			hashBlockGo(hashes, b, key, need)
+			hashBatchGo(hashes, b, key, need)
 		} else {
-			hashBlockAVX2(hashes, b, key, need)
+			hashBatchAVX2(hashes, b, key, need)
 		}
 	}
 }
 
 //go:noescape
-func hashBlockAVX2(hashes *[stride]uint32, b *block, key Key, need uint32)
+func hashBatchAVX2(hashes *[stride]uint32, b *batch, key Key, need uint32)
 
 //go:noescape
 func gatherAVX2(h *hits, lookups *[stride + slack]lookup, n int, entries []uint32, rowMask uint32) (found int)
 
 //go:noescape
-func screenAVX2(h *hits, weights *[stride * crowded]int32, n int, s *screen, probes, held []Sketch, floor int32) (kept int)
+func screenAVX2(h *hits, weights *hitWeights, n int, s *screen, probes, held []Sketch, floor int32) (kept int)

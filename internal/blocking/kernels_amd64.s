@@ -8,17 +8,17 @@
 	VMOVD        AX, x;     \
 	VPBROADCASTD x, y
 
-// func hashBlockAVX2(hashes *[stride]uint32, b *block, key Key, need uint32)
+// func hashBatchAVX2(hashes *[stride]uint32, b *batch, key Key, need uint32)
 //
 // Key.hash for eight rows at a time. A row that has its need goes on adding up
 // rarity, which is harmless, but its hash stays as it is.
-TEXT ·hashBlockAVX2(SB), NOSPLIT, $0-44
+TEXT ·hashBatchAVX2(SB), NOSPLIT, $0-44
 	MOVQ hashes+0(FP), DI
 	MOVQ b+8(FP), SI
-	MOVQ block_sketches+8(SI), R8
+	MOVQ batch_sketches+8(SI), R8
 	LEAQ (DI)(R8*4), R8
 	SPLAT(need+40(FP), X15, Y15)
-	SPLAT($0xff, X14, Y14)
+	SPLAT($const_rarityByte, X14, Y14)
 	SPLAT($0x9e3779b1, X13, Y13)
 	SPLAT($0x85ebca6b, X12, Y12)
 	SPLAT($1, X11, Y11)
@@ -35,8 +35,8 @@ rows:
 
 atoms:
 	MOVL         Atom_Lane(BX), DX
-	SHLQ         $10, DX               // a column is 1024 bytes
-	VMOVDQU      (SI)(DX*1), Y2
+	IMULQ        $const_columnBytes, DX
+	VMOVDQU      batch_columns(SI)(DX*1), Y2
 	VPCMPGTD     Y1, Y15, Y3           // still short of the need
 	VPBROADCASTD Atom_Mask(BX), Y4
 	VPBROADCASTD Atom_Worth(BX), Y5
@@ -93,7 +93,7 @@ next:
 	MOVL         lookup_lo(SI), BX
 	MOVL         lookup_hi(SI), CX
 	SUBQ         BX, CX
-	VPBROADCASTD lookup_mark(SI), Y0
+	VPBROADCASTD lookup_fingerprint(SI), Y0
 	VPBROADCASTD lookup_least(SI), Y1
 	VMOVD        R11, X2
 	VPBROADCASTD X2, Y2
@@ -151,7 +151,7 @@ done:
 	VPBLENDVB Y3, Y2, out, out; \
 	VPANDN    out, Y8, out
 
-// func screenAVX2(h *hits, weights *[stride * crowded]int32, n int, s *screen, probes, held []Sketch, floor int32) (kept int)
+// func screenAVX2(h *hits, weights *hitWeights, n int, s *screen, probes, held []Sketch, floor int32) (kept int)
 TEXT ·screenAVX2(SB), NOSPLIT, $0-96
 	MOVQ    h+0(FP), DI
 	MOVQ    weights+8(FP), SI
@@ -159,10 +159,10 @@ TEXT ·screenAVX2(SB), NOSPLIT, $0-96
 	MOVQ    probes_base+32(FP), R9
 	MOVQ    held_base+56(FP), R10
 	VPXOR   Y15, Y15, Y15
-	SPLAT($0xff, X14, Y14)
+	SPLAT($const_rarityByte, X14, Y14)
 	SPLAT($const_movedCost, X13, Y13)
 	VMOVDQU screen_others(R8), Y12
-	VMOVDQU (screen_others+32)(R8), Y11
+	VMOVDQU (screen_others+4*const_movable)(R8), Y11
 	XORQ    R11, R11                    // hit
 	XORQ    R12, R12                    // kept
 

@@ -2,4 +2,4 @@
 
 package blocking
 
-var hashBlock, gather, screenHits = hashBlockGo, gatherGo, screenGo
+var hashBatch, gather, screenHits = hashBatchGo, gatherGo, screenGo

@@ -9,7 +9,7 @@ type Atom struct {
 	Worth uint32 `json:"Worth"`
 }
 
-// Key is a kind of look-up. A row's key takes atoms from the front until their
+// Key is a blocking key. A row's key takes atoms from the front until their
 // rarities add up to what the plan needs: a rare surname is a key by itself,
 // while MARIA SILVA is narrowed by whatever comes next. Rows that agree on the
 // atoms taken stop at the same place, so they get the same key.
@@ -76,7 +76,7 @@ func (k Key) order(sketch *Sketch, need uint32) uint32 {
 	return order
 }
 
-// SharedKeys counts the plan's keys under which two rows meet.
+// SharedKeys counts the plan's blocking keys on which two rows agree.
 func (p *Plan) SharedKeys(x, y *Sketch) (n int) {
 	for _, key := range p.Keys {
 		a, _ := key.hash(x, p.Need)

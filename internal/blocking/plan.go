@@ -2,8 +2,8 @@
 //
 // Comparing every pair is out of the question, and fixed blocking rules suit
 // only the file that they were written for. So each row is reduced to a Sketch,
-// and a Plan picks some dozens of keys that between them survive the errors
-// that clerks make. One file's keys are held in an Index; each row of the other
+// and a Plan picks about twenty blocking keys that between them survive clerical
+// errors. One file's keys are held in an Index; each row of the other
 // looks its keys up, screens the hits by their sketches and keeps the best. A
 // row's candidates depend on nothing but the row, the plan and the held file,
 // so the other file can be streamed, or cut into parts, in any order.
@@ -19,7 +19,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Plan says how to search.
+// Plan is a blocking scheme: the lanes of the sketches, the blocking keys and the floor of the screen.
 type Plan struct {
 	Lanes []Lane `json:"Lanes"`
 	Keys  []Key  `json:"Keys"`
@@ -35,16 +35,21 @@ type Plan struct {
 // Suits reports whether the plan serves files of these sizes too.
 func (p *Plan) Suits(heldRows, probingRows int) bool {
 	near := func(x, y int) bool { return x < 2*y && y < 2*x }
-	return near(heldRows, p.HeldRows) && near(probingRows, p.ProbingRows) && (heldRows <= crowded) == (p.HeldRows <= crowded)
+	sameMethod := (heldRows <= maxHits) == (p.HeldRows <= maxHits) // a tiny file is searched without keys
+	return sameMethod && near(heldRows, p.HeldRows) && near(probingRows, p.ProbingRows)
 }
 
 // Valid reports whether a plan that was read from a file is safe to use with so many fields.
 func (p *Plan) Valid(fields []schema.Field) bool {
-	return len(p.Lanes) <= Lanes && len(p.Keys) <= mostKeys && !slices.ContainsFunc(p.Lanes, func(lane Lane) bool {
-		return lane.Field < 0 || lane.Field >= len(fields) || lane.Kind != fields[lane.Field].Kind || !slices.Contains(partsOf(lane.Kind), lane.Part)
-	}) && !slices.ContainsFunc(p.Keys, func(key Key) bool {
+	badLane := func(lane Lane) bool {
+		return lane.Field < 0 || lane.Field >= len(fields) ||
+			lane.Kind != fields[lane.Field].Kind || !slices.Contains(partsOf(lane.Kind), lane.Part)
+	}
+	badKey := func(key Key) bool {
 		return len(key) > maxAtoms || slices.ContainsFunc(key, func(atom Atom) bool { return atom.Lane >= Lanes })
-	})
+	}
+	return len(p.Lanes) <= Lanes && !slices.ContainsFunc(p.Lanes, badLane) &&
+		len(p.Keys) <= mostKeys && !slices.ContainsFunc(p.Keys, badKey)
 }
 
 // File is what a plan needs to know of a file.
@@ -58,13 +63,17 @@ type File struct {
 const planSample = 4096
 
 // NewPlan plans the search of the held file by the rows of the probing one.
-func NewPlan(pool parallel.Pool, fields []schema.Field, frequencies []frequency.Field, held, probing File) (*Plan, error) {
-	heldSample, probingSample := held.Sample[:min(len(held.Sample), planSample)], probing.Sample[:min(len(probing.Sample), planSample/4)]
-	p := &Plan{Lanes: chooseLanes(fields, frequencies, slices.Concat(heldSample, probingSample)), HeldRows: held.Rows, ProbingRows: probing.Rows}
+func NewPlan(
+	pool parallel.Pool, fields []schema.Field, frequencies []frequency.Field, held, probing File,
+) (*Plan, error) {
+	heldSample := held.Sample[:min(len(held.Sample), planSample)]
+	probingSample := probing.Sample[:min(len(probing.Sample), planSample/4)]
+	lanes := chooseLanes(fields, frequencies, slices.Concat(heldSample, probingSample))
+	p := &Plan{Lanes: lanes, HeldRows: held.Rows, ProbingRows: probing.Rows}
 
 	heldSketches := sketchAll(p.Lanes, frequencies, heldSample)
-	p.size(heldSketches)
-	if held.Rows <= crowded {
+	p.setThresholds(heldSketches)
+	if held.Rows <= maxHits {
 		p.Keys = []Key{{}} // every pair
 		p.Need = 0
 		return p, nil
@@ -72,20 +81,20 @@ func NewPlan(pool parallel.Pool, fields []schema.Field, frequencies []frequency.
 	return p, p.chooseKeys(pool, heldSketches, sketchAll(p.Lanes, frequencies, probingSample))
 }
 
-// size sets how hard the search looks. All amounts are in bits.
-func (p *Plan) size(sample []Sketch) {
+// setThresholds sets Need and Floor. It works in bits, and they are in half bits.
+func (p *Plan) setThresholds(sample []Sketch) {
 	held, larger := math.Log2(float64(max(p.HeldRows, 1))), math.Log2(float64(max(p.HeldRows, p.ProbingRows, 1)))
 	evidence := 0
 	for i := range sample {
 		evidence += sample[i].Rarity()
 	}
-	// Where rows say little more than it takes to tell them apart, many true pairs are faint.
+	// If rows hold little more evidence than it takes to tell them apart, many matches have low weights.
 	spare := float64(evidence)/2/float64(max(len(sample), 1)) - larger
 	const ample = 40
 	faint := min(max(ample-spare, 0)/3, 6)
 	// Small jobs can afford to look further.
 	ease := min(max(16.5-larger, 0), 6)
-	// A key should be shared by two strangers at most, and a candidate be within three bits of even odds.
+	// A key should be shared by two non-matches at most, and a candidate be within three bits of even odds.
 	p.Need = uint32(max(1, math.Round(2*(held-1-faint/4-ease))))
 	p.Floor = int32(math.Round(2 * (larger - 3 - faint - 3*ease)))
 }

@@ -31,7 +31,8 @@ func newScreen(lanes []Lane) *screen {
 		s.partial[i], s.mismatch[i] = traits[lane.Part].partial, -traits[lane.Part].penalty
 		found := 0
 		for j, other := range lanes {
-			if j != i && max(i, j) < movable && other.Field == lane.Field && lane.Part <= surname && found < len(s.others) {
+			sameName := other.Field == lane.Field && lane.Part <= surname
+			if sameName && j != i && max(i, j) < movable && found < len(s.others) {
 				s.others[found][i] = uint32(j)
 				found++
 			}
@@ -43,59 +44,59 @@ func newScreen(lanes []Lane) *screen {
 	return s
 }
 
-// likeness says how a lane of the held row relates to the probing row.
-type likeness uint8
+// agreement is how far a lane of the held row agrees with the probing row.
+type agreement uint8
 
 const (
-	unlike likeness = iota
-	absent
+	different agreement = iota
+	missing
 	partly
 	moved
 	equal
 )
 
-func (s *screen) likeness(probe *Sketch, lane int, y uint32) likeness {
+func (s *screen) agreement(probe *Sketch, lane int, y uint32) agreement {
 	same := func(x uint32) bool { return (x^y)&^rarityByte == 0 }
 	switch differ := probe[lane] ^ y; {
 	case y == 0:
-		return absent
+		return missing
 	case same(probe[lane]):
 		return equal
 	case lane < movable && (same(probe[s.others[0][lane]]) || same(probe[s.others[1][lane]])):
 		return moved
 	case probe[lane] == 0:
-		return absent
+		return missing
 	case differ&headByte == 0 || differ&tailByte == 0 || differ&wholeByte == 0:
 		return partly
 	}
-	return unlike
+	return different
 }
 
 func (s *screen) weigh(probe, held *Sketch) (total int32) {
 	for lane, y := range held {
-		switch s.likeness(probe, lane, y) {
+		switch s.agreement(probe, lane, y) {
 		case equal:
 			total += int32(y & rarityByte)
 		case moved:
 			total += int32(y&rarityByte) - movedCost
 		case partly:
 			total += s.partial[lane]
-		case unlike:
+		case different:
 			total += s.mismatch[lane]
 		}
 	}
 	return total
 }
 
-// merelyRelated reports whether two rows have a given name, a birthday or a
-// personal number, at least two of those, and no likeness in any of them.
-func (s *screen) merelyRelated(probe, held *Sketch) bool {
+// onlyRelatives reports whether two rows can be relatives at most: of their given names,
+// birthdays and personal numbers, at least two disagree and none agrees even in part.
+func (s *screen) onlyRelatives(probe, held *Sketch) bool {
 	differing := 0
 	for _, lane := range s.personal {
-		switch s.likeness(probe, lane, held[lane]) {
-		case unlike:
+		switch s.agreement(probe, lane, held[lane]) {
+		case different:
 			differing++
-		case absent:
+		case missing:
 		default:
 			return false
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
-// Reach says how little a key of a stored index asks of a query.
+// Reach groups the blocking keys of a stored index by how much of a row a query must give.
 type Reach uint8
 
 // The reaches, in the order that a search tries them.
@@ -23,10 +23,10 @@ const (
 // storedKeys is how many of a plan's keys are worth their space on a disk.
 const storedKeys = 14
 
-// catalogue returns the keys that serve queries with little in them. A plan's
-// keys refuse those, since they would return a crowd. These end early, and the
-// atoms after the end sort the crowd by what else the query may have.
-func (p *Plan) catalogue() (named, worded []Key) {
+// shortQueryKeys returns blocking keys for queries that give only a name or a number. A plan's keys
+// skip such queries, whose blocks would be too large. Each of these has an atom that ends it early,
+// and the atoms after that one sort its large block by whatever else the query may give.
+func (p *Plan) shortQueryKeys() (named, worded []Key) {
 	atom := func(k kind.Kind, part Part) Key {
 		lane := slices.IndexFunc(p.Lanes, func(l Lane) bool { return l.Kind == k && l.Part == part })
 		if lane < 0 {

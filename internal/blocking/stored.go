@@ -22,7 +22,7 @@ type Shape struct {
 }
 
 const (
-	// fewRows is the most rows that are screened one and all, without keys.
+	// fewRows is the size up to which an index has no keys, and a query screens every row.
 	fewRows = 256
 	// filterErrors is the share of absent keys that cost a look at a table.
 	filterErrors = 0.05
@@ -34,7 +34,7 @@ func Store(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, e
 	if plan.Keys = nil; len(sketches) <= fewRows {
 		return Shape{Plan: &plan}, sections, nil
 	}
-	named, worded := plan.catalogue()
+	named, worded := plan.shortQueryKeys()
 	plan.Keys = slices.Concat(planned, named, worded)
 	var ix *Index
 	var errs [2]error
@@ -61,13 +61,13 @@ func saveFilter(plan *Plan, sketches []Sketch) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, keys := new(block), make([]uint64, 0, stride*len(plan.Keys))
+	b, keys := new(batch), make([]uint64, 0, stride*len(plan.Keys))
 	var hashes [stride]uint32
 	for some := range slices.Chunk(sketches, stride) {
 		b.set(some)
 		keys = keys[:0]
 		for k, key := range plan.Keys {
-			hashBlock(&hashes, b, key, plan.Need)
+			hashBatch(&hashes, b, key, plan.Need)
 			for _, hash := range hashes[:len(some)] {
 				keys = append(keys, filterKey(k, hash))
 			}
@@ -82,7 +82,7 @@ type Stored struct {
 	Shape
 	ix     Index
 	filter *bloom.View
-	// verified must see any bytes before they are read.
+	// verified checks the checksums of some bytes. It must be called before they are read.
 	verified func([]byte) []byte
 }
 
@@ -94,7 +94,8 @@ func OpenStored(shape Shape, sections [][]byte, verified func([]byte) []byte) (s
 		rowMask: 1<<bits.Len(uint(len(sketches))) - 1, buckets: shape.Buckets,
 	}}
 	for k, key := range shape.Plan.Keys {
-		s.ix.tables = append(s.ix.tables, table{key: key, starts: memory.Cast[uint32](sections[2+2*k]), entries: memory.Cast[uint32](sections[3+2*k])})
+		starts, entries := memory.Cast[uint32](sections[2+2*k]), memory.Cast[uint32](sections[3+2*k])
+		s.ix.tables = append(s.ix.tables, table{key: key, starts: starts, entries: entries})
 	}
 	if len(s.ix.tables) > 0 {
 		s.filter, err = bloom.OpenView(verifiedReader{sections[1], verified})
@@ -131,8 +132,8 @@ type Hit struct {
 	Weight int32
 }
 
-// Find appends the hits of the keys of one reach, some of them many times. A key gives at least
-// its usual number of rows, and up to most.
+// Find appends the hits of the keys of one reach, some of them many times. A key
+// gives up to most rows, or up to maxHits if that is more.
 func (s *Stored) Find(hits []Hit, probe *Sketch, reach Reach, most int) []Hit {
 	// A short query cannot reach even odds, but still has best matches.
 	floor := min(s.Plan.Floor, int32(probe.Rarity()/4))
@@ -150,7 +151,7 @@ func (s *Stored) Find(hits []Hit, probe *Sketch, reach Reach, most int) []Hit {
 		}
 	}
 	for k := first; k < s.Ends[reach]; k++ {
-		s.lookUp(k, probe, max(most, crowded), screen)
+		s.lookUp(k, probe, max(most, maxHits), screen)
 	}
 	return hits
 }
@@ -158,7 +159,7 @@ func (s *Stored) Find(hits []Hit, probe *Sketch, reach Reach, most int) []Hit {
 // FindEqual appends rows that have the very same sketch. One key is enough for that.
 func (s *Stored) FindEqual(hits []Hit, probe *Sketch) []Hit {
 	for k := range s.ix.tables {
-		if s.lookUp(k, probe, crowded, func(row uint32) {
+		if s.lookUp(k, probe, maxHits, func(row uint32) {
 			if *s.sketch(row) == *probe {
 				hits = append(hits, Hit{Row: row})
 			}
@@ -179,26 +180,26 @@ func (s *Stored) lookUp(k int, probe *Sketch, most int, visit func(row uint32)) 
 	if maybe, _ := s.filter.MayContainHash(filterKey(k, hash)); !maybe { // in doubt, it says maybe
 		return true
 	}
-	bucket, mark := s.words(t.starts[ix.bucket(hash):][:2]), ix.mark(hash)
+	bucket, fingerprint := s.words(t.starts[ix.bucket(hash):][:2]), ix.fingerprint(hash)
 	entries := t.entries[bucket[0]:bucket[1]]
 	if len(entries) > most {
-		rank := ix.rank(t, mark, probe)
+		rank := ix.rank(t, fingerprint, probe)
 		at := sort.Search(len(entries), func(i int) bool {
 			entry := s.words(entries[i : i+1])[0]
-			if entry&^ix.rowMask != mark {
-				return entry&^ix.rowMask > mark
+			if entry&^ix.rowMask != fingerprint {
+				return entry&^ix.rowMask > fingerprint
 			}
-			return ix.rank(t, mark, s.sketch(entry&ix.rowMask)) >= rank
+			return ix.rank(t, fingerprint, s.sketch(entry&ix.rowMask)) >= rank
 		})
 		entries = entries[min(max(at-most/2, 0), len(entries)-most):][:most]
 	}
 	for _, entry := range s.words(entries) {
-		if row := entry ^ mark; row <= ix.rowMask {
+		if row := entry ^ fingerprint; row <= ix.rowMask {
 			memory.Prefetch(&ix.sketches[row])
 		}
 	}
 	for _, entry := range entries {
-		if row := entry ^ mark; row <= ix.rowMask {
+		if row := entry ^ fingerprint; row <= ix.rowMask {
 			visit(row)
 		}
 	}
