@@ -34,8 +34,11 @@ func (s shape) locateAll(spots []spot, hashes []uint64, round uint64) {
 	}
 }
 
-// The top six bits of a spot's low half times a salt choose the bit in each word.
-const salt0, salt1, salt2, salt3, salt4, salt5, salt6, salt7 = 0x428a2f99, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a5, 0xab1c5ed5
+// Each word of a block has a salt. A spot's low half is multiplied by it, and the top six bits choose the word's bit.
+const (
+	salt0, salt1, salt2, salt3 = 0x428a2f99, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5
+	salt4, salt5, salt6, salt7 = 0x3956c25b, 0x59f111f1, 0x923f82a5, 0xab1c5ed5
+)
 
 var salts = [blockWords]uint32{salt0, salt1, salt2, salt3, salt4, salt5, salt6, salt7}
 

@@ -18,7 +18,7 @@ func TestSetAndTestEqualTheirTwins(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for n := range 200 {
 		s := shape{blocks: 1 + random.Uint64N(8), rounds: 1}
-		fast, plain := newTable(s).bits, newTable(s).bits
+		fast, plain := must(newTable(s)).bits, must(newTable(s)).bits
 		spots, found := make([]spot, 2*n), make([]bool, 2*n)
 		for i := range spots {
 			spots[i], found[i] = s.locate(random.Uint64N(300), 0), random.IntN(4) > 0
@@ -49,7 +49,8 @@ func TestHashesAreXXH3(t *testing.T) {
 	hashAll(ofKeys, keys)
 	hashAll(ofTexts, texts)
 	for i, key := range keys {
-		if want := xxh3.Hash(key); ofKeys[i] != want || ofTexts[i] != want || Hash(key) != want || HashString(texts[i]) != want {
+		want := xxh3.Hash(key)
+		if ofKeys[i] != want || ofTexts[i] != want || Hash(key) != want || HashString(texts[i]) != want {
 			t.Errorf("wrong hash of %d bytes", len(key))
 		}
 	}

@@ -79,7 +79,8 @@ func readFrame(r *checkedReader) (*frame, error) {
 	case err != nil:
 		return nil, err
 	case start[4] != version:
-		return nil, fmt.Errorf("%w: it has format version %d, and this program reads version %d", ErrDamaged, start[4], version)
+		return nil, fmt.Errorf("%w: it has format version %d, and this program reads version %d",
+			ErrDamaged, start[4], version)
 	}
 	f := &frame{kind: kind(start[5])}
 	fields, err := r.take(uint64(start[6]))
@@ -101,13 +102,26 @@ func readFrame(r *checkedReader) (*frame, error) {
 	}
 	f.errorRate = math.Float64frombits(binary.LittleEndian.Uint64(fields))
 	f.origin, f.digest = binary.LittleEndian.Uint64(fields[8:]), binary.LittleEndian.Uint64(fields[16:])
-	size := f.blocks * blockBytes
-	if f.blocks-1 >= maxBlocks || f.rounds-1 >= maxRounds || !(f.errorRate >= MinErrorRate && f.errorRate <= MaxErrorRate) ||
-		f.spots > min(f.revision, uint64(f.historyLimit())) || f.kind > delta ||
-		f.bitsLength > size || f.kind == dense && f.bitsLength != size || f.kind == delta && f.bitsLength != 0 {
+	if !f.consistent() {
 		return nil, damaged("its header contradicts itself")
 	}
 	return f, nil
+}
+
+// consistent reports whether the header is one that a filter could have written.
+func (f *frame) consistent() bool {
+	size := f.blocks * blockBytes
+	switch {
+	case f.blocks < 1 || f.blocks > maxBlocks, f.rounds < 1 || f.rounds > maxRounds, !validRate(f.errorRate):
+		return false
+	case f.spots > min(f.revision, uint64(f.historyLimit())):
+		return false
+	case f.kind == dense:
+		return f.bitsLength == size
+	case f.kind == sparse:
+		return f.bitsLength <= size
+	}
+	return f.kind == delta && f.bitsLength == 0
 }
 
 // checkedReader reads exactly what it is asked for, and keeps a checksum of it.
@@ -127,7 +141,7 @@ func (r *checkedReader) take(n uint64) ([]byte, error) {
 	return data[:got], err
 }
 
-// takePieces reads n bytes in growing pieces, so that memory follows what arrives and not what was promised.
+// takePieces reads n bytes in growing pieces, so that a false length cannot make it allocate much.
 func (r *checkedReader) takePieces(n uint64) (pieces [][]byte, err error) {
 	for size := uint64(4096); n > 0 && err == nil; size = min(2*size, 4<<20) {
 		var piece []byte

@@ -11,7 +11,7 @@ type history struct {
 	// origin is the digest after the first change, and tells families of filters apart.
 	origin           uint64
 	revision, digest uint64
-	// filled counts the spots that the capacity must bear.
+	// filled counts the spots that are set, which is what uses up the capacity.
 	filled uint64
 	// shrunk is the last revision that cleared bits.
 	shrunk uint64
@@ -23,8 +23,10 @@ func (h *history) record(changed []spot, limit int) {
 	if h.revision == 0 && len(changed) > 0 {
 		h.origin = uint64(changed[0])
 	}
-	h.revision, h.filled, h.digest = h.revision+uint64(len(changed)), h.filled+uint64(len(changed)), h.digest+sum(changed)
-	// Older spots are dropped in bulk, and latest never shows them.
+	h.revision += uint64(len(changed))
+	h.filled += uint64(len(changed))
+	h.digest += sum(changed)
+	// Spots beyond the limit are dropped in bulk. Until then, latest leaves them out.
 	if len(h.recent) >= 4*limit {
 		h.recent = append(h.recent[:0], h.latest(limit)...)
 	}

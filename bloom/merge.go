@@ -23,7 +23,8 @@ func (f *Filter) Intersect(other *Filter) error {
 
 func (s *shape) like(other *shape) error {
 	if s.blocks != other.blocks || s.rounds != other.rounds {
-		return fmt.Errorf("%w: one has a capacity of %d at an error rate of %g, the other %d at %g", ErrUnlike, s.capacity, s.errorRate, other.capacity, other.errorRate)
+		return fmt.Errorf("%w: one has a capacity of %d at an error rate of %g, the other %d at %g",
+			ErrUnlike, s.capacity, s.errorRate, other.capacity, other.errorRate)
 	}
 	return nil
 }

@@ -86,7 +86,8 @@ func TestStreams(t *testing.T) {
 	var stream bytes.Buffer
 	written := must(f.WriteTo(&stream))
 	stream.WriteString("rest")
-	if read := must(loaded.ReadFrom(iotest.HalfReader(&stream))); read != written || stream.String() != "rest" || !bytes.Equal(bytesOf(loaded), bytesOf(f)) {
+	read := must(loaded.ReadFrom(iotest.HalfReader(&stream)))
+	if read != written || stream.String() != "rest" || !bytes.Equal(bytesOf(loaded), bytesOf(f)) {
 		t.Errorf("read %d of %d bytes, or another filter", read, written)
 	}
 	closed, w := io.Pipe()

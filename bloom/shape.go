@@ -26,12 +26,16 @@ type shape struct {
 	blocks, rounds uint64
 }
 
+// validRate is false for NaN too.
+func validRate(rate float64) bool { return rate >= MinErrorRate && rate <= MaxErrorRate }
+
 func newShape(capacity uint64, errorRate float64) (shape, error) {
 	if errorRate == 0 {
 		errorRate = DefaultErrorRate
 	}
-	if !(errorRate >= MinErrorRate && errorRate <= MaxErrorRate) {
-		return shape{}, fmt.Errorf("the error rate must lie between %g and %g, not at %g", MinErrorRate, MaxErrorRate, errorRate)
+	if !validRate(errorRate) {
+		return shape{}, fmt.Errorf("the error rate must lie between %g and %g, not at %g",
+			MinErrorRate, MaxErrorRate, errorRate)
 	}
 	if capacity == 0 {
 		return shape{}, fmt.Errorf("the capacity must be at least 1")
@@ -47,12 +51,13 @@ func newShape(capacity uint64, errorRate float64) (shape, error) {
 		}
 	}
 	if best.rounds == 0 {
-		return shape{}, fmt.Errorf("%d keys at an error rate of %g need more than the limit of %d GiB; split the keys or allow more errors", capacity, errorRate, MaxBytes>>30)
+		return shape{}, fmt.Errorf("%d keys at an error rate of %g need more than the limit of %d GiB; "+
+			"split the keys or allow more errors", capacity, errorRate, MaxBytes>>30)
 	}
 	return best, nil
 }
 
-// suffices reports whether a full filter keeps its promise.
+// suffices reports whether a filter that is filled to its capacity stays within its error rate.
 //
 // The textbook formula takes all bits to be equally crowded. Blocks are not:
 // their loads follow a Poisson distribution, and the fuller ones make most of

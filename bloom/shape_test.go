@@ -61,7 +61,10 @@ func TestImpossibleSizes(t *testing.T) {
 	for _, c := range []struct {
 		capacity uint64
 		rate     float64
-	}{{0, 0.01}, {1, -1}, {1, 0.6}, {1, 1e-10}, {1, math.NaN()}, {1, math.Inf(1)}, {14e9, 0.01}, {math.MaxUint64, 0.5}} {
+	}{
+		{0, 0.01}, {14e9, 0.01}, {math.MaxUint64, 0.5},
+		{1, -1}, {1, 0.6}, {1, 1e-10}, {1, math.NaN()}, {1, math.Inf(1)},
+	} {
 		if _, err := newShape(c.capacity, c.rate); err == nil {
 			t.Errorf("accepted %d keys at %g", c.capacity, c.rate)
 		}
@@ -77,7 +80,8 @@ func TestHugeShapesAreUsedToTheEnd(t *testing.T) {
 		}
 		for round := range s.rounds {
 			s.locateAll(spots, hashes, round)
-			if last := uint64(slices.Max(spots).block()); last*blockBits < 1<<32 || last >= s.blocks || last < s.blocks-s.blocks/10_000 {
+			last := uint64(slices.Max(spots).block())
+			if last*blockBits < 1<<32 || last >= s.blocks || last < s.blocks-s.blocks/10_000 {
 				t.Errorf("%+v: the last block used is %d", s, last)
 			}
 			if !slices.Equal(must(s.unpack(s.pack(spots), uint64(len(spots)))), spots) {

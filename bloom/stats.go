@@ -44,7 +44,8 @@ func (t *table) estimatedSpots() float64 {
 	return math.Log1p(-min(float64(ones), size-0.5)/size) / math.Log1p(-blockWords/size)
 }
 
-// FalsePositiveRate returns the chance that the filter, as it is now, passes a key that was never added. It reads the whole filter.
+// FalsePositiveRate returns the chance that the filter, as it is now, passes a key that was never added.
+// It reads the whole filter.
 func (f *Filter) FalsePositiveRate() float64 {
 	t, total := f.load(), 0.0
 	for b := range t.bits {

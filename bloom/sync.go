@@ -102,7 +102,8 @@ func (f *Filter) applySnapshot(s *saved) error {
 	if then.revision > now.revision {
 		older, newer, then, now = newer, older, now, then
 	}
-	if then.revision == now.revision && then.digest != now.digest || now.shrunk <= then.revision && !older.within(newer) {
+	diverged := then.revision == now.revision && then.digest != now.digest
+	if diverged || now.shrunk <= then.revision && !older.within(newer) {
 		return ErrForeign
 	}
 	f.table.Store(newer)

@@ -11,10 +11,11 @@ import (
 
 func TestNoSequenceLosesAKey(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := must(newShape(rapid.SampledFrom([]uint64{1, 300, 5000}).Draw(t, "capacity"), rapid.SampledFrom([]float64{0.5, 0.01, 1e-9}).Draw(t, "rate")))
+		capacity := rapid.SampledFrom([]uint64{1, 300, 5000}).Draw(t, "capacity")
+		s := must(newShape(capacity, rapid.SampledFrom([]float64{0.5, 0.01, 1e-9}).Draw(t, "rate")))
 		empty := func() *Filter {
 			f := new(Filter)
-			f.table.Store(newTable(s))
+			f.table.Store(must(newTable(s)))
 			return f
 		}
 		draw := func(t *rapid.T, into *Filter) []uint64 {
@@ -145,7 +146,8 @@ func TestHistoryIsBoundedAndSaved(t *testing.T) {
 	if held := len(f.history.recent); held > 5*limit {
 		t.Errorf("holds %d changes", held)
 	}
-	for behind, want := range map[uint64]kind{0: delta, 1000: delta, uint64(limit): delta, uint64(limit) + 1: dense, now: dense} {
+	kinds := map[uint64]kind{0: delta, 1000: delta, uint64(limit): delta, uint64(limit) + 1: dense, now: dense}
+	for behind, want := range kinds {
 		diff := must(f.Diff(now - behind))
 		if got := must(parseSaved(diff)).kind; got != want || !bytes.Equal(must(clone(f).Diff(now-behind)), diff) {
 			t.Errorf("%d behind: kind %d, want %d and the same after saving", behind, got, want)

@@ -31,7 +31,8 @@ key, and takes an absent one for present at a rate that you choose.`,
 			return errors.New("filter needs one of add, check, merge, diff, patch or info")
 		},
 	}
-	command.AddCommand(filterAddCommand(), filterCheckCommand(), filterMergeCommand(), filterDiffCommand(), filterPatchCommand(), filterInfoCommand())
+	command.AddCommand(filterAddCommand(), filterCheckCommand(), filterMergeCommand(),
+		filterDiffCommand(), filterPatchCommand(), filterInfoCommand())
 	return command
 }
 
@@ -106,17 +107,20 @@ func lockFilter(ctx context.Context, path string) (*flock.Flock, error) {
 }
 
 func describeFilter(path string, filter *bloom.Filter) report {
-	return report{summary: fmt.Sprintf("%s: about %s keys of %s, revision %d\n", path, count(int(filter.Added())), count(int(filter.Capacity())), filter.Revision())}
+	return report{summary: fmt.Sprintf("%s: about %s keys of %s, revision %d\n",
+		path, count(int(filter.Added())), count(int(filter.Capacity())), filter.Revision())}
 }
 
 // checkRoom refuses a filter past its capacity. needed is a capacity that would do.
 func checkRoom(path string, filter *bloom.Filter, needed uint64) error {
 	// Added misses the keys that were false positives when they came, which at a high rate are many.
-	if filter.Added() <= filter.Capacity() && (needed <= filter.Capacity() || filter.FalsePositiveRate() <= filter.ErrorRate()) {
+	capacity := filter.Capacity()
+	if filter.Added() <= capacity && (needed <= capacity || filter.FalsePositiveRate() <= filter.ErrorRate()) {
 		return nil
 	}
-	return fmt.Errorf("%s: these keys would pass its capacity of %d, and its error rate of %g would not hold; nothing was changed; add all the keys to a new filter with --capacity %d or more",
-		path, filter.Capacity(), filter.ErrorRate(), needed)
+	return fmt.Errorf("%s: these keys would pass its capacity of %d, and its error rate of %g would not hold; "+
+		"nothing was changed; add all the keys to a new filter with --capacity %d or more",
+		path, capacity, filter.ErrorRate(), needed)
 }
 
 func (j *job) writeBytes(content []byte) error {

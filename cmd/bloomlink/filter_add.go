@@ -29,7 +29,8 @@ Adds each line of KEYS, or of standard input, without the spaces around it.
 A filter cannot grow: keys past its capacity are refused, and none is added.`,
 		Args: files(1, 2, "a filter and at most one file of keys"),
 		PreRunE: func(command *cobra.Command, _ []string) error {
-			if flags := command.Flags(); flags.Changed("capacity") && add.capacity == 0 || flags.Changed("error-rate") && add.errorRate == 0 {
+			flags := command.Flags()
+			if flags.Changed("capacity") && add.capacity == 0 || flags.Changed("error-rate") && add.errorRate == 0 {
 				return fmt.Errorf("--capacity and --error-rate must be above 0")
 			}
 			_, err := bloom.New(1, add.errorRate)
@@ -37,8 +38,10 @@ A filter cannot grow: keys past its capacity are refused, and none is added.`,
 		},
 		RunE: s.run(add.run),
 	}
-	command.Flags().Uint64Var(&add.capacity, "capacity", 0, "make room for `N` keys (default: twice as many as are added first, and at least 1,000)")
-	command.Flags().Float64Var(&add.errorRate, "error-rate", 0, "take at most this `SHARE` of absent keys for present (default: 0.01)")
+	command.Flags().Uint64Var(&add.capacity, "capacity", 0,
+		"make room for `N` keys (default: twice as many as are added first, and at least 1,000)")
+	command.Flags().Float64Var(&add.errorRate, "error-rate", 0,
+		"take at most this `SHARE` of absent keys for present (default: 0.01)")
 	add.addFlags(command, &s)
 	return command
 }
@@ -65,7 +68,8 @@ func (a *filterAdd) run(j *job) (report, error) {
 			}
 		case filter == nil:
 		case a.capacity > 0 && a.capacity != filter.Capacity(), a.errorRate > 0 && a.errorRate != filter.ErrorRate():
-			return nil, fmt.Errorf("%s has a capacity of %d at an error rate of %g, which cannot change; leave those flags out, or add all the keys to a new filter",
+			return nil, fmt.Errorf("%s has a capacity of %d at an error rate of %g, which cannot change; "+
+				"leave those flags out, or add all the keys to a new filter",
 				path, filter.Capacity(), filter.ErrorRate())
 		}
 		// Until the filter's size is known, the hashes wait.

@@ -28,7 +28,10 @@ with, its size, and the count of keys and the false-positive rate that it has no
 				Bits              uint64  `json:"bits"`
 				EstimatedCount    uint64  `json:"estimated_count"`
 				FalsePositiveRate float64 `json:"false_positive_rate"`
-			}{filter.Revision(), filter.Capacity(), filter.ErrorRate(), filter.Bits(), filter.EstimatedCount(), filter.FalsePositiveRate()}, "", "  ")
+			}{
+				filter.Revision(), filter.Capacity(), filter.ErrorRate(),
+				filter.Bits(), filter.EstimatedCount(), filter.FalsePositiveRate(),
+			}, "", "  ")
 			if err != nil {
 				return report{}, err
 			}

@@ -14,7 +14,8 @@ import (
 type keySource struct{ column string }
 
 func (k *keySource) addFlags(command *cobra.Command, s *settings) {
-	command.Flags().StringVar(&k.column, "column", "", "read a table, and take the keys from the column `NAME` (default: each line is a key)")
+	command.Flags().StringVar(&k.column, "column", "",
+		"read a table, and take the keys from the column `NAME` (default: each line is a key)")
 	s.addReadingFlags(command)
 	s.addQuietFlag(command)
 }
@@ -22,7 +23,8 @@ func (k *keySource) addFlags(command *cobra.Command, s *settings) {
 // keyReader takes keys a run at a time. row returns the cells that go with key i.
 type keyReader func(keys [][]byte, row func(i int) [][]byte) error
 
-// scan reads the job's second path, or else standard input. The names of the columns go to header first. Lines have one, called key.
+// scan reads the job's second path, or else standard input. The names of the columns go to header first.
+// Plain lines count as one column, called key.
 func (k *keySource) scan(j *job, header func(names []string) error, each keyReader) error {
 	options, err := j.reading()
 	if err != nil {

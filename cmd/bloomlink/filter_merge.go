@@ -22,7 +22,8 @@ Without -o, the first filter is changed.`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: s.run(func(j *job) (report, error) { return mergeFilters(j, intersect) }),
 	}
-	command.Flags().StringVarP(&s.output, "output", "o", "", "write the result to `FILE` (default: change the first filter)")
+	command.Flags().StringVarP(&s.output, "output", "o", "",
+		"write the result to `FILE` (default: change the first filter)")
 	command.Flags().BoolVar(&intersect, "intersect", false, "keep only the keys that all the filters have")
 	s.addQuietFlag(command)
 	return command
@@ -45,7 +46,9 @@ func mergeFilters(j *job, intersect bool) (report, error) {
 				return nil, err
 			}
 			if err := combine(other); err != nil {
-				return nil, fmt.Errorf("cannot merge %s and %s: %w; make them with the same --capacity and --error-rate", j.paths[0], path, err)
+				return nil, fmt.Errorf("cannot merge %s and %s: %w; "+
+					"make them with the same --capacity and --error-rate",
+					j.paths[0], path, err)
 			}
 			needed += other.Added()
 		}

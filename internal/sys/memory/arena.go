@@ -15,7 +15,8 @@ type Arena struct {
 	words, free int
 }
 
-// Place locates a word of an Arena: its slab, above its offset there. Places grow with time.
+// Place locates a word of an Arena: its slab in the high half, and its offset in the low.
+// A later array has a greater Place.
 type Place uint64
 
 // Slabs double in size up to mostSlab words, so that a small job stays small and a large one gets huge pages.
@@ -29,7 +30,8 @@ func Take[T any](a *Arena, n int) ([]T, Place) {
 	defer a.mutex.Unlock()
 	if words >= a.free {
 		a.free = 1 + max(words, min(max(leastSlab, a.words, 4*words), mostSlab))
-		a.slabs = append(a.slabs, allocate[uint64](a.Space, a.free, func(size int64) bool { return a.Space.Tight || !a.Space.fits(size) }))
+		spills := func(size int64) bool { return a.Space.Tight || !a.Space.fits(size) }
+		a.slabs = append(a.slabs, allocate[uint64](a.Space, a.free, spills))
 	}
 	last := len(a.slabs) - 1
 	offset := len(a.slabs[last]) - a.free
@@ -47,8 +49,10 @@ func (a *Arena) Words() int { return a.words }
 func (a *Arena) Parts() (ends []Place) {
 	var size int64
 	for i, slab := range a.slabs {
-		if size += 8 * int64(len(slab)); a.Space != nil && a.Space.Tight && size > max(a.Space.budget/4, 8*int64(len(slab))) {
-			ends, size = append(ends, Place(i)<<32), 8*int64(len(slab))
+		slabSize := 8 * int64(len(slab))
+		size += slabSize
+		if a.Space != nil && a.Space.Tight && size > max(a.Space.budget/4, slabSize) {
+			ends, size = append(ends, Place(i)<<32), slabSize
 		}
 	}
 	return append(ends, Place(len(a.slabs))<<32)

@@ -10,5 +10,6 @@ import (
 
 // CreateNameless creates a temporary file that only its user can read and that goes when it is closed.
 func CreateNameless() (*os.File, error) {
-	return os.OpenFile(filepath.Join(os.TempDir(), "bloomlink-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
+	path := filepath.Join(os.TempDir(), "bloomlink-"+rand.Text())
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // ByHighHalf sorts entries by their upper 32 bits, keeping equal ones in order.
-// It returns either its argument or a new slice, and spoils the other.
+// It returns either its argument or a new slice, and may overwrite the argument.
 func ByHighHalf(space *memory.Space, entries []uint64) []uint64 {
 	if len(entries) < 1<<10 {
 		slices.SortStableFunc(entries, func(x, y uint64) int { return cmp.Compare(x>>32, y>>32) })

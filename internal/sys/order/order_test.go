@@ -15,7 +15,8 @@ func TestByHighHalfIsAStableSort(t *testing.T) {
 			for i := range entries {
 				entries[i] = random.Uint64() & mask
 			}
-			want := slices.SortedStableFunc(slices.Values(entries), func(x, y uint64) int { return cmp.Compare(x>>32, y>>32) })
+			want := slices.Clone(entries)
+			slices.SortStableFunc(want, func(x, y uint64) int { return cmp.Compare(x>>32, y>>32) })
 			if !slices.Equal(ByHighHalf(nil, entries), want) {
 				t.Errorf("%d entries under the mask %x are out of order", n, mask)
 			}

@@ -65,14 +65,18 @@ func PerWorker[T any](p Pool, create func() *T) func(worker int) *T {
 
 // InOrder is Ranges for work that makes bytes. produce appends a piece's bytes to
 // out, on any worker, and consume gets the pieces one at a time, in order.
-func (p Pool) InOrder(n, size int, produce func(worker int, out []byte, lo, hi int) []byte, consume func([]byte) error) error {
+func (p Pool) InOrder(
+	n, size int, produce func(worker int, out []byte, lo, hi int) []byte, consume func([]byte) error,
+) error {
 	// One set of pieces is consumed while the next is made.
 	sets := [2][][]byte{make([][]byte, 4*p.Workers), make([][]byte, 4*p.Workers)}
 	var consumer errgroup.Group
 	for first := 0; first < n; first += size * len(sets[0]) {
 		count := min(n-first, size*len(sets[0]))
 		pieces := sets[0][:Pieces(count, size)]
-		err := p.Ranges(count, size, func(worker, lo, hi int) { pieces[lo/size] = produce(worker, pieces[lo/size][:0], first+lo, first+hi) })
+		err := p.Ranges(count, size, func(worker, lo, hi int) {
+			pieces[lo/size] = produce(worker, pieces[lo/size][:0], first+lo, first+hi)
+		})
 		if err = cmp.Or(consumer.Wait(), err); err != nil {
 			return err
 		}
