@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/evaluate"
-	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -75,58 +75,75 @@ type Evaluation struct {
 	// Notes say what the measures cannot show. Pass them on with the figures.
 	Notes []string `json:"notes"`
 
-	result    *evaluate.Result
-	scoreName string
+	result *evaluate.Result
 }
 
 // Evaluate measures a links file against the truth or a review. Files a and b
 // are those that were linked, in the same order and with the same [Options.Config].
 func Evaluate(ctx context.Context, links, a, b string, reference Reference, options Options) (*Evaluation, error) {
 	if (reference.Truth == "") == (reference.Labels == "") {
-		return nil, fmt.Errorf("%w: links are evaluated against either --truth or --labels; give one of them", ErrOption)
+		return nil, fmt.Errorf("%w: links are evaluated against either --truth or --labels; give one of them",
+			ErrOption)
 	}
 	j, err := open(ctx, []string{a, b}, options)
 	if err != nil {
 		return nil, err
 	}
 	defer j.close()
-	listed, err := evaluate.ReadLinks(ctx, links, table.Options{Encoding: j.Encoding}, [2]evaluate.File{idsOf(j.readers[0]), idsOf(j.readers[1])}, j.held.Side)
+	linkage, err := evaluate.Read(ctx, links, j.readers)
 	if err != nil {
 		return nil, err
 	}
-	basis, against, path := "truth", listed.AgainstTruth, reference.Truth
-	if path == "" {
-		basis, against, path = "labels", listed.AgainstLabels, reference.Labels
+	var r *evaluate.Result
+	if reference.Truth != "" {
+		r, err = linkage.AgainstTruth(ctx, reference.Truth, table.Options{Encoding: options.Encoding})
+	} else {
+		r, err = linkage.AgainstLabels(ctx, reference.Labels)
 	}
-	r, err := against(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if r.Weighted {
-		basis = "sample"
-	}
+	return newEvaluation(r), nil
+}
+
+// WriteText writes the evaluation as tables for a terminal.
+func (e *Evaluation) WriteText(w io.Writer) error { return e.result.WriteText(w) }
+
+// WriteReport writes the evaluation as one HTML page, with the ROC curve. The page
+// holds no names or ids. It hides counts under 10, and shares that would give them away.
+func (e *Evaluation) WriteReport(w io.Writer) error { return e.result.WriteReport(w) }
+
+// WriteTable writes one figure a row, under the header measure,cut_off,value,low,high,note. The figures of the
+// links as they were made have no cut-off and come first. The basis and the notes come last.
+func (e *Evaluation) WriteTable(w io.Writer, format Format) error {
+	return e.result.WriteTable(w, format)
+}
+
+func newEvaluation(r *evaluate.Result) *Evaluation {
 	estimate := func(m evaluate.Measure) Estimate {
 		return Estimate{Measure(r.Estimates[m].Value), Measure(r.Estimates[m].Low), Measure(r.Estimates[m].High)}
 	}
-	e := &Evaluation{Basis: basis, Outcome: outcomeOf(r.Counts), CutOffs: []CutOff{}, Notes: append([]string{}, r.Notes...), result: r, scoreName: listed.ScoreName,
-		Sensitivity: estimate(evaluate.Sensitivity), Specificity: estimate(evaluate.Specificity), PPV: estimate(evaluate.PPV), F1: estimate(evaluate.F1), AUC: estimate(evaluate.AUC)}
+	e := &Evaluation{
+		Basis: string(r.Basis), Outcome: newOutcome(r.Counts),
+		Sensitivity: estimate(evaluate.Sensitivity), Specificity: estimate(evaluate.Specificity),
+		PPV: estimate(evaluate.PPV), F1: estimate(evaluate.F1), AUC: estimate(evaluate.AUC),
+		CutOffs: []CutOff{}, Notes: append([]string{}, r.Notes...), result: r,
+	}
 	for _, c := range r.Cuts {
-		cut := CutOff{c.Score, outcomeOf(c.Counts), Measure(c.Sensitivity()), Measure(c.Specificity()), Measure(c.PPV()), Measure(c.F1())}
-		if !e.Specificity.Value.Known() {
-			cut.Specificity = e.Specificity.Value
+		at := r.MeasuresAt(c)
+		cut := CutOff{
+			Score: c.Score, Outcome: newOutcome(c.Counts),
+			Sensitivity: Measure(at[evaluate.Sensitivity]), Specificity: Measure(at[evaluate.Specificity]),
+			PPV: Measure(at[evaluate.PPV]), F1: Measure(at[evaluate.F1]),
 		}
 		e.CutOffs = append(e.CutOffs, cut)
 		if c.Score == r.Best.Score {
 			e.Best = &cut
 		}
 	}
-	return e, nil
+	return e
 }
 
-func outcomeOf(c evaluate.Counts) Outcome {
+func newOutcome(c evaluate.Counts) Outcome {
 	return Outcome{Measure(c.TrueLinks), Measure(c.FalseLinks), Measure(c.Missed), Measure(c.TrueNonLinks)}
-}
-
-func idsOf(r *rows.Reader) evaluate.File {
-	return evaluate.File{File: r.File, Rows: r.Rows, IDColumn: r.Schema.Files[r.Side].ID()}
 }

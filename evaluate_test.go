@@ -12,7 +12,10 @@ import (
 
 // Table 1 of Barbosa et al. 2020 has 3,024 true links, 2 false, 4 missed and 3,428 true non-links.
 func TestEvaluateReproducesThePublishedTable(t *testing.T) {
-	files := map[string][]byte{"a": []byte("id,name\n"), "b": []byte("id,name\n"), "links": []byte("id_a,id_b,score,linked\n"), "truth": []byte("id_a,id_b\n")}
+	files := map[string][]byte{
+		"a": []byte("id,name\n"), "b": []byte("id,name\n"), "links": []byte("id_a,id_b,score,linked\n"),
+		"truth": []byte("id_a,id_b\n"),
+	}
 	row := 0
 	for _, group := range []struct {
 		rows          int
@@ -36,11 +39,13 @@ func TestEvaluateReproducesThePublishedTable(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	e, err := bloomlink.Evaluate(t.Context(), path("links"), path("a"), path("b"), bloomlink.Reference{Truth: path("truth")}, bloomlink.Options{})
+	truth := bloomlink.Reference{Truth: path("truth")}
+	e, err := bloomlink.Evaluate(t.Context(), path("links"), path("a"), path("b"), truth, bloomlink.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintf("%v %.2f %.2f %.2f %g", e.Outcome, 100*e.Sensitivity.Value, 100*e.Specificity.Value, 100*e.PPV.Value, e.Best.Score)
+	got := fmt.Sprintf("%v %.2f %.2f %.2f %g",
+		e.Outcome, 100*e.Sensitivity.Value, 100*e.Specificity.Value, 100*e.PPV.Value, e.Best.Score)
 	if want := "{3024 2 4 3428} 99.87 99.94 99.93 0.85"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -25,8 +25,10 @@ var flow = []string{
 	"compare",
 	"model",
 	"resolve shard private/sealed private/clk private/dice",
-	"cidacs evaluate private/audit",
-	"report review",
+	"cidacs private/audit private/lookup",
+	"report",
+	"evaluate",
+	"review",
 	".",
 	"cmd/bloomlink",
 }

@@ -30,7 +30,8 @@ right1;ZULEIDE <script>alert(1)</script>;QUAREZMA;25/03/1984;female;
 right2;Bartolomeu;Figueira;30/11/1977;male;Ondina Figueira
 right3;Matilde;Vasques;17/01/1990;female;Iolanda Vasques
 `
-	reviewedLinks = "id_a,id_b,probability,linked\nleft1,right1,0.9971,true\nleft2,right2,0.6,true\nleft3,right3,0.3,false\n"
+	reviewedLinks = "id_a,id_b,probability,linked\nleft1,right1,0.9971,true\nleft2,right2,0.6,true\n" +
+		"left3,right3,0.3,false\n"
 
 	firstLabel  = "left1,right1,match,linked 0.99 and over,1\n"
 	secondLabel = "left2,right2,not,linked 0.5 to 0.8,1\n"
@@ -47,7 +48,8 @@ type reviewRun struct {
 
 func newReviewRun(t *testing.T) *reviewRun {
 	return &reviewRun{
-		T: t, links: save(t, []byte(reviewedLinks)), a: save(t, []byte(reviewedA)), b: save(t, []byte(reviewedB)), stop: func() {},
+		T: t, links: save(t, []byte(reviewedLinks)), a: save(t, []byte(reviewedA)), b: save(t, []byte(reviewedB)),
+		stop:          func() {},
 		ReviewOptions: bloomlink.ReviewOptions{Labels: filepath.Join(t.TempDir(), "labels.csv"), Sample: 10},
 	}
 }
@@ -103,7 +105,8 @@ func (r *reviewRun) state() (state review.State, body string) {
 
 func (r *reviewRun) post(turn int, action string, want int) {
 	r.Helper()
-	if response, body := r.send("POST", fmt.Sprintf("%sturns/%d/%s", r.url, turn, action), asIs); response.StatusCode != want {
+	response, body := r.send("POST", fmt.Sprintf("%sturns/%d/%s", r.url, turn, action), asIs)
+	if response.StatusCode != want {
 		r.Fatalf("%s at turn %d: got %s, want %d: %s", action, turn, response.Status, want, body)
 	}
 }
@@ -144,7 +147,9 @@ func TestReviewAdmitsOnlyItsOwnPage(t *testing.T) {
 	} {
 		response, _ := r.send(test.method, test.url, test.change)
 		h := response.Header
-		if response.StatusCode != test.want || h.Get("Cache-Control") != "no-store" || h.Get("Referrer-Policy") != "no-referrer" || !strings.HasPrefix(h.Get("Content-Security-Policy"), "default-src 'none'") {
+		if response.StatusCode != test.want || h.Get("Cache-Control") != "no-store" ||
+			h.Get("Referrer-Policy") != "no-referrer" ||
+			!strings.HasPrefix(h.Get("Content-Security-Policy"), "default-src 'none'") {
 			t.Errorf("%s %s: got %s with %v, want %d", test.method, test.url, response.Status, h, test.want)
 		}
 	}
@@ -165,7 +170,8 @@ func TestMaskedReviewSendsOnlyWhatDiffers(t *testing.T) {
 				sent += strings.Trim(run.Text, "•- ")
 			}
 		}
-		if sent != want || strings.Contains(body, "left") || strings.Contains(body, "right") || strings.Contains(body, "0.9971") {
+		if sent != want || strings.Contains(body, "left") || strings.Contains(body, "right") ||
+			strings.Contains(body, "0.9971") {
 			t.Errorf("sent %q, want %q, in %s", sent, want, body)
 		}
 		r.act("match")
@@ -212,7 +218,8 @@ func TestReviewResumesAfterACrashAtAnyByte(t *testing.T) {
 
 func TestReviewResumesLabelsSavedByASpreadsheet(t *testing.T) {
 	r := newReviewRun(t)
-	r.must(os.WriteFile(r.Labels, []byte("\ufeff"+strings.ReplaceAll(linkfile.LabelsHeader+firstLabel, "\n", "\r\n")), 0o600))
+	saved := "\ufeff" + strings.ReplaceAll(linkfile.LabelsHeader+firstLabel, "\n", "\r\n")
+	r.must(os.WriteFile(r.Labels, []byte(saved), 0o600))
 	r.start().act("not")
 	r.start().act("undo", "undo", "not")
 	if got := r.start().review.Summary(); got.Match != 0 || got.Not != 1 {
@@ -240,15 +247,20 @@ func TestReviewStopsAtLabelsChangedByAnother(t *testing.T) {
 func TestReviewRefusals(t *testing.T) {
 	file := func(content string) string { return save(t, []byte(content)) }
 	for want, change := range map[string]func(*reviewRun){
-		"another review is writing":  func(r *reviewRun) { r.start() },
-		"input":                      func(r *reviewRun) { r.Labels = r.a },
-		"starts with the line":       func(r *reviewRun) { r.Labels = file("some notes") },
-		"ordinary file":              func(r *reviewRun) { r.Labels = "-" },
-		"line 2: this pair was draw": func(r *reviewRun) { r.Labels = file(linkfile.LabelsHeader + "x,y,not,linked 0.5 to 0.8,7\n") },
-		"has no row with the id":     func(r *reviewRun) { r.a, r.b = r.b, r.a },
-		"from 1 to 10000 pairs":      func(r *reviewRun) { r.Sample = 0 },
-		"no pairs to review":         func(r *reviewRun) { r.links = file("id_a,id_b,probability\n") },
-		"line 2: the probability":    func(r *reviewRun) { r.links = file("id_a,id_b,probability\nleft1,right1,NaN\n") },
+		"another review is writing": func(r *reviewRun) { r.start() },
+		"input":                     func(r *reviewRun) { r.Labels = r.a },
+		"starts with the line":      func(r *reviewRun) { r.Labels = file("some notes") },
+		"ordinary file":             func(r *reviewRun) { r.Labels = "-" },
+		"line 2: this pair was draw": func(r *reviewRun) {
+			r.Labels = file(linkfile.LabelsHeader + "x,y,not,linked 0.5 to 0.8,7\n")
+		},
+		"has no row with the id": func(r *reviewRun) { r.a, r.b = r.b, r.a },
+		`line 5: the id "left2" is repeated from line 3`: func(r *reviewRun) {
+			r.a = file(reviewedA + "left2,Ondina Figueira,1950-02-11,F,\n")
+		},
+		"from 1 to 10000 pairs":   func(r *reviewRun) { r.Sample = 0 },
+		"no pairs to review":      func(r *reviewRun) { r.links = file("id_a,id_b,probability\n") },
+		"line 2: the probability": func(r *reviewRun) { r.links = file("id_a,id_b,probability\nleft1,right1,NaN\n") },
 	} {
 		r := newReviewRun(t)
 		change(r)
@@ -265,7 +277,8 @@ func TestReviewInABrowser(t *testing.T) {
 		r.must(chromedp.Do(ctx, action))
 		// Polling in the page would need eval, which its policy forbids.
 		for got := ""; !strings.Contains(got, want); {
-			text, err := chromedp.Run(ctx, chromedp.Evaluate[string](fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join('|')", selector)))
+			script := fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join('|')", selector)
+			text, err := chromedp.Run(ctx, chromedp.Evaluate[string](script))
 			if err != nil {
 				t.Fatalf("%s shows %q, want %q: %v", selector, got, want, err)
 			}

@@ -7,14 +7,15 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
 
-// simulate invents the best candidates of so many rows, with scores in steps of 1/steps.
+// simulate invents the best candidates of n rows, with scores in steps of 1/steps.
 // Row n's partner, if it has one, is n. The search misses some, and may offer a stranger.
-func simulate(random *rand.Rand, rows int, missed, steps float64) (*Links, *truth) {
-	l := &Links{Candidates: true, ids: ids{files: [2]File{{Rows: rows}, {Rows: 2 * rows}}}}
+func simulate(random *rand.Rand, n int, missed, steps float64) (*Linkage, *truth) {
+	l := &Linkage{candidates: true, ids: ids{files: []*rows.Reader{{Rows: n}, {Rows: 2 * n}}}}
 	t := &truth{has: func(key [2]int32) bool { return key[0] == key[1] }}
-	for row := range int32(rows) {
+	for row := range int32(n) {
 		key, evidence := [2]int32{row, -1}, -3.0
 		partnered := random.Float64() < 0.6
 		if partnered {
@@ -72,7 +73,8 @@ func TestIntervalsFromStratifiedLabelsCover(t *testing.T) {
 			for i := range 150 {
 				other := i + random.IntN(len(pairs)-i)
 				pairs[i], pairs[other] = pairs[other], pairs[i]
-				j := judgement{linkfile.Label{Decision: linkfile.Not, Stratum: strconv.Itoa(band), StratumSize: len(pairs)}, l.listed.keys[pairs[i]]}
+				label := linkfile.Label{Decision: linkfile.Not, Stratum: strconv.Itoa(band), StratumSize: len(pairs)}
+				j := judgement{label, l.listed.keys[pairs[i]]}
 				if truth.has(j.key) {
 					j.Decision = linkfile.Match
 				}
@@ -92,7 +94,9 @@ func TestPrecisionCoversWhenErrorsAreRare(t *testing.T) {
 	const runs = 400
 	random, covered := rand.New(rand.NewPCG(1, 1)), 0
 	for range runs {
-		strata := []Stratum{{Size: 49_200, Judged: 150}, {Size: 230, Judged: 20}, {Size: 140, Judged: 30}, {Size: 430, Judged: 20}}
+		strata := []Stratum{
+			{Size: 49_200, Judged: 150}, {Size: 230, Judged: 20}, {Size: 140, Judged: 30}, {Size: 430, Judged: 20},
+		}
 		for h, wrong := range [...]int{5, 2, 21, 2} {
 			for drawn := range strata[h].Judged {
 				if random.IntN(strata[h].Size-drawn) < wrong {

@@ -10,7 +10,7 @@ import (
 )
 
 // AgainstLabels measures the links against the decisions of a review.
-func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error) {
+func (l *Linkage) AgainstLabels(ctx context.Context, path string) (*Result, error) {
 	all, err := linkfile.ReadLabels(ctx, path)
 	if err != nil {
 		return nil, err
@@ -18,7 +18,8 @@ func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error)
 	var drawn, chosen []judgement
 	unsure := false
 	for _, label := range all {
-		j := judgement{label, l.mentionPair([]byte(label.IDs[0]), []byte(label.IDs[1]), label.Line)}
+		pair := [2][]byte{[]byte(label.IDs[0]), []byte(label.IDs[1])}
+		j := judgement{label, l.mentionPair(pair, label.Line)}
 		switch {
 		case label.Decision == linkfile.Unsure:
 			unsure = true
@@ -45,8 +46,10 @@ func (l *Links) AgainstLabels(ctx context.Context, path string) (*Result, error)
 	default:
 		return nil, fmt.Errorf("%s: no pair is labelled match or not; judge some with review", path)
 	}
+	r.scoreName = l.scoreName
 	if unsure {
-		r.note("Pairs labelled unsure were left out. If they are false more often than others like them, PPV is overstated.")
+		r.note("Pairs labelled unsure were left out. If they are false more often than others like them, " +
+			"PPV is overstated.")
 	}
 	return r, nil
 }
@@ -56,10 +59,11 @@ type judgement struct {
 	key [2]int32
 }
 
-const unseen = "Labels cannot see true pairs that the search never found. Sensitivity, F1 and AUC leave them out and are likely to be overstated, and specificity takes their rows for true non-links. PPV is not affected."
+const neverFound = "Labels cannot see true pairs that the search never found. Sensitivity, F1 and AUC leave them out " +
+	"and are likely to be overstated, and specificity takes their rows for true non-links. PPV is not affected."
 
-// estimate weighs a stratified sample up to the whole links file.
-func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
+// estimate extrapolates from a stratified sample to the whole links file.
+func (l *Linkage) estimate(path string, drawn []judgement) (*Result, error) {
 	type tally struct {
 		size, judged int
 		kinds        map[Pair]int
@@ -70,20 +74,27 @@ func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
 	for _, j := range drawn {
 		at, listed := l.listed.find(j.key)
 		if !listed {
-			return nil, fmt.Errorf("%s: the sampled pair of %q and %q is not in %s; %s", j.Line, j.IDs[0], j.IDs[1], l.path, remedy)
+			return nil, fmt.Errorf("%s: the sampled pair of %q and %q is not in %s; %s",
+				j.Line, j.IDs[0], j.IDs[1], l.path, remedy)
 		}
 		h := named[j.Stratum]
 		if h == nil {
 			h = &tally{size: j.StratumSize, kinds: map[Pair]int{}}
-			named[j.Stratum], strata, covered = h, append(strata, h), covered+min(h.size, len(l.pairs)+1)
+			named[j.Stratum] = h
+			strata = append(strata, h)
+			covered += min(h.size, len(l.pairs)+1)
 		}
-		switch h.judged++; {
+		h.judged++
+		switch {
 		case h.size != j.StratumSize:
-			return nil, fmt.Errorf("%s: the stratum %q has the size %d here and %d earlier; keep the labels of each links file apart", j.Line, j.Stratum, j.StratumSize, h.size)
+			return nil, fmt.Errorf("%s: the stratum %q has the size %d here and %d earlier; "+
+				"keep the labels of each links file apart", j.Line, j.Stratum, j.StratumSize, h.size)
 		case h.judged > h.size:
-			return nil, fmt.Errorf("%s: the stratum %q has more labels than its size of %d; give the number of pairs that it was drawn from", j.Line, j.Stratum, h.size)
+			return nil, fmt.Errorf("%s: the stratum %q has more labels than its size of %d; "+
+				"give the number of pairs that it was drawn from", j.Line, j.Stratum, h.size)
 		case covered > len(l.pairs):
-			return nil, fmt.Errorf("%s: the strata hold more pairs than the %d in %s; %s", j.Line, len(l.pairs), l.path, remedy)
+			return nil, fmt.Errorf("%s: the strata hold more pairs than the %d in %s; %s",
+				j.Line, len(l.pairs), l.path, remedy)
 		}
 		pair := l.pairs[at]
 		pair.Match = j.Decision == linkfile.Match
@@ -94,7 +105,7 @@ func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
 		s.add(h.size, h.kinds)
 	}
 	r := s.result()
-	r.Weighted = true
+	r.Basis = BasisSample
 	links := 0
 	for _, pair := range l.pairs {
 		if pair.Linked {
@@ -104,21 +115,23 @@ func (l *Links) estimate(path string, drawn []judgement) (*Result, error) {
 	unjudged := min(links-int(math.Round(r.TrueLinks+r.FalseLinks)), len(l.pairs)-covered)
 	if unjudged > 0 {
 		r.Estimates[PPV] = r.widen(unjudged)
-		r.note("Some links are in a stratum with no label yet. PPV leaves them out, and its interval allows them to be all true or all false.")
+		r.note("Some links are in a stratum with no label yet. PPV leaves them out, and its interval allows them to " +
+			"be all true or all false.")
 	}
 	switch {
-	case !l.Candidates:
-		r.keepPPV("The links were written without --candidates, so no unlinked pair was sampled and only PPV can be estimated.")
+	case !l.candidates:
+		r.keepPPV("The links were written without --candidates, so no unlinked pair was sampled and only PPV can be " +
+			"estimated.")
 	case covered < len(l.pairs):
 		r.keepPPV("Only PPV can be estimated until every stratum, linked and unlinked, has a label.")
 	default:
-		r.note(unseen)
+		r.note(neverFound)
 	}
 	return r, nil
 }
 
 // describe measures pairs that were not drawn at random, and so stand only for themselves.
-func (l *Links) describe(chosen []judgement) *Result {
+func (l *Linkage) describe(chosen []judgement) *Result {
 	left := len(l.pairs)
 	for _, j := range chosen {
 		if l.listed.has(j.key) {
@@ -133,17 +146,21 @@ func (l *Links) describe(chosen []judgement) *Result {
 		pairs[i] = l.pairs[at]
 		pairs[i].Match = j.Decision == linkfile.Match
 	}
-	r := census(pairs, Unlisted{}, 0)
+	r := measureAll(pairs, Unlisted{}, 0)
+	r.Basis = BasisLabels
 	if left > 0 {
 		for m := range r.Estimates {
 			r.Estimates[m].Low, r.Estimates[m].High = math.NaN(), math.NaN()
 		}
-		r.note("The labels have no strata, so they are not known to be a random sample. The measures describe the labelled pairs only, not the linkage, and have no intervals. Review a stratified sample to estimate those.")
+		r.note("The labels have no strata, so they are not known to be a random sample. " +
+			"The measures describe the labelled pairs only, not the linkage, and have no intervals. " +
+			"Review a stratified sample to estimate those.")
 	}
 	if !slices.ContainsFunc(pairs, func(p Pair) bool { return !p.Linked }) {
 		r.keepPPV("No unlinked pair has a label, so only PPV can be measured. Link with --candidates to review some.")
 	} else {
-		r.note("Labels cannot see true pairs that the search never found, unless they list them. Sensitivity, F1 and AUC leave those out and are likely to be overstated. PPV is not affected.")
+		r.note("Labels cannot see true pairs that the search never found, unless they list them. " +
+			"Sensitivity, F1 and AUC leave those out and are likely to be overstated. PPV is not affected.")
 	}
 	return r
 }

@@ -4,47 +4,45 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
 
-// Links is a links file, ready to be judged once.
-type Links struct {
-	// Candidates is true if the file also lists pairs that were not linked.
-	Candidates bool
-	// ScoreName is the column that ranks the pairs.
-	ScoreName string
-
+// Linkage is a file of links, held in memory. It can be measured once.
+type Linkage struct {
 	ids
-	path    string
-	options table.Options
-	pairs   []Pair
-	listed  pairSet
-	// best is one more than the pair that stands for each row of the smaller file, and rowsListed counts the rows that have any.
-	best       byID[int]
+	path, scoreName string
+	// candidates is true if the file also lists pairs that were not linked.
+	candidates bool
+	pairs      []Pair
+	listed     pairSet
+	// best is, for each row of the smaller file, the index in pairs of its best candidate plus one.
+	best byID[int]
+	// rowsListed counts the rows of the smaller file that have a candidate.
 	rowsListed int
 }
 
-// ReadLinks reads the links between two files, of which one is the smaller. The options are for the truth.
-func ReadLinks(ctx context.Context, path string, truth table.Options, files [2]File, smaller int) (*Links, error) {
-	file, err := OpenListing(path)
+// Read reads the links between two files.
+func Read(ctx context.Context, path string, files []*rows.Reader) (*Linkage, error) {
+	file, err := linkfile.OpenLinks(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	l := &Links{ids: ids{files: files, smaller: smaller}, path: file.Path, options: truth, Candidates: file.Candidates, ScoreName: file.ScoreName}
-	l.options.AllowEmpty = true
-	return l, file.eachPair(ctx, &l.numbers, func(a, b []byte, pair Pair, line table.Line) error {
-		key := l.mentionPair(a, b, line)
+	l := &Linkage{ids: newIDs(files), path: file.Path, scoreName: file.ScoreName, candidates: file.Candidates}
+	return l, file.Each(ctx, &l.numbers, func(link linkfile.Link) error {
+		key := l.mentionPair(link.IDs, link.Line)
 		if l.listed.has(key) {
-			return fmt.Errorf("%s: the pair of %q and %q is repeated; list each pair once", line, a, b)
+			return fmt.Errorf("%s: the pair of %q and %q is repeated; list each pair once",
+				link.Line, link.IDs[0], link.IDs[1])
 		}
-		l.add(key, pair)
+		l.add(key, Pair{Score: link.Score, Linked: link.Linked})
 		return nil
 	})
 }
 
-// add lists a pair. A row's best is a link if it has one, and the first of those with the highest score.
-func (l *Links) add(key [2]int32, pair Pair) {
+// add lists a pair. A row's best candidate is its first pair with the highest score, among its links if it has any.
+func (l *Linkage) add(key [2]int32, pair Pair) {
 	at := l.best.get(key[l.smaller]) - 1
 	if pair.Best = at < 0; pair.Best {
 		l.rowsListed++

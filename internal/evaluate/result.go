@@ -8,6 +8,8 @@ import (
 // Estimate is a measure and its 95% interval.
 type Estimate struct{ Value, Low, High float64 }
 
+func withoutInterval(value float64) Estimate { return Estimate{value, math.NaN(), math.NaN()} }
+
 // Measure indexes the estimates of a Result.
 type Measure int
 
@@ -21,6 +23,26 @@ const (
 	measures
 )
 
+// Basis is what a linkage was measured against.
+type Basis string
+
+// The bases. With BasisSample the labels were weighted by stratum, so the counts are estimates.
+const (
+	BasisTruth  Basis = "truth"
+	BasisLabels Basis = "labels"
+	BasisSample Basis = "sample"
+)
+
+func (b Basis) sentence() string {
+	switch b {
+	case BasisTruth:
+		return "Measured against a truth file. True pairs that the search never found count as missed."
+	case BasisLabels:
+		return "Measured against the labelled pairs."
+	}
+	return "Estimated from a labelled sample, weighted by stratum. Counts are estimates."
+}
+
 // Result is all that is measured of a linkage.
 type Result struct {
 	// Counts and Estimates are for the links as they were made.
@@ -31,11 +53,25 @@ type Result struct {
 	Best Cut
 	// Curve is the corners of the ROC curve, thinned for drawing.
 	Curve []Cut
-	// Weighted is true if the counts are estimated from a sample.
-	Weighted bool
+	Basis Basis
 	// Notes say what the measures cannot show. They hold no counts, ids or paths.
 	Notes []string
+
+	scoreName string
 }
+
+// MeasuresAt returns the measures that a cut-off has, which are all but the AUC.
+func (r *Result) MeasuresAt(cut Cut) [AUC]float64 {
+	values := [AUC]float64{cut.Sensitivity(), cut.Specificity(), cut.PPV(), cut.F1()}
+	if !r.knows(Specificity) {
+		values[Specificity] = math.NaN()
+	}
+	return values
+}
+
+func (r *Result) knows(m Measure) bool { return !math.IsNaN(r.Estimates[m].Value) }
+
+func (r *Result) hasBest() bool { return r.Best.Score > 0 }
 
 func (r *Result) note(text string) { r.Notes = append(r.Notes, text) }
 
@@ -43,7 +79,7 @@ func (r *Result) note(text string) { r.Notes = append(r.Notes, text) }
 func (r *Result) drop(why string, dropped ...Measure) {
 	r.note(why)
 	for _, m := range dropped {
-		r.Estimates[m] = Estimate{math.NaN(), math.NaN(), math.NaN()}
+		r.Estimates[m] = withoutInterval(math.NaN())
 	}
 }
 
@@ -69,7 +105,7 @@ func (p *population) values() [measures]float64 {
 func (p *population) result() *Result {
 	r := &Result{Counts: p.asLinked()}
 	for m, value := range p.values() {
-		r.Estimates[m] = Estimate{value, math.NaN(), math.NaN()}
+		r.Estimates[m] = withoutInterval(value)
 	}
 	lowest := math.Inf(1)
 	p.sweep(func(before Counts, cut Cut) {
@@ -81,7 +117,8 @@ func (p *population) result() *Result {
 		if cut.Score == 0 && before != last.Counts {
 			r.Curve = append(r.Curve, Cut{lowest, before})
 		}
-		if cut.Score == 0 || cut.RowSensitivity()-last.RowSensitivity() >= step || last.Specificity()-cut.Specificity() >= step {
+		rise, run := cut.RowSensitivity()-last.RowSensitivity(), last.Specificity()-cut.Specificity()
+		if cut.Score == 0 || rise >= step || run >= step {
 			r.Curve = append(r.Curve, cut)
 		}
 		if cut.Score > 0 {
@@ -90,12 +127,13 @@ func (p *population) result() *Result {
 			}
 		}
 	})
-	if r.Best.Score == 0 {
+	if !r.hasBest() {
 		return r
 	}
-	r.Best = p.cutAt(r.Best.Score) // afresh, as the sweep's subtractions round
+	r.Best = p.cutAt(r.Best.Score) // counted again, because the sweep's subtractions leave rounding errors
 	// Below the lowest score the file cannot say what a cut-off would add.
-	scores := append(slices.DeleteFunc(slices.Clone(roundScores), func(score float64) bool { return score < lowest }), r.Best.Score)
+	scores := slices.DeleteFunc(slices.Clone(roundScores), func(score float64) bool { return score < lowest })
+	scores = append(scores, r.Best.Score)
 	slices.Sort(scores)
 	for _, score := range slices.Compact(scores) {
 		r.Cuts = append(r.Cuts, p.cutAt(score))

@@ -29,7 +29,7 @@ func Precision(strata []Stratum) Estimate {
 	return s.result().widen(unjudged)
 }
 
-// widen returns the PPV with an interval that allows so many more links to be anything.
+// widen returns the PPV with an interval that allows the unjudged links to be all true or all false.
 func (r *Result) widen(unjudged int) Estimate {
 	e, unknown := r.Estimates[PPV], float64(unjudged)/(float64(unjudged)+r.TrueLinks+r.FalseLinks)
 	return Estimate{e.Value, e.Low * (1 - unknown), e.High + float64((1-e.High)*unknown)}
@@ -51,15 +51,15 @@ type sample struct {
 
 type stratum struct {
 	judged, unjudged float64
-	// kinds ends with the prior's two, a right decision and an error, if any pair is unjudged.
+	// If any pair is unjudged, kinds ends with two that hold the prior: a right decision and an error.
 	kinds []kind
-	// spotless is true if the prior's is the only error.
-	spotless bool
+	// errorFree is true if no judged pair was an error.
+	errorFree bool
 }
 
 type kind struct {
 	*cell
-	judged, prior float64
+	judged, pseudoCount float64
 }
 
 // add adds a stratum, given how often each kind of pair was judged in it.
@@ -67,15 +67,18 @@ func (s *sample) add(size int, judged map[Pair]int) {
 	h := new(stratum)
 	for pair, n := range judged {
 		if n > 0 {
-			h.kinds, h.judged = append(h.kinds, kind{cell: &cell{Pair: pair}, judged: float64(n)}), h.judged+float64(n)
+			h.kinds = append(h.kinds, kind{cell: &cell{Pair: pair}, judged: float64(n)})
+			h.judged += float64(n)
 		}
 	}
 	slices.SortFunc(h.kinds, func(x, y kind) int {
-		return cmp.Or(cmp.Compare(x.Score, y.Score), order(x.Linked, y.Linked), order(x.Match, y.Match), order(x.Best, y.Best))
+		return cmp.Or(cmp.Compare(x.Score, y.Score),
+			order(x.Linked, y.Linked), order(x.Match, y.Match), order(x.Best, y.Best))
 	})
 	h.unjudged = max(float64(size)-h.judged, 0)
 	for _, k := range h.kinds {
-		k.weight, s.cells = k.judged*(h.judged+h.unjudged)/h.judged, append(s.cells, k.cell)
+		k.weight = k.judged * (h.judged + h.unjudged) / h.judged
+		s.cells = append(s.cells, k.cell)
 	}
 	s.strata = append(s.strata, h)
 }
@@ -100,11 +103,11 @@ func (s *sample) result() *Result {
 	var lows, highs [measures][]float64
 	for range draws {
 		for _, h := range s.strata {
-			h.deal(random)
+			h.impute(random)
 		}
 		s.record(&lows)
 		for _, h := range s.strata {
-			h.forgive()
+			h.dropPriorErrors()
 		}
 		s.record(&highs)
 	}
@@ -137,23 +140,25 @@ func (s *sample) addPriors() {
 			continue
 		}
 		pair := typical(h)
-		h.spotless = !slices.ContainsFunc(h.kinds, func(k kind) bool { return k.Match != k.Linked })
+		h.errorFree = !slices.ContainsFunc(h.kinds, func(k kind) bool { return k.Match != k.Linked })
 		for _, pair.Match = range [...]bool{pair.Linked, !pair.Linked} {
 			c := &cell{Pair: pair}
-			h.kinds, s.cells = append(h.kinds, kind{cell: c, prior: h.unjudged / h.judged / total[pair.Linked] / 2}), append(s.cells, c)
+			h.kinds = append(h.kinds, kind{cell: c, pseudoCount: h.unjudged / h.judged / total[pair.Linked] / 2})
+			s.cells = append(s.cells, c)
 		}
 	}
 	s.sort()
 }
 
-// deal shares the unjudged pairs out among the kinds, by a Dirichlet draw that varies as much as whole pairs would.
-func (h *stratum) deal(random *rand.Rand) {
+// impute divides the unjudged pairs among the kinds, by a Dirichlet draw
+// that is scaled to the variance of a Dirichlet-multinomial.
+func (h *stratum) impute(random *rand.Rand) {
 	if h.unjudged == 0 {
 		return
 	}
 	scale, most, sum := max(h.unjudged-1, 0.01)/(h.judged+h.unjudged), math.Inf(-1), 0.0
 	for _, k := range h.kinds {
-		k.weight = logGamma(random, (k.judged+k.prior)*scale)
+		k.weight = logGamma(random, (k.judged+k.pseudoCount)*scale)
 		most = max(most, k.weight)
 	}
 	for _, k := range h.kinds {
@@ -165,16 +170,17 @@ func (h *stratum) deal(random *rand.Rand) {
 	}
 }
 
-// forgive takes back the errors that only the prior put in. They belong in the lower
-// limit; in the upper one they would drown the doubt about much smaller strata.
-func (h *stratum) forgive() {
-	if n := len(h.kinds); h.spotless {
+// dropPriorErrors removes the errors that only the prior put in. They belong in the lower
+// limit; in the upper one they would hide the uncertainty of much smaller strata.
+func (h *stratum) dropPriorErrors() {
+	if n := len(h.kinds); h.errorFree {
 		right, wrong := h.kinds[n-2], h.kinds[n-1]
 		right.weight, wrong.weight = right.weight+wrong.weight, 0
 	}
 }
 
-// logGamma returns the logarithm of a gamma variate, by Marsaglia and Tsang's method. The variate of a tiny shape would underflow.
+// logGamma returns the logarithm of a gamma variate, by Marsaglia and Tsang's method.
+// The variate of a tiny shape would underflow.
 func logGamma(random *rand.Rand, shape float64) float64 {
 	d := shape + 2.0/3
 	for {

@@ -20,7 +20,8 @@ func TestPrecision(t *testing.T) {
 		{[]Stratum{{900, 900, 900}, {100, 50, 25}, {0, 0, 0}}, Estimate{0.95, 0.94, 0.96}},
 	} {
 		got := Precision(c.strata)
-		if !(math.Abs(got.Value-c.want.Value) < 1e-9 && math.Abs(got.Low-c.want.Low) < 0.006 && math.Abs(got.High-c.want.High) < 0.006) {
+		limitError := max(math.Abs(got.Low-c.want.Low), math.Abs(got.High-c.want.High))
+		if !(math.Abs(got.Value-c.want.Value) < 1e-9 && limitError < 0.006) {
 			t.Errorf("Precision(%v) = %v, want %v", c.strata, got, c.want)
 		}
 	}

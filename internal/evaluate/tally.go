@@ -26,7 +26,7 @@ type Unlisted struct {
 	Partnered, Alone int
 }
 
-// cell is so many like pairs.
+// cell is a group of pairs that are alike. Its weight is their number, which may be an estimate.
 type cell struct {
 	Pair
 	weight float64
@@ -118,19 +118,23 @@ func (p *population) sweep(step func(before Counts, after Cut)) {
 			before = after
 		}
 	}
-	step(before, Cut{0, Counts{FoundRows: after.FoundRows + after.MissedRows, FalseRows: after.FalseRows + after.TrueNonLinks}})
+	all := Counts{FoundRows: after.FoundRows + after.MissedRows, FalseRows: after.FalseRows + after.TrueNonLinks}
+	step(before, Cut{0, all})
 }
 
-// auc returns the chance that a positive row outscores a negative one, with ties as half, and its variance by DeLong's method.
+// auc returns the probability that a positive row outscores a negative one, with ties as half,
+// and its variance by DeLong's method.
 func (p *population) auc() (area, variance float64) {
 	var positives, negatives, positiveSquares, negativeSquares float64
 	p.sweep(func(before Counts, after Cut) {
 		positives, negatives = after.FoundRows+after.MissedRows, after.FalseRows+after.TrueNonLinks
-		outscored, outscoring := 1-(before.FalseRows+after.FalseRows)/(2*negatives), (before.FoundRows+after.FoundRows)/(2*positives)
+		outscored := 1 - (before.FalseRows+after.FalseRows)/(2*negatives)
+		outscoring := (before.FoundRows + after.FoundRows) / (2 * positives)
 		area += float64((after.FoundRows - before.FoundRows) * outscored)
 		positiveSquares += float64((after.FoundRows - before.FoundRows) * outscored * outscored)
 		negativeSquares += float64((after.FalseRows - before.FalseRows) * outscoring * outscoring)
 	})
 	area = min(area/positives, 1)
-	return area, (positiveSquares/positives-float64(area*area))/positives + (negativeSquares/negatives-float64(area*area))/negatives
+	squared := float64(area * area)
+	return area, (positiveSquares/positives-squared)/positives + (negativeSquares/negatives-squared)/negatives
 }

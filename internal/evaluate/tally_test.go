@@ -30,8 +30,9 @@ func TestAUCAndBestCutAgreeWithBruteForce(t *testing.T) {
 				bestF1 = max(bestF1, c.F1())
 			}
 		}
-		r := census(pairs, Unlisted{}, 0)
-		if e := r.Estimates[AUC]; !(math.Abs(e.Value-wins/contests) < 1e-9 && e.Low <= e.Value && e.Value <= e.High) || r.Best.F1() != bestF1 {
+		r := measureAll(pairs, Unlisted{}, 0)
+		e := r.Estimates[AUC]
+		if !(math.Abs(e.Value-wins/contests) < 1e-9 && e.Low <= e.Value && e.Value <= e.High) || r.Best.F1() != bestF1 {
 			t.Fatalf("AUC %v and best F1 %v, want %v and %v", e, r.Best.F1(), wins/contests, bestF1)
 		}
 	})

@@ -3,8 +3,8 @@ package evaluate
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -13,7 +13,7 @@ import (
 type truth struct {
 	pairs int
 	has   func(key [2]int32) bool
-	// partnered marks the rows of the smaller file that are in one, and rows counts them.
+	// partnered marks the rows of the smaller file that are in a true pair, and rows counts them.
 	partnered byID[bool]
 	rows      int
 }
@@ -27,19 +27,30 @@ func (t *truth) add(row int32, pairs int) {
 }
 
 // AgainstTruth measures the links against a file of all true pairs, or of each id's entity.
-func (l *Links) AgainstTruth(ctx context.Context, path string) (*Result, error) {
-	t, err := l.readTruth(ctx, path)
+func (l *Linkage) AgainstTruth(ctx context.Context, path string, options table.Options) (*Result, error) {
+	file, err := linkfile.OpenTruth(path, options)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	read := l.readPairs
+	if file.Clustered {
+		read = l.readEntities
+	}
+	t, err := read(ctx, file)
 	if err != nil {
 		return nil, err
 	}
 	if t.pairs == 0 {
-		return nil, fmt.Errorf("%s: no row of %s is paired with a row of %s; list the true pairs, or give rows of both files their entities", path, l.files[0].Path, l.files[1].Path)
+		return nil, fmt.Errorf("%s: no row of %s is paired with a row of %s; "+
+			"list the true pairs, or give rows of both files their entities", path, l.pathOf(0), l.pathOf(1))
 	}
 	return l.judge(t), nil
 }
 
-func (l *Links) judge(t *truth) *Result {
-	unlisted, crossed := Unlisted{Matches: t.pairs, Partnered: t.rows, Alone: l.files[l.smaller].Rows - t.rows}, 0
+func (l *Linkage) judge(t *truth) *Result {
+	unlisted := Unlisted{Matches: t.pairs, Partnered: t.rows, Alone: l.files[l.smaller].Rows - t.rows}
+	crossed := 0
 	for i, key := range l.listed.keys {
 		pair, partnered := &l.pairs[i], t.partnered.get(key[l.smaller])
 		if pair.Match = t.has(key); pair.Match {
@@ -55,48 +66,30 @@ func (l *Links) judge(t *truth) *Result {
 			unlisted.Partnered--
 			crossed++
 		default:
-			pair.Best = false // no true non-link, as the row's partner was missed
+			pair.Best = false // the row's partner was missed, so it is not a true non-link
 		}
 	}
-	r := census(l.pairs, unlisted, crossed)
+	r := measureAll(l.pairs, unlisted, crossed)
+	r.Basis, r.scoreName = BasisTruth, l.scoreName
 	if t.rows == l.files[l.smaller].Rows {
-		r.drop("Every row of the smaller file has a true partner, so there are no true non-links for specificity and AUC to count.", Specificity, AUC)
+		r.drop("Every row of the smaller file has a true partner, "+
+			"so there are no true non-links for specificity and AUC to count.", Specificity, AUC)
 	}
-	if !l.Candidates {
-		r.note("The links were written without --candidates, so every unlinked row scores zero. The AUC is likely to be understated, and no cut-off below the lowest link can be tried.")
+	if !l.candidates {
+		r.note("The links were written without --candidates, so every unlinked row scores zero. " +
+			"The AUC is likely to be understated, and no cut-off below the lowest link can be tried.")
 	}
 	return r
 }
 
-func (l *Links) readTruth(ctx context.Context, path string) (*truth, error) {
-	file, err := table.Open(path, l.options)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	a, b, id, entity := file.Column("id_a"), file.Column("id_b"), file.Column("id"), file.Column("entity")
-	switch {
-	case min(a, b) >= 0 && file.Column("label") >= 0:
-		return nil, fmt.Errorf("%s: has a column of labels, and a truth file lists only true pairs; give it as --labels", file.Path)
-	case min(a, b) >= 0:
-		return l.readPairs(ctx, file, a, b)
-	case min(id, entity) >= 0:
-		return l.readEntities(ctx, file, id, entity)
-	}
-	return nil, fmt.Errorf("%s: has the columns %s; a truth file needs id_a and id_b, or id and entity", file.Path, strings.Join(file.Header, ", "))
-}
-
-func (l *Links) readPairs(ctx context.Context, file *table.File, a, b int) (*truth, error) {
+func (l *Linkage) readPairs(ctx context.Context, file *linkfile.Truth) (*truth, error) {
 	pairs := new(pairSet)
 	t := &truth{has: pairs.has}
-	err := intern.EachRow(ctx, file, l.numbers.Columns(a, b), func(cells [][]byte, line table.Line) error {
-		if len(cells[a]) > 0 && len(cells[b]) > 0 {
-			if key := l.mentionPair(cells[a], cells[b], line); !pairs.has(key) {
-				pairs.add(key)
-				t.add(key[l.smaller], 1)
-			}
+	err := file.EachPair(ctx, &l.numbers, func(link linkfile.Link) {
+		if key := l.mentionPair(link.IDs, link.Line); !pairs.has(key) {
+			pairs.add(key)
+			t.add(key[l.smaller], 1)
 		}
-		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -104,26 +97,28 @@ func (l *Links) readPairs(ctx context.Context, file *table.File, a, b int) (*tru
 	return t, l.check(ctx)
 }
 
-func (l *Links) readEntities(ctx context.Context, file *table.File, id, entity int) (*truth, error) {
-	// Entities count from 1, and 0 is an id that the file does not list. An id with no entity is a person apart.
+func (l *Linkage) readEntities(ctx context.Context, file *linkfile.Truth) (*truth, error) {
+	// Entities count from 1, so that 0 can stand for an id that the file does not list.
 	var names intern.Table
 	var entities byID[int32]
-	apart := names.Number(nil) + 1
+	blank := names.Number(nil) + 1 // a row with a blank entity has no partner
 	var conflict error
-	err := intern.EachRow(ctx, file, append(l.numbers.Columns(id), names.Columns(entity)...), func(cells [][]byte, line table.Line) error {
-		n, e := l.mention(cells[id], either, line), names.Number(cells[entity])+1
+	err := file.EachMember(ctx, &l.numbers, &names, func(member linkfile.Member) {
+		n := l.mention(member.ID, either, member.Line)
+		e := names.Number(member.Cluster) + 1
 		if earlier := entities.get(n); earlier != 0 && earlier != e && conflict == nil {
-			conflict = fmt.Errorf("%s: the id %q has another entity on an earlier line; give each id one", line, cells[id])
+			conflict = fmt.Errorf("%s: the id %q has another entity on an earlier line; give each id one",
+				member.Line, member.ID)
 		}
 		entities.set(n, e)
-		return nil
 	})
 	if err == nil {
 		err = l.check(ctx)
 	}
 	switch {
 	case l.shared != "":
-		return nil, fmt.Errorf("%s: the id %q is in both %s and %s, so id and entity cannot say which row is meant; list the true pairs as id_a and id_b", file.Path, l.shared, l.files[0].Path, l.files[1].Path)
+		return nil, fmt.Errorf("%s: the id %q is in both %s and %s, so id and entity cannot say which row is meant; "+
+			"list the true pairs as id_a and id_b", file.Path, l.shared, l.pathOf(0), l.pathOf(1))
 	case err != nil:
 		return nil, err
 	case conflict != nil:
@@ -132,12 +127,12 @@ func (l *Links) readEntities(ctx context.Context, file *table.File, id, entity i
 	// partners counts each entity's rows in the larger file.
 	partners := make([]int32, names.Len()+1)
 	for n, e := range entities {
-		if e > apart && l.found[n] != 1<<l.smaller {
+		if e > blank && l.found[n] != 1<<l.smaller {
 			partners[e]++
 		}
 	}
 	t := &truth{has: func(key [2]int32) bool {
-		return entities.get(key[0]) > apart && entities.get(key[0]) == entities.get(key[1])
+		return entities.get(key[0]) > blank && entities.get(key[0]) == entities.get(key[1])
 	}}
 	for n, e := range entities {
 		if partners[e] > 0 && l.found[n] == 1<<l.smaller {

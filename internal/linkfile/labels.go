@@ -1,8 +1,3 @@
-// Package linkfile reads and writes the decisions of a clerical review.
-//
-// They are a CSV file with the columns id_a, id_b and label. A review adds
-// stratum and stratum_size, which say what each pair was drawn from. The last
-// line for a pair stands.
 package linkfile
 
 import (
@@ -30,7 +25,8 @@ var spellings = map[string]Decision{
 	"unsure": Unsure, "": Unsure,
 }
 
-// Label is one decision.
+// Label is a line of a file of labels, which is CSV with the columns id_a, id_b and label.
+// A review adds stratum and stratum_size, which say what each pair was drawn from.
 type Label struct {
 	IDs      [2]string
 	Decision Decision
@@ -51,37 +47,44 @@ func (l *Label) Append(line []byte) []byte {
 	if l.Stratum != "" {
 		size = strconv.Itoa(l.StratumSize)
 	}
-	return table.AppendRow(line, [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)})
+	cells := [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)}
+	return table.AppendRow(line, cells)
 }
 
 // ReadLabels returns one label for each pair in a file, in the order of their first lines.
+// If a pair has several lines, the last one stands.
 func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 	file, err := table.Open(path, table.Options{AllowEmpty: true})
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	a, b, label, stratum, size := file.Column("id_a"), file.Column("id_b"), file.Column("label"), file.Column("stratum"), file.Column("stratum_size")
-	if min(a, b, label) < 0 {
-		return nil, fmt.Errorf("%s: labels need the columns id_a, id_b and label, as review writes them; it has %s", file.Path, strings.Join(file.Header, ", "))
+	if !hasColumns(file, "id_a", "id_b", "label") {
+		return nil, fmt.Errorf("%s: labels need the columns id_a, id_b and label, as review writes them; it has %s",
+			file.Path, strings.Join(file.Header, ", "))
 	}
+	a, b, label := file.Column("id_a"), file.Column("id_b"), file.Column("label")
+	stratum, size := file.Column("stratum"), file.Column("stratum_size")
 	var all []Label
 	places := map[[2]string]int{}
 	err = file.EachRow(ctx, func(cells [][]byte, line table.Line) error {
-		l := Label{IDs: [2]string{string(cells[a]), string(cells[b])}, Decision: spellings[strings.ToLower(string(cells[label]))], Line: line}
+		l := Label{IDs: [2]string{string(cells[a]), string(cells[b])}, Line: line}
+		l.Decision = spellings[strings.ToLower(string(cells[label]))]
 		if l.Decision == "" {
 			return fmt.Errorf("%s: the label is %q; use match, not or unsure", line, cells[label])
 		}
 		if min(stratum, size) >= 0 && len(cells[stratum]) > 0 {
 			l.Stratum = string(cells[stratum])
 			if l.StratumSize, err = strconv.Atoi(string(cells[size])); err != nil || l.StratumSize < 1 {
-				return fmt.Errorf("%s: the stratum's size is %q; give the number of pairs that it had", line, cells[size])
+				return fmt.Errorf("%s: the stratum's size is %q; give the number of pairs that it had",
+					line, cells[size])
 			}
 		}
 		if at, seen := places[l.IDs]; seen {
 			all[at] = l
 		} else {
-			places[l.IDs], all = len(all), append(all, l)
+			places[l.IDs] = len(all)
+			all = append(all, l)
 		}
 		return nil
 	})

@@ -60,6 +60,12 @@ func FormatOf(path string) (f Format, named bool, err error) {
 	return f, named || f.packing != unpacked, nil
 }
 
+// IsJSONLines reports whether a file is named as JSON Lines, compressed or not.
+func IsJSONLines(path string) bool {
+	f, _, _ := FormatOf(path)
+	return f.layout == jsonLines
+}
+
 // ForLines returns the format for a table whose one column is the lines of a text.
 // In a text format they are then written as they are, with no header.
 func ForLines(f Format) Format {

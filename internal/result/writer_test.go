@@ -3,7 +3,6 @@ package result
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -196,25 +195,12 @@ func TestReadsBackWhateverTheWorkers(t *testing.T) {
 	}
 }
 
-func TestNoRows(t *testing.T) {
-	columns := []Column{{Name: "id_a"}, {Name: "id_b"}, {Name: "probability"}, {Name: "weight"}, {Name: "stage"}}
-	for _, extension := range extensions {
-		t.Run(extension, func(t *testing.T) {
-			file := reopened(t, extension, written(t, extension, columns, 1, 0, nil))
-			err := file.EachRow(t.Context(), func([][]byte, table.Line) error { return errors.New("it has a row") })
-			if err != nil || strings.Join(file.Header, ",") != "id_a,id_b,probability,weight,stage" {
-				t.Errorf("%q, %v", file.Header, err)
-			}
-		})
-	}
-}
-
 func reopened(t *testing.T, extension string, content []byte) *table.File {
 	path := filepath.Join(t.TempDir(), "links"+extension)
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	file, err := OpenLinks(path, table.Options{})
+	file, err := table.Open(path, table.Options{AllowEmpty: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,10 @@ func (m *marked) words() [][]letter {
 func markWords(sides [2]*marked) {
 	words := [2][][]letter{nil, sides[1].words()}
 	for _, word := range sides[0].words() {
-		if twin := slices.IndexFunc(words[1], func(other []letter) bool { return slices.EqualFunc(word, other, sameLetter) }); twin >= 0 {
+		twin := slices.IndexFunc(words[1], func(other []letter) bool {
+			return slices.EqualFunc(word, other, sameLetter)
+		})
+		if twin >= 0 {
 			words[1] = slices.Delete(words[1], twin, twin+1)
 		} else {
 			words[0] = append(words[0], word)

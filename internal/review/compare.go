@@ -56,7 +56,8 @@ func compareField(field schema.Field, values [2]Value, masked bool) Field {
 	switch {
 	case len(values[0].cleaned) == 0 || len(values[1].cleaned) == 0:
 		out.Verdict = missing
-	case slices.Equal(values[0].cleaned, values[1].cleaned) || text.Key(values[0].text) == text.Key(values[1].text) && field.Kind != kind.BirthDate:
+	case slices.Equal(values[0].cleaned, values[1].cleaned) ||
+		text.Key(values[0].text) == text.Key(values[1].text) && field.Kind != kind.BirthDate:
 		out.Verdict = agrees
 	case field.Kind == kind.BirthDate:
 		markDates(sides)

@@ -12,7 +12,10 @@ import (
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-var roles = map[kind.Kind]schema.Role{kind.Name: schema.RoleFullName, kind.BirthDate: schema.RoleBirthDate, kind.Sex: schema.RoleSex, kind.Number: schema.RoleNumber}
+var roles = map[kind.Kind]schema.Role{
+	kind.Name: schema.RoleFullName, kind.BirthDate: schema.RoleBirthDate, kind.Sex: schema.RoleSex,
+	kind.Number: schema.RoleNumber,
+}
 
 // shown spells a comparison, with what differs in brackets and what is in one value only in braces.
 func shown(k kind.Kind, a, b string, masked bool) string {
@@ -26,7 +29,8 @@ func shown(k kind.Kind, a, b string, masked bool) string {
 	for _, side := range field.Sides {
 		text += "|"
 		for _, run := range side.Runs {
-			text += map[string]string{"": run.Text, differs: "[" + run.Text + "]", partial: "{" + run.Text + "}"}[run.Mark]
+			marked := map[string]string{"": run.Text, differs: "[" + run.Text + "]", partial: "{" + run.Text + "}"}
+			text += marked[run.Mark]
 		}
 	}
 	return text
@@ -40,16 +44,21 @@ func TestCompare(t *testing.T) {
 		{kind.Name, "João Sá", "JOAO SA", "agrees|João Sá|JOAO SA", "agrees|••••••|••••••"},
 		{kind.Name, "Luís Sá", "LUIZ SA", "differs|Luí[s] Sá|LUI[Z] SA", "differs|•••[s] ••|•••[Z] ••"},
 		{kind.Name, "Ana Lima", "Lima Ana", "reordered|Ana Lima|Lima Ana", "reordered|••• ••••|•••• •••"},
-		{kind.Name, "Ana Rosa Lima", "Ana Lima", "partial|Ana {Rosa} Lima|Ana Lima", "partial|••• {••••} ••••|••• ••••"},
+		{kind.Name, "Ana Rosa Lima", "Ana Lima",
+			"partial|Ana {Rosa} Lima|Ana Lima", "partial|••• {••••} ••••|••• ••••"},
 		{kind.Name, "Sara Silva", "Silvo", "differs|{Sara} Silv[a]|Silv[o]", "differs|{••••} ••••[a]|••••[o]"},
-		{kind.Name, "Ana Rosa Luz", "Anarosa Lus", "differs|Ana Rosa Lu[z]|Anarosa Lu[s]", "differs|••• •••• ••[z]|••••••• ••[s]"},
+		{kind.Name, "Ana Rosa Luz", "Anarosa Lus",
+			"differs|Ana Rosa Lu[z]|Anarosa Lu[s]", "differs|••• •••• ••[z]|••••••• ••[s]"},
 		{kind.Name, "Ana Lima", "", "missing|Ana Lima|", "missing|••••••|"},
 		{kind.Name, "Ana Lima", "UNKNOWN", "missing|Ana Lima|UNKNOWN", "missing|••••••|"},
 		{kind.BirthDate, "25/03/1984", "1984-03-25", "agrees|1984-03-25|1984-03-25", "agrees|••••••|••••••"},
-		{kind.BirthDate, "25 Mar 1984", "19840326", "differs|1984-03-2[5]|1984-03-2[6]", "differs|••••-••-•[5]|••••-••-•[6]"},
-		{kind.BirthDate, "25/03/1984", "1984", "partial|1984-{03}-{25}|1984-??-??", "partial|••••-{••}-{••}|••••-??-??"},
+		{kind.BirthDate, "25 Mar 1984", "19840326",
+			"differs|1984-03-2[5]|1984-03-2[6]", "differs|••••-••-•[5]|••••-••-•[6]"},
+		{kind.BirthDate, "25/03/1984", "1984",
+			"partial|1984-{03}-{25}|1984-??-??", "partial|••••-{••}-{••}|••••-??-??"},
 		{kind.Sex, "female", "F", "agrees|F|F", "agrees|••••••|••••••"},
-		{kind.Number, "671-78-1046", "671781047", "differs|671-78-104[6]|67178104[7]", "differs|••• •• •••[6]|••••••••[7]"},
+		{kind.Number, "671-78-1046", "671781047",
+			"differs|671-78-104[6]|67178104[7]", "differs|••• •• •••[6]|••••••••[7]"},
 	} {
 		if got := shown(test.k, test.a, test.b, false); got != test.plain {
 			t.Errorf("got %s, want %s", got, test.plain)

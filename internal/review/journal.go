@@ -41,7 +41,8 @@ func openJournal(path string) (*journal, error) {
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	} else if !locked {
-		return nil, fmt.Errorf("%s: another review is writing to it; end that one, or name another file with --labels", path)
+		return nil, fmt.Errorf("%s: another review is writing to it; end that one, or name another file with --labels",
+			path)
 	}
 	if err := j.load(); err != nil {
 		j.close()
@@ -61,7 +62,8 @@ func (j *journal) load() (err error) {
 	}
 	header, _, ended := bytes.Cut(j.content, []byte("\n"))
 	if !ended || strings.Trim(string(header), "\ufeff\r")+"\n" != linkfile.LabelsHeader {
-		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; name another file with --labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
+		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; "+
+			"name another file with --labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
 	}
 	whole := bytes.LastIndexByte(j.content, '\n') + 1
 	j.torn = string(j.content[whole:])

@@ -1,7 +1,7 @@
 // Package review lets a person judge pairs of records in a browser.
 //
-// [Draw] picks the pairs, [Compare] marks their differences, a [Session] keeps
-// the decisions on disk, and [Session.Serve] shows the page.
+// [Choose] picks the pairs, [Start] reads their rows and marks their differences,
+// a [Session] keeps the decisions on disk, and [Session.Serve] shows the page.
 package review
 
 import (
@@ -12,17 +12,12 @@ import (
 	"sort"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
-// Candidate is a line of a file of links.
-type Candidate struct {
-	IDs    [2]string
-	Score  float64
-	Linked bool
-}
-
-// Candidates calls each for every line of a file of links.
-type Candidates func(each func(Candidate)) error
+// links calls each for every line of a file of links.
+type links func(each func(linkfile.Link)) error
 
 // Stratum is the linked pairs, or the unlinked ones, in one band of score.
 type Stratum struct {
@@ -43,6 +38,9 @@ type Sample struct {
 	Pairs []Pair
 	// Strata lists those that are not empty, best first. Doubtful pairs have none.
 	Strata []Stratum
+
+	linksPath string
+	ofCLKs    bool
 }
 
 // bandEdges are closer near 1, where most pairs lie.
@@ -64,11 +62,11 @@ func stratumName(linked bool, band int) string {
 	return fmt.Sprintf("%s %g to %g", kind, bandEdges[band], bandEdges[band-1])
 }
 
-// Draw returns up to n pairs, drawn at random within strata. The draw depends
+// stratified returns up to n pairs, drawn at random within strata. The draw depends
 // only on the ids, so not on the order of the lines.
-func Draw(candidates Candidates, n int) (Sample, error) {
+func stratified(each links, n int) (Sample, error) {
 	var lists [2 * bands]shortlist
-	err := candidates(func(c Candidate) {
+	err := each(func(c linkfile.Link) {
 		at := sort.Search(len(bandEdges), func(band int) bool { return c.Score >= bandEdges[band] })
 		if !c.Linked {
 			at += bands
@@ -79,7 +77,8 @@ func Draw(candidates Candidates, n int) (Sample, error) {
 	var queues [][]ticket
 	for at := range lists {
 		if list := &lists[at]; list.seen > 0 {
-			sample.Strata = append(sample.Strata, Stratum{Name: stratumName(at < bands, at%bands), Size: list.seen, Linked: at < bands})
+			linked := at < bands
+			sample.Strata = append(sample.Strata, Stratum{stratumName(linked, at%bands), list.seen, linked})
 			queues = append(queues, list.best(n))
 		}
 	}
@@ -89,7 +88,7 @@ func Draw(candidates Candidates, n int) (Sample, error) {
 		pair Pair
 	}
 	var turns []turn
-	for s, share := range shares(sample.Strata) {
+	for s, share := range allocation(sample.Strata) {
 		for i, t := range queues[s] {
 			turns = append(turns, turn{float64(i) / share, Pair{IDs: t.ids, Stratum: sample.Strata[s]}})
 		}
@@ -101,9 +100,9 @@ func Draw(candidates Candidates, n int) (Sample, error) {
 	return sample, err
 }
 
-// shares goes by the square root of size: large strata weigh most in the
-// estimate, but small ones hold most of the errors. Links get three turns in four.
-func shares(strata []Stratum) []float64 {
+// allocation gives each stratum a share of the sample by the square root of its size: large strata
+// weigh most in the estimate, but small ones hold most of the errors. Links get three quarters.
+func allocation(strata []Stratum) []float64 {
 	roots, part := map[bool]float64{}, map[bool]float64{true: 3, false: 1}
 	for _, s := range strata {
 		roots[s.Linked] += math.Sqrt(float64(s.Size))
@@ -115,10 +114,10 @@ func shares(strata []Stratum) []float64 {
 	return shares
 }
 
-// Doubtful returns the n pairs whose scores are nearest to a cut-off.
-func Doubtful(candidates Candidates, n int, cutoff float64) (Sample, error) {
+// nearest returns the n pairs whose scores are nearest to a cut-off.
+func nearest(each links, n int, cutoff float64) (Sample, error) {
 	var list shortlist
-	err := candidates(func(c Candidate) { list.add(c.IDs, math.Abs(c.Score-cutoff), n) })
+	err := each(func(c linkfile.Link) { list.add(c.IDs, math.Abs(c.Score-cutoff), n) })
 	var sample Sample
 	for _, t := range list.best(n) {
 		sample.Pairs = append(sample.Pairs, Pair{IDs: t.ids})
@@ -126,7 +125,21 @@ func Doubtful(candidates Candidates, n int, cutoff float64) (Sample, error) {
 	return sample, err
 }
 
-// shortlist keeps the pairs of least rank from a stream, and breaks ties by lot.
+// nearestWeakestLink is nearest for scores that are not probabilities, where the weakest link marks the cut-off.
+func nearestWeakestLink(each links, n int) (Sample, error) {
+	weakest := 1.0
+	err := each(func(c linkfile.Link) {
+		if c.Linked {
+			weakest = min(weakest, c.Score)
+		}
+	})
+	if err != nil {
+		return Sample{}, err
+	}
+	return nearest(each, n, weakest)
+}
+
+// shortlist keeps the pairs of least rank from a stream, and breaks ties by a hash of their ids.
 type shortlist struct {
 	tickets []ticket
 	seen    int
@@ -134,19 +147,23 @@ type shortlist struct {
 
 type ticket struct {
 	rank float64
-	lot  uint64
+	hash uint64
 	ids  [2]string
 }
 
-func (l *shortlist) add(ids [2]string, rank float64, n int) {
+func (l *shortlist) add(ids [2][]byte, rank float64, n int) {
 	l.seen++
-	if l.tickets = append(l.tickets, ticket{rank, xxh3.HashStringSeed(ids[1], xxh3.HashString(ids[0])), ids}); len(l.tickets) > 2*n {
+	hash := xxh3.HashSeed(ids[1], xxh3.Hash(ids[0]))
+	l.tickets = append(l.tickets, ticket{rank, hash, [2]string{string(ids[0]), string(ids[1])}})
+	if len(l.tickets) > 2*n {
 		l.tickets = l.best(n)
 	}
 }
 
 func (l *shortlist) best(n int) []ticket {
-	slices.SortFunc(l.tickets, func(x, y ticket) int { return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.lot, y.lot)) })
+	slices.SortFunc(l.tickets, func(x, y ticket) int {
+		return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.hash, y.hash))
+	})
 	l.tickets = slices.Compact(l.tickets)
 	return l.tickets[:min(n, len(l.tickets))]
 }

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
-func listed(all []Candidate) Candidates {
-	return func(each func(Candidate)) error {
+func listed(all []linkfile.Link) links {
+	return func(each func(linkfile.Link)) error {
 		for _, c := range all {
 			each(c)
 		}
@@ -18,22 +20,25 @@ func listed(all []Candidate) Candidates {
 	}
 }
 
-func TestDraw(t *testing.T) {
+func idsOf(i int) [2][]byte { return [2][]byte{[]byte(strconv.Itoa(i)), []byte("b")} }
+
+func TestStratified(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var all []Candidate
+		var all []linkfile.Link
 		for i, score := range rapid.SliceOfN(rapid.Float64Range(0, 1), 1, 200).Draw(t, "scores") {
-			all = append(all, Candidate{[2]string{strconv.Itoa(i), "b"}, score, rapid.Bool().Draw(t, "linked")})
+			all = append(all, linkfile.Link{IDs: idsOf(i), Score: score, Linked: rapid.Bool().Draw(t, "linked")})
 		}
 		n := rapid.IntRange(1, len(all)).Draw(t, "n")
-		small, _ := Draw(listed(all), n)
-		whole, _ := Draw(listed(rapid.Permutation(all).Draw(t, "shuffled")), len(all))
+		small, _ := stratified(listed(all), n)
+		whole, _ := stratified(listed(rapid.Permutation(all).Draw(t, "shuffled")), len(all))
 		if !reflect.DeepEqual(small.Pairs, whole.Pairs[:n]) {
 			t.Fatal("a larger sample of shuffled lines starts with other pairs")
 		}
 		sizes := map[Stratum]int{}
 		for i, pair := range whole.Pairs {
 			at, _ := strconv.Atoi(pair.IDs[0])
-			if sizes[pair.Stratum]++; pair.Stratum.Linked != all[at].Linked || i < len(whole.Strata) && pair.Stratum != whole.Strata[i] {
+			sizes[pair.Stratum]++
+			if pair.Stratum.Linked != all[at].Linked || i < len(whole.Strata) && pair.Stratum != whole.Strata[i] {
 				t.Fatalf("pair %d, %v, is in %v", i, all[at], pair.Stratum)
 			}
 		}
@@ -46,12 +51,13 @@ func TestDraw(t *testing.T) {
 }
 
 func TestDoubtfulPairsAreNearestTheCutoff(t *testing.T) {
-	var all []Candidate
+	var all []linkfile.Link
 	for i, score := range []float64{0.99, 0.3, 0.01, 0.55, 1, 0.9, 0} {
-		all = append(all, Candidate{IDs: [2]string{strconv.Itoa(i)}, Score: score})
+		all = append(all, linkfile.Link{IDs: idsOf(i), Score: score})
 	}
-	sample, _ := Doubtful(listed(all), 3, 0.5)
-	if !slices.EqualFunc(sample.Pairs, []string{"3", "1", "5"}, func(pair Pair, id string) bool { return pair.IDs[0] == id }) {
+	sample, _ := nearest(listed(all), 3, 0.5)
+	hasID := func(pair Pair, id string) bool { return pair.IDs[0] == id }
+	if !slices.EqualFunc(sample.Pairs, []string{"3", "1", "5"}, hasID) {
 		t.Errorf("got %v", sample.Pairs)
 	}
 }

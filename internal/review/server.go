@@ -52,7 +52,9 @@ func (s *Session) Serve(ctx context.Context, port int, ready func(url string)) e
 func guard(address, token string, next http.Handler) http.Handler {
 	address = strings.TrimSuffix(address, ":80") // as browsers write it
 	hosts := []string{address, strings.Replace(address, "127.0.0.1", "localhost", 1)}
-	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'", hashSource(script), hashSource(style))
+	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; connect-src 'self'; base-uri 'none'; "+
+		"form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+		hashSource(script), hashSource(style))
 	next = http.NewCrossOriginProtection().Handler(http.StripPrefix("/"+token, next))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
@@ -62,7 +64,8 @@ func guard(address, token string, next http.Handler) http.Handler {
 		given, _, closed := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 		switch {
 		case !slices.Contains(hosts, r.Host) || subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1:
-			http.Error(w, "Open the whole address that bloomlink review printed. It changes with each start.", http.StatusForbidden)
+			http.Error(w, "Open the whole address that bloomlink review printed. It changes with each start.",
+				http.StatusForbidden)
 		case !closed:
 			http.Redirect(w, r, r.URL.Path+"/", http.StatusFound)
 		default:
@@ -91,7 +94,8 @@ func (s *Session) routes() http.Handler {
 func (s *Session) takeAction(w http.ResponseWriter, r *http.Request) {
 	turn, err := strconv.Atoi(r.PathValue("turn"))
 	action := r.PathValue("action")
-	if err != nil || !slices.Contains([]linkfile.Decision{linkfile.Match, linkfile.Not, linkfile.Unsure, undo}, linkfile.Decision(action)) {
+	actions := []linkfile.Decision{linkfile.Match, linkfile.Not, linkfile.Unsure, undo}
+	if err != nil || !slices.Contains(actions, linkfile.Decision(action)) {
 		http.NotFound(w, r)
 		return
 	}

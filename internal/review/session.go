@@ -21,8 +21,7 @@ type Session struct {
 	turn int
 }
 
-// Open starts or resumes the review of a sample from two named files. The caller must close it.
-func Open(labelsPath string, sample Sample, files [2]string, masked bool) (*Session, error) {
+func newSession(labelsPath string, sample Sample, files [2]string, masked bool) (*Session, error) {
 	j, err := openJournal(labelsPath)
 	if err != nil {
 		return nil, err
@@ -31,7 +30,8 @@ func Open(labelsPath string, sample Sample, files [2]string, masked bool) (*Sess
 	for _, label := range j.labels {
 		if label.Stratum != "" && len(sample.Strata) > 0 && s.stratumOf(label) < 0 {
 			j.close()
-			return nil, fmt.Errorf("%s: this pair was drawn from other links, and two samples do not mix; name another file with --labels", label.Line)
+			return nil, fmt.Errorf("%s: this pair was drawn from other links, and two samples do not mix; "+
+				"name another file with --labels", label.Line)
 		}
 	}
 	return s, nil
@@ -48,7 +48,9 @@ func (s *Session) Close() {
 func (s *Session) Torn() string { return s.journal.torn }
 
 func (s *Session) stratumOf(label linkfile.Label) int {
-	return slices.IndexFunc(s.sample.Strata, func(stratum Stratum) bool { return stratum.Name == label.Stratum && stratum.Size == label.StratumSize })
+	return slices.IndexFunc(s.sample.Strata, func(stratum Stratum) bool {
+		return stratum.Name == label.Stratum && stratum.Size == label.StratumSize
+	})
 }
 
 // tally counts the decisions on the sample, and returns the first pair without one, or nil.
@@ -76,7 +78,9 @@ func (s *Session) canUndo() bool {
 		return false
 	}
 	last := s.journal.labels[len(s.journal.labels)-1]
-	return slices.ContainsFunc(s.sample.Pairs, func(pair Pair) bool { return pair.IDs == last.IDs && pair.Stratum.Name == last.Stratum })
+	return slices.ContainsFunc(s.sample.Pairs, func(pair Pair) bool {
+		return pair.IDs == last.IDs && pair.Stratum.Name == last.Stratum
+	})
 }
 
 const undo = "undo"
@@ -95,5 +99,7 @@ func (s *Session) act(turn int, action string) error {
 	if action == undo {
 		return s.journal.removeLast()
 	}
-	return s.journal.add(linkfile.Label{IDs: next.IDs, Decision: linkfile.Decision(action), Stratum: next.Stratum.Name, StratumSize: next.Stratum.Size})
+	return s.journal.add(linkfile.Label{
+		IDs: next.IDs, Decision: linkfile.Decision(action), Stratum: next.Stratum.Name, StratumSize: next.Stratum.Size,
+	})
 }

@@ -51,7 +51,8 @@ func (s *Session) State() State {
 	decisions, next := s.tally()
 	state := State{
 		Turn: s.turn, Files: s.files, Masked: s.masked, CanUndo: s.canUndo(),
-		Total: len(s.sample.Pairs), Match: decisions[linkfile.Match], Not: decisions[linkfile.Not], Unsure: decisions[linkfile.Unsure],
+		Total: len(s.sample.Pairs),
+		Match: decisions[linkfile.Match], Not: decisions[linkfile.Not], Unsure: decisions[linkfile.Unsure],
 	}
 	if next != nil {
 		if state.Fields = next.Fields; !s.masked {
@@ -68,7 +69,9 @@ func (s *Session) progress() (strata []Progress, trend []Point) {
 	for _, stratum := range s.sample.Strata {
 		strata = append(strata, Progress{Name: stratum.Name, Linked: stratum.Linked, Size: stratum.Size})
 	}
-	drawn := slices.DeleteFunc(slices.Clone(s.journal.labels), func(label linkfile.Label) bool { return s.stratumOf(label) < 0 })
+	drawn := slices.DeleteFunc(slices.Clone(s.journal.labels), func(label linkfile.Label) bool {
+		return s.stratumOf(label) < 0
+	})
 	for i, label := range drawn {
 		stratum := &strata[s.stratumOf(label)]
 		if label.Decision != linkfile.Unsure {
@@ -89,12 +92,16 @@ func (s *Session) progress() (strata []Progress, trend []Point) {
 
 func precision(strata []Progress) (estimate evaluate.Estimate, ok bool) {
 	var linked []evaluate.Stratum
-	for _, stratum := range strata {
-		if stratum.Linked {
-			linked = append(linked, evaluate.Stratum{Size: stratum.Size, Judged: stratum.Judged, Matches: stratum.Matches})
+	for _, s := range strata {
+		if !s.Linked {
+			continue
 		}
+		if s.Judged == 0 {
+			return estimate, false
+		}
+		linked = append(linked, evaluate.Stratum{Size: s.Size, Judged: s.Judged, Matches: s.Matches})
 	}
-	if len(linked) == 0 || slices.ContainsFunc(linked, func(stratum evaluate.Stratum) bool { return stratum.Judged == 0 }) {
+	if len(linked) == 0 {
 		return estimate, false
 	}
 	return evaluate.Precision(linked), true

@@ -1,10 +1,16 @@
 package rows
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math/bits"
+	"strconv"
 	"sync"
 
+	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
@@ -23,12 +29,13 @@ type idCheck struct {
 }
 
 func (r *Reader) newIDCheck(pool parallel.Pool) *idCheck {
-	column := r.Schema.Files[r.Side].ID()
+	column := r.IDColumn()
 	if column < 0 {
 		return nil
 	}
 	pileBits := min(bits.Len(uint(r.Rows>>15)), 9)
-	c := &idCheck{Reader: r, pool: pool, column: column, shift: 64 - pileBits, piles: make([][][]uint64, pool.Workers)}
+	c := &idCheck{Reader: r, pool: pool, column: column, shift: 64 - pileBits}
+	c.piles = make([][][]uint64, pool.Workers)
 	// A pile that outgrows its share moves to the heap.
 	share := r.Rows >> pileBits / pool.Workers * 9 / 8
 	space := memory.Make[uint64](pool.Space, share*pool.Workers<<pileBits)
@@ -40,19 +47,20 @@ func (r *Reader) newIDCheck(pool parallel.Pool) *idCheck {
 	return c
 }
 
-func (c *idCheck) fault(line table.Line, cause, remedy string) error {
+func (r *Reader) idFault(line table.Line, cause, remedy string) error {
 	return fmt.Errorf("%s: %s; %s, or set %q to \"ignore\" in --config to go by row numbers",
-		line, cause, remedy, c.File.Header[c.column])
+		line, cause, remedy, r.File.Header[r.IDColumn()])
 }
 
 // add checks the id of a row and returns its hash.
 func (c *idCheck) add(worker int, cells [][]byte, block *table.Block, row int) (uint64, error) {
 	id := cells[c.column]
 	if len(id) == 0 {
-		return 0, c.fault(block.Line(row), "the id is empty", "give every row an id, delete a row of totals or units")
+		return 0, c.idFault(block.Line(row), "the id is empty", "give every row an id, delete a row of totals or units")
 	}
 	if table.UnsafeID(id) {
-		return 0, c.fault(block.Line(row), fmt.Sprintf("a spreadsheet would run the id %q as a formula", id), "change it")
+		cause := fmt.Sprintf("a spreadsheet would run the id %q as a formula", id)
+		return 0, c.idFault(block.Line(row), cause, "change it")
 	}
 	hash := xxh3.Hash(id)
 	pile := &c.piles[worker][hash>>c.shift]
@@ -66,40 +74,103 @@ func (c *idCheck) finish() error {
 	suspects := map[uint64]bool{}
 	scratch := parallel.PerWorker(c.pool, func() *[]uint64 { return new([]uint64) })
 	err := c.pool.Each(len(c.piles[0]), func(worker, p int) {
-		size := 0
-		for _, piles := range c.piles {
-			size += len(piles[p])
-		}
-		slots := append((*scratch(worker))[:0], make([]uint64, 2<<bits.Len(uint(size)))...)
-		*scratch(worker) = slots
-		mask := uint64(len(slots) - 1)
-		for _, piles := range c.piles {
-			for _, hash := range piles[p] {
-				i := hash >> 1 & mask
-				for slots[i] != 0 && slots[i] != hash|1 {
-					i = (i + 1) & mask
-				}
-				if slots[i] != 0 {
-					mutex.Lock()
-					suspects[hash|1] = true
-					mutex.Unlock()
-				}
-				slots[i] = hash | 1
-			}
-		}
+		c.findRepeats(p, scratch(worker), func(hash uint64) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			suspects[hash] = true
+		})
 	})
 	if err != nil || len(suspects) == 0 {
 		return err
 	}
 	// Hashes may agree by chance, so the ids themselves decide.
-	lines := map[string]table.Line{}
-	return c.File.EachRow(c.pool.Context, func(cells [][]byte, line table.Line) error {
-		if id := cells[c.column]; suspects[xxh3.Hash(id)|1] {
-			if first, seen := lines[string(id)]; seen {
-				return c.fault(line, fmt.Sprintf("the id %q is repeated from %s", id, first.Beside(line)), "give each row its own id")
+	suspect := func(id []byte) bool { return suspects[xxh3.Hash(id)|1] }
+	return c.FindIDs(c.pool.Context, new(intern.Table), suspect, func(int32, [][]byte) {})
+}
+
+// findRepeats reports the hashes that come again in a pile. It sets their lowest bit, since 0 marks a free slot.
+func (c *idCheck) findRepeats(p int, scratch *[]uint64, repeated func(hash uint64)) {
+	size := 0
+	for _, piles := range c.piles {
+		size += len(piles[p])
+	}
+	slots := append((*scratch)[:0], make([]uint64, 2<<bits.Len(uint(size)))...)
+	*scratch = slots
+	mask := uint64(len(slots) - 1)
+	for _, piles := range c.piles {
+		for _, hash := range piles[p] {
+			i := hash >> 1 & mask
+			for slots[i] != 0 && slots[i] != hash|1 {
+				i = (i + 1) & mask
 			}
-			lines[string(id)] = line
+			if slots[i] != 0 {
+				repeated(hash | 1)
+			}
+			slots[i] = hash | 1
 		}
+	}
+}
+
+// IDColumn returns the column of the file's ids. It is negative if rows go by their numbers, from 1.
+func (r *Reader) IDColumn() int { return r.Schema.Files[r.Side].ID() }
+
+// FindIDs calls each, in order, for every row whose id is in ids, with the id's number there. An id that admit
+// accepts is first added to ids; admit may be nil. It is an error if two of these rows have the same id.
+func (r *Reader) FindIDs(
+	ctx context.Context, ids *intern.Table, admit func(id []byte) bool, each func(number int32, cells [][]byte),
+) error {
+	seen := make([]bool, ids.Len())
+	var repeated []byte
+	var again table.Line
+	err := r.eachID(ctx, ids, func(id []byte, cells [][]byte, line table.Line) error {
+		number, known := ids.Find(id)
+		if !known {
+			if admit == nil || !admit(id) {
+				return nil
+			}
+			number = ids.Number(id)
+			seen = append(seen, false)
+		}
+		if seen[number] {
+			repeated, again = ids.Key(number), line
+			return errRepeatedID
+		}
+		seen[number] = true
+		each(number, cells)
 		return nil
+	})
+	if !errors.Is(err, errRepeatedID) {
+		return err
+	}
+	// Reading the file again for the first line is cheaper than keeping the line of every id.
+	first := r.eachID(ctx, nil, func(id []byte, _ [][]byte, line table.Line) error {
+		if !bytes.Equal(id, repeated) {
+			return nil
+		}
+		cause := fmt.Sprintf("the id %q is repeated from %s", id, line.Beside(again))
+		return r.idFault(again, cause, "give each row its own id")
+	})
+	return cmp.Or(first, err)
+}
+
+var errRepeatedID = errors.New("an id is repeated")
+
+// eachID calls each for every row, in order. A row with no id goes by its number. Look-ups in ids are prefetched.
+func (r *Reader) eachID(
+	ctx context.Context, ids *intern.Table, each func(id []byte, cells [][]byte, line table.Line) error,
+) error {
+	column := r.IDColumn()
+	var prefetched []intern.Column
+	if column >= 0 {
+		prefetched = ids.Columns(column)
+	}
+	var row int64
+	var digits [20]byte
+	return intern.EachRow(ctx, r.File, prefetched, func(cells [][]byte, line table.Line) error {
+		row++
+		if column >= 0 && len(cells[column]) > 0 {
+			return each(cells[column], cells, line)
+		}
+		return each(strconv.AppendInt(digits[:0], row, 10), cells, line)
 	})
 }

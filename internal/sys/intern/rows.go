@@ -16,8 +16,11 @@ type Column struct {
 	table *Table
 }
 
-// Columns returns the columns with some indexes, as ones to be looked up in t.
+// Columns returns the columns with some indexes, as ones to be looked up in t. A nil Table has none.
 func (t *Table) Columns(indexes ...int) (columns []Column) {
+	if t == nil {
+		return nil
+	}
 	for _, index := range indexes {
 		columns = append(columns, Column{index, t})
 	}
@@ -35,7 +38,7 @@ func EachRow(ctx context.Context, file *table.File, columns []Column, each func(
 				rows[i] = b.Row(first+i, rows[i])
 			}
 			for _, column := range columns {
-				column.table.warm(rows, column.index)
+				column.table.prefetch(rows, column.index)
 			}
 			for i, cells := range rows {
 				if err := each(cells, b.Line(first+i)); err != nil {
@@ -47,8 +50,8 @@ func EachRow(ctx context.Context, file *table.File, columns []Column, each func(
 	})
 }
 
-// warm fetches the slots of a column's cells, then the bounds that those lead to, then the keys.
-func (t *Table) warm(rows [][][]byte, column int) {
+// prefetch loads into the cache the slots of a column's cells, then the bounds that those lead to, then the keys.
+func (t *Table) prefetch(rows [][][]byte, column int) {
 	if len(t.keys.text) == 0 {
 		return
 	}

@@ -2,10 +2,9 @@ package evaluate
 
 import "math"
 
-// census measures pairs of which all are judged. Its intervals are for other
-// files like these: they take the rows for a random sample of their kind.
-// Crossed counts the false links of rows that have another partner.
-func census(pairs []Pair, unlisted Unlisted, crossed int) *Result {
+// measureAll measures pairs whose true status is all known. Its intervals treat the rows as a random
+// sample from files like these. Crossed counts the false links of rows whose true partner is another row.
+func measureAll(pairs []Pair, unlisted Unlisted, crossed int) *Result {
 	p, like := &population{Unlisted: unlisted}, map[Pair]*cell{}
 	for _, pair := range pairs {
 		c := like[pair]
@@ -22,13 +21,14 @@ func census(pairs []Pair, unlisted Unlisted, crossed int) *Result {
 	e[Specificity] = wilson(r.Specificity(), r.TrueNonLinks+r.FalseRows)
 	e[PPV] = wilson(r.PPV(), r.TrueLinks+r.FalseLinks)
 
-	// F1 rises with the share of true links among links and true pairs together.
-	// A crossed link makes two errors at once, which tell less than two apart.
+	// F1 is 2J/(1+J), where J is the Jaccard index of links and true pairs, so J's interval gives that of F1.
+	// A crossed link is a false link and a missed pair at once, which lowers the effective sample size.
 	wrong := r.FalseLinks + r.Missed
-	share := wilson(r.TrueLinks/(r.TrueLinks+wrong), (r.TrueLinks+wrong)/(1+2*float64(crossed)/max(wrong, 1)))
-	e[F1].Low, e[F1].High = 2*share.Low/(1+share.Low), 2*share.High/(1+share.High)
+	jaccard := wilson(r.TrueLinks/(r.TrueLinks+wrong), (r.TrueLinks+wrong)/(1+2*float64(crossed)/max(wrong, 1)))
+	e[F1].Low, e[F1].High = 2*jaccard.Low/(1+jaccard.Low), 2*jaccard.High/(1+jaccard.High)
 
-	// The AUC is taken for a share of as many trials as give it DeLong's variance, which is zero if no rows overlap.
+	// The AUC is treated as a proportion, with the sample size at which that has DeLong's variance.
+	// The variance is zero if positive and negative rows do not overlap; the smaller class is then the sample.
 	area, variance := p.auc()
 	trials := min(r.FoundRows+r.MissedRows, r.FalseRows+r.TrueNonLinks)
 	if variance > 1e-15 {
@@ -38,7 +38,7 @@ func census(pairs []Pair, unlisted Unlisted, crossed int) *Result {
 	return r
 }
 
-// wilson returns a share of so many trials, with Wilson's interval.
+// wilson returns a proportion with Wilson's 95% interval.
 func wilson(share, trials float64) Estimate {
 	const z = 1.959963984540054
 	pull := z * z / trials
