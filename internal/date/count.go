@@ -19,7 +19,7 @@ func fromSerial(days int) Parts {
 // fromMilliseconds counts from 1970 in UTC, as pandas does in JSON.
 func fromMilliseconds(count int) Parts { return partsOf(time.UnixMilli(int64(count)).UTC()) }
 
-// fromMidnight reads only a whole number of days, which another long number seldom is.
+// fromMidnight accepts milliseconds only if they make whole days, which other long numbers seldom do.
 func fromMidnight(milliseconds int) Parts {
 	if milliseconds != 0 && milliseconds%dayMilliseconds == 0 {
 		if p := fromMilliseconds(milliseconds); p.Plausible() {

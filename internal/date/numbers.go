@@ -8,8 +8,8 @@ import (
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
-// Numbers says what a column means by the bare numbers and instants that a cell
-// alone leaves open. Indexes store these bits.
+// Numbers says how a column writes dates as bare numbers or instants, where one
+// cell alone would be ambiguous. Indexes store these bits.
 type Numbers uint8
 
 const (
@@ -51,7 +51,7 @@ func NumbersOf(cells []string) (n Numbers) {
 			backward++
 		}
 	}
-	if 2*(serials+padded) > len(cells) { // among such people, nobody was born in 1573
+	if 2*(serials+padded) > len(cells) { // in a column of serials, 1573 is not a year
 		years, short = years-early, short+early
 	}
 	typos := len(cells) / 50
@@ -64,7 +64,7 @@ func NumbersOf(cells []string) (n Numbers) {
 	case six > typos && 10*serials <= padded && padded > 0:
 		n |= sixDigits
 	case serials+padded > typos || 5*late > len(cells) && short >= years:
-		// People born in the 18 months whose serials look like years are few among those born before 1927.
+		// Short serials are births before 1927. Only 18 months of them look like years, so those are a minority.
 		if n |= shortSerials; 0 < short && years <= short {
 			n |= yearlikeSerials
 		}
@@ -75,8 +75,8 @@ func NumbersOf(cells []string) (n Numbers) {
 	return n
 }
 
-// Spell rewrites such a number so that [Parse] needs no column to read it, perhaps
-// in the scratch space. It returns any other cell as it is.
+// Spell rewrites an ambiguous number so that [Parse] can read it alone. The result
+// may be in the scratch space. It returns any other cell as it is.
 func (n Numbers) Spell(scratch, cell []byte) []byte {
 	if n == 0 {
 		return cell

@@ -126,7 +126,7 @@ func readDigits(n number, order Order) Parts {
 	return Parts{}
 }
 
-// readEight leaves the column's order only if two parts are wrong in it, which
+// readEight departs from the column's order only if two parts are wrong in it, which
 // one mistyped digit cannot cause.
 func readEight(digits int, order Order) Parts {
 	p := split(digits, 4, order)

@@ -1,6 +1,6 @@
 package invent
 
-// record writes a person down, with a clerk's errors and life's changes.
+// record returns a person's row, with clerical errors and with changes such as a new surname.
 func (w *world) record(p person) person {
 	for _, word := range []*string{&p.given, &p.maternal, &p.paternal, &p.mother} {
 		if w.chance(0.04) {

@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// person is what a faultless clerk would write.
+// person holds a person's true values, before clerical errors.
 type person struct {
 	given, maternal, paternal string
 	birth, sex, mother, town  string
 }
 
-// world is the source of all chance.
+// world holds the seeded random generator that everything is drawn from.
 type world struct {
 	*rand.Rand
 	female, male, surnames, towns vocabulary

@@ -21,8 +21,10 @@ func TestLookups(t *testing.T) {
 		{"HOMBRE", false, false, 0, 'M'},
 		{"1", false, false, 0, 0},
 	} {
-		if IsGiven(tt.word) != tt.given || IsSurname(tt.word) != tt.surname || Sex(tt.word) != tt.sex || SexOfLabel(tt.word) != tt.label {
-			t.Errorf("%s: got %v %v %q %q", tt.word, IsGiven(tt.word), IsSurname(tt.word), Sex(tt.word), SexOfLabel(tt.word))
+		if IsGiven(tt.word) != tt.given || IsSurname(tt.word) != tt.surname || Sex(tt.word) != tt.sex ||
+			SexOfLabel(tt.word) != tt.label {
+			t.Errorf("%s: got %v %v %q %q",
+				tt.word, IsGiven(tt.word), IsSurname(tt.word), Sex(tt.word), SexOfLabel(tt.word))
 		}
 	}
 }

@@ -24,7 +24,8 @@ func contents(binary string, env []string) ([]file, error) {
 		return nil, err
 	}
 	// Only tracked files, so that data left among the examples is never shipped.
-	tracked, err := run(nil, "git", "-c", "core.quotePath=false", "ls-files", "CHANGELOG.md", "LICENSE", "README.md", "docs", "examples", "spark/link.py")
+	tracked, err := run(nil, "git", "-c", "core.quotePath=false", "ls-files", "CHANGELOG.md", "LICENSE", "README.md",
+		"docs", "examples", "spark/link.py")
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,8 @@ func addLicences(sources map[string]string, module, root, dir string) error {
 		}
 		for _, entry := range entries {
 			if !entry.IsDir() && licenceName.MatchString(entry.Name()) {
-				sources[path.Join("licenses", module, filepath.ToSlash(dir[len(root):]), entry.Name())] = filepath.Join(dir, entry.Name())
+				name := path.Join("licenses", module, filepath.ToSlash(dir[len(root):]), entry.Name())
+				sources[name] = filepath.Join(dir, entry.Name())
 				found = true
 			}
 		}

@@ -26,7 +26,9 @@ const (
 	program = "./cmd/bloomlink"
 )
 
-var allTargets = []string{"darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64", "windows/amd64", "windows/arm64"}
+var allTargets = []string{
+	"darwin/amd64", "darwin/arm64", "linux/amd64", "linux/arm64", "windows/amd64", "windows/arm64",
+}
 
 func main() {
 	log.SetFlags(0)
@@ -70,7 +72,10 @@ func build(target string) (name string, archive []byte, err error) {
 		return "", nil, fmt.Errorf("not a target; give any of %s", strings.Join(allTargets, ", "))
 	}
 	// These override the builder's own settings, which would change the binary.
-	env := []string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly", "GOWORK=off"}
+	env := []string{
+		"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly",
+		"GOWORK=off",
+	}
 	executable, pack, ending := "bloomlink", packTar, ".tar.gz"
 	if system == "windows" {
 		executable, pack, ending = "bloomlink.exe", packZip, ".zip"
@@ -85,7 +90,8 @@ func build(target string) (name string, archive []byte, err error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, executable)
-	if _, err := run(env, "go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, program); err != nil {
+	_, err = run(env, "go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, program)
+	if err != nil {
 		return "", nil, err
 	}
 	info, err := buildinfo.ReadFile(binary)

@@ -14,7 +14,9 @@ func packTar(w io.Writer, top string, files []file, modified time.Time) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		err := archive.WriteHeader(&tar.Header{Name: top + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: modified})
+		err := archive.WriteHeader(&tar.Header{
+			Name: top + "/" + f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: modified,
+		})
 		if err == nil {
 			_, err = archive.Write(f.data)
 		}

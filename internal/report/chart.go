@@ -80,7 +80,10 @@ type path struct {
 }
 
 func newDrawing(caption string, x, y Axis, height float64) *drawing {
-	d := &drawing{Caption: caption, XLabel: x.Label, YLabel: y.Label, Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotTop + height, x: x, y: y}
+	d := &drawing{
+		Caption: caption, XLabel: x.Label, YLabel: y.Label, x: x, y: y,
+		Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotTop + height,
+	}
 	for _, tick := range x.ticks() {
 		d.XTicks = append(d.XTicks, d.label(Point{tick, y.Min}, decimal(tick)))
 	}
@@ -91,7 +94,10 @@ func (d *drawing) Height() float64 { return d.Bottom + 44 }
 func (d *drawing) Middle() Point   { return Point{(d.Left + d.Right) / 2, (d.Top + d.Bottom) / 2} }
 
 func (d *drawing) place(p Point) Point {
-	return Point{tenths(d.Left + float64(d.x.share(p.X)*(d.Right-d.Left))), tenths(d.Bottom - float64(d.y.share(p.Y)*(d.Bottom-d.Top)))}
+	return Point{
+		tenths(d.Left + float64(d.x.share(p.X)*(d.Right-d.Left))),
+		tenths(d.Bottom - float64(d.y.share(p.Y)*(d.Bottom-d.Top))),
+	}
 }
 
 func (d *drawing) label(p Point, text string) label {
@@ -137,7 +143,8 @@ func (h Histogram) View() View {
 	for bin, n := range h.Counts {
 		if from := h.Min + float64(float64(bin)*width); n >= Least {
 			top, end := d.place(Point{from, math.Log10(float64(n))}), d.place(Point{from + width, 0})
-			d.Bars = append(d.Bars, bar{top, tenths(end.X - top.X), tenths(end.Y - top.Y), h.CutLabel != "" && from+width/2 < h.Cut})
+			belowCut := h.CutLabel != "" && from+width/2 < h.Cut
+			d.Bars = append(d.Bars, bar{top, tenths(end.X - top.X), tenths(end.Y - top.Y), belowCut})
 		}
 	}
 	if h.CutLabel != "" {

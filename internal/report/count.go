@@ -64,7 +64,7 @@ func Parts(counts ...int) []string {
 	return cells
 }
 
-// Rounded writes an amount to the nearest ten, so that the difference of two is no exact count.
+// Rounded writes an amount to the nearest ten, so that subtracting two amounts gives no exact count.
 func Rounded(amount float64) string {
 	if amount < Least {
 		return Count(1)

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Cutoffs tallies probabilities, and what other cut-offs would make of them.
+// Cutoffs tallies probabilities, to show the links and errors that other cut-offs would give.
 type Cutoffs struct {
 	used     float64
 	outcomes []outcome
@@ -41,8 +41,15 @@ func (c *Cutoffs) Add(probability, n float64, rivalled bool) {
 func decimal(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
 
 func (c *Cutoffs) histogram(unit, measure string) Histogram {
-	h := Histogram{Caption: unit + ", by " + measure, XLabel: strings.ToUpper(measure[:1]) + measure[1:], YLabel: unit + " (log scale)",
-		Max: 1, Cut: c.used, CutLabel: "cut-off " + decimal(c.used), Counts: make([]int, len(c.bins))}
+	h := Histogram{
+		Caption:  unit + ", by " + measure,
+		XLabel:   strings.ToUpper(measure[:1]) + measure[1:],
+		YLabel:   unit + " (log scale)",
+		Max:      1,
+		Cut:      c.used,
+		CutLabel: "cut-off " + decimal(c.used),
+		Counts:   make([]int, len(c.bins)),
+	}
 	for bin, n := range c.bins {
 		if n >= Least {
 			h.Counts[bin] = tens(n)

@@ -33,7 +33,7 @@ func sum(label string, groups []Group) Group {
 // mostGroups is enough for the states of Brazil.
 const mostGroups = 28
 
-// pool merges rare groups into a last one, and then the smallest others until that is no small count either.
+// pool merges rare groups into a last one, and then the smallest others until its count is not small.
 func pool(groups []Group) []Group {
 	bySize := slices.SortedFunc(slices.Values(groups), func(x, y Group) int {
 		return cmp.Or(cmp.Compare(y.size(), x.size()), cmp.Compare(x.Label, y.Label))
@@ -68,17 +68,18 @@ func (g Group) difference(all Group) float64 {
 // imbalance is the customary bound on a standardised difference.
 const imbalance = 0.1
 
-// beyondChance is a test of two proportions at three standard errors, since a page makes dozens.
-func (g Group) beyondChance(all Group) bool {
+// significant is a z-test of two proportions. It asks for three standard errors, since a page makes dozens of tests.
+func (g Group) significant(all Group) bool {
 	linked, unlinked, share := float64(all.Linked), float64(all.Unlinked), float64(g.size())/float64(all.size())
-	return math.Abs(float64(g.Linked)/linked-float64(g.Unlinked)/unlinked) > 3*math.Sqrt(share*(1-share)*(1/linked+1/unlinked))
+	standardError := math.Sqrt(share * (1 - share) * (1/linked + 1/unlinked))
+	return math.Abs(float64(g.Linked)/linked-float64(g.Unlinked)/unlinked) > 3*standardError
 }
 
 // addTo adds the variable's rows to a table, and reports whether any group is flagged.
 func (v Variable) addTo(t *Table) (flagged bool) {
 	all, shown := sum("", v.Groups), pool(v.Groups)
 	flags := func(g Group) bool {
-		return g.size() >= Least && math.Abs(g.difference(all)) > imbalance && g.beyondChance(all)
+		return g.size() >= Least && math.Abs(g.difference(all)) > imbalance && g.significant(all)
 	}
 	t.Add(Heading, v.Name)
 	if len(shown) < 2 {
@@ -88,13 +89,15 @@ func (v Variable) addTo(t *Table) (flagged bool) {
 	for _, g := range shown {
 		style, mark, d := Plain, "", g.difference(all)
 		if flags(g) {
-			if style, mark, flagged = Flagged, "linked more", true; d < 0 {
+			style, mark, flagged = Flagged, "linked more", true
+			if d < 0 {
 				mark = "linked less"
 			}
 		} else if math.Abs(d) > imbalance {
 			mark = "may be chance"
 		}
-		t.Add(style, g.Label, Count(g.Linked)+" ("+Percent(g.Linked, all.Linked)+")", Count(g.Unlinked)+" ("+Percent(g.Unlinked, all.Unlinked)+")",
+		t.Add(style, g.Label, Count(g.Linked)+" ("+Percent(g.Linked, all.Linked)+")",
+			Count(g.Unlinked)+" ("+Percent(g.Unlinked, all.Unlinked)+")",
 			Percent(g.Linked, g.size()), signed(d, 2), mark)
 	}
 	// Pooling must not hide a group that is hardly ever linked.

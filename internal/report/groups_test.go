@@ -39,7 +39,8 @@ func TestPoolingLeavesNoSmallCount(t *testing.T) {
 }
 
 func TestStandardisedDifference(t *testing.T) {
-	if got := (Group{Linked: 60, Unlinked: 40}).difference(Group{Linked: 100, Unlinked: 100}); math.Abs(got-0.408) > 0.001 {
+	got := (Group{Linked: 60, Unlinked: 40}).difference(Group{Linked: 100, Unlinked: 100})
+	if math.Abs(got-0.408) > 0.001 {
 		t.Errorf("got %v, want 0.408", got)
 	}
 }

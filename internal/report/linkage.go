@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,14 +15,14 @@ type Linkage struct {
 	Basis    string
 	// Objection says why training was set aside, if it was.
 	Objection string
-	// Encoded files, be they sealed or CLKs, show no values.
+	// Encoded is true for sealed files and CLKs, which show no values.
 	Encoded bool
 	Fields  []string
 	// Scoring, if set, describes a method that gives scores. It has no model, so no Pairs and no expected errors.
 	Scoring string
-	// Keys counts the kinds of look-up in the search, and Candidates the pairs that it found.
+	// Keys counts the blocking keys, and Candidates the pairs that they found.
 	Keys, Candidates int
-	// Links counts linked pairs of rows, and People the clusters of a lone file.
+	// Links counts linked pairs of rows, and People the clusters of a deduplication.
 	Links, People           int
 	FalseLinks, MissedLinks float64
 	Cutoffs                 *Cutoffs
@@ -34,7 +33,7 @@ type Linkage struct {
 type File struct {
 	Name, Checksum                    string
 	Rows, Linked, Ambiguous, Unusable int
-	// Sizes counts a lone file's people by their rows, or else linked rows by their links.
+	// Sizes counts people by their number of rows in a deduplication, or else linked rows by their number of links.
 	Sizes map[int]int
 	// Sampled is how many rows Gaps and Variables describe. Gaps has an entry for each field.
 	Sampled   int
@@ -46,6 +45,8 @@ type File struct {
 type Gaps struct{ Empty, Placeholder int }
 
 func (l *Linkage) lone() bool { return len(l.Files) == 1 }
+
+func letterOf(file int) string { return string(rune('A' + file)) }
 
 // either returns the wording for two files, or for one.
 func (l *Linkage) either(two, one string) string {
@@ -59,19 +60,19 @@ func (l *Linkage) title(file int) string {
 	return l.either("AB"[file:][:1]+": ", "") + l.Files[file].Name
 }
 
-// scant reports whether so few rows are linked, or unlinked, that no total of links may be shown.
-func (l *Linkage) scant() bool {
+// withholdsTotals reports whether so few rows are linked, or unlinked, that no total of links may be shown.
+func (l *Linkage) withholdsTotals() bool {
 	return slices.ContainsFunc(l.Files, func(f File) bool { return Small(f.Linked) || Small(f.Rows-f.Linked) })
 }
 
-// result writes the number of links or people, rounded if its distance from another count would be a small one.
+// result writes the number of links or people. It is rounded if subtracting another count would give a small one.
 func (l *Linkage) result() string {
 	n, near := l.Links, slices.ContainsFunc(l.Files, func(f File) bool { return Small(l.Links - f.Linked) })
 	if f := l.Files[0]; l.lone() {
 		n, near = l.People, Small(f.Rows-l.People) || Small(l.People-(f.Rows-f.Linked))
 	}
 	switch {
-	case l.scant():
+	case l.withholdsTotals():
 		return Withheld
 	case near:
 		return about(float64(n))
@@ -92,7 +93,10 @@ func (l *Linkage) Page() *Page {
 	for _, f := range l.Files {
 		names = append(names, f.Name)
 	}
-	p := &Page{Title: l.either("Linkage report", "Deduplication report"), Subtitle: strings.Join(names, " and ") + " · bloomlink " + l.Version}
+	p := &Page{
+		Title:    l.either("Linkage report", "Deduplication report"),
+		Subtitle: strings.Join(names, " and ") + " · bloomlink " + l.Version,
+	}
 	bias, flagged := l.bias()
 	p.Lead = l.lead(flagged)
 	p.Add("Methods", Quote(l.methods()))
@@ -100,11 +104,15 @@ func (l *Linkage) Page() *Page {
 	p.Add("Missing values", l.gaps()...)
 	if l.Scoring != "" {
 		p.Add("Scores", l.Cutoffs.histogram("Rows", "score"),
-			Note("Each row of the smaller file counts once, by its best candidate; of CLKs, only the linked ones. Bars under 10 are left out. A score is no probability, so errors cannot be modelled; a clerical review of a sample measures them."))
+			Note("Each row of the smaller file counts once, by its best candidate; of CLKs, only the linked ones. "+
+				"Bars under 10 are left out. A score is no probability, so errors cannot be modelled; "+
+				"a clerical review of a sample measures them."))
 	} else {
 		l.addAgreement(p)
 		p.Add("Probabilities", l.Cutoffs.histogram(l.either("Candidate pairs", "Rows"), "probability"),
-			Note(l.either("Pairs", "Each row counts once, by how likely it is to belong with another. Rows")+" below 0.0001 are left out, and so are bars under 10. The fewer that lie near the cut-off, the less its choice matters."))
+			Note(l.either("Pairs", "Each row counts once, by how likely it is to belong with another. Rows")+
+				" below 0.0001 are left out, and so are bars under 10. The fewer that lie near the cut-off, "+
+				"the less its choice matters."))
 		l.addErrors(p)
 		p.Add("Cluster sizes", l.sizes())
 	}
@@ -116,72 +124,37 @@ func (l *Linkage) lead(flagged []string) []Block {
 	figures := Figures{{l.result(), l.either("links", "people")}}
 	for i, f := range l.Files {
 		share := Percent(f.Linked, f.Rows)
-		if l.scant() {
+		if l.withholdsTotals() {
 			share = Withheld
 		}
-		figures = append(figures, Figure{share, l.either("of file "+"AB"[i:][:1]+" linked", "of rows have a duplicate")})
+		label := l.either("of file "+letterOf(i)+" linked", "of rows have a duplicate")
+		figures = append(figures, Figure{share, label})
 	}
 	if l.Scoring == "" {
-		figures = append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"}, Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})
+		figures = append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"},
+			Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})
 	}
 	blocks := []Block{figures}
 	if l.Objection != "" {
-		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. Treat every modelled figure with doubt."))
+		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. "+
+			"Treat every modelled figure with doubt."))
 	}
 	if len(flagged) > 0 {
-		blocks = append(blocks, Warning("Possible bias: linked and unlinked rows differ by "+strings.Join(flagged, ", ")+". See the last section."))
+		blocks = append(blocks, Warning("Possible bias: linked and unlinked rows differ by "+
+			strings.Join(flagged, ", ")+". See the last section."))
 	}
-	return append(blocks, Note("This page holds no names or ids. Counts from 1 to 9 are suppressed, and "+Withheld+" marks a figure that is one or would give one away. Modelled figures are estimates, rounded to tens."))
+	return append(blocks, Note("This page holds no names or ids. Counts from 1 to 9 are suppressed, and "+Withheld+
+		" marks a figure that is one or would give one away. Modelled figures are estimates, rounded to tens."))
 }
 
 func (l *Linkage) unseen() float64 { return l.Pairs.unseen() * float64(l.Links) }
 
-// modelling describes the probabilistic method.
-func (l *Linkage) modelling() string {
-	text := "Each file was sealed with a shared secret key, and linked without that key or any value in the clear. Candidate pairs shared a keyed tag, and were weighed by a Fellegi–Sunter model"
-	if !l.Encoded {
-		search := "a single pass"
-		if l.Keys > 1 {
-			search = fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
-		}
-		text = "Values were standardised and placeholders treated as missing. Candidate pairs were found by " + search +
-			", and weighed by a Fellegi–Sunter model that allows for the frequency of values and for relatives"
-	}
-	return fmt.Sprintf("%s (%s). %s at a probability of %s or more, unless a rival candidate was nearly as likely. ", text, l.Basis, l.either("Pairs were linked", "Rows were clustered"), decimal(l.Cutoffs.used))
-}
-
-func (l *Linkage) methods() string {
-	var files []string
-	for _, f := range l.Files {
-		files = append(files, fmt.Sprintf("%s (%s rows; SHA-256 %s)", f.Name, Count(f.Rows), f.Checksum))
-	}
-	text := fmt.Sprintf("We %s %s with bloomlink %s", l.either("linked", "deduplicated"), strings.Join(files, " to "), l.Version)
-	if len(l.Fields) > 0 {
-		text += ", comparing these fields: " + strings.Join(l.Fields, ", ")
-	}
-	if text += ". "; l.Scoring != "" {
-		text += l.Scoring + " Rows were linked one to one at a score of " + decimal(l.Cutoffs.used) + " or more. "
-	} else {
-		text += l.modelling()
-	}
-	if len(l.Settings) > 0 {
-		text += "Settings other than the defaults were: " + strings.Join(l.Settings, "; ") + ". "
-	} else {
-		text += "All settings were the defaults. "
-	}
-	if !l.scant() {
-		text += "This gave " + l.result() + l.either(" links. ", " people. ")
-	}
-	if l.Scoring != "" {
-		return strings.TrimSpace(text)
-	}
-	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements against a reference standard, and leave out true pairs whose rows have little in common.",
-		about(l.FalseLinks), about(l.MissedLinks), about(l.unseen()))
-}
-
 func (l *Linkage) flow() []Block {
 	t := Table{Header: []string{"Rows"}}
-	for i, name := range []string{"Read", l.either("Linked", "Linked to another row"), "Not linked", "\u2003no likely candidate", "\u2003rival candidates that cannot be told apart", "\u2003nothing that a link could rest on"} {
+	for i, name := range []string{
+		"Read", l.either("Linked", "Linked to another row"), "Not linked", "\u2003no likely candidate",
+		"\u2003rival candidates that cannot be told apart", "\u2003nothing that a link could rest on",
+	} {
 		t.Rows = append(t.Rows, Row{Cells: []string{name}})
 		if i < 3 {
 			t.Rows[i].Style = Strong
@@ -189,9 +162,10 @@ func (l *Linkage) flow() []Block {
 	}
 	for i, f := range l.Files {
 		t.Header = append(t.Header, l.title(i))
-		cells := append([]string{Count(f.Rows), Count(f.Linked), Count(f.Rows - f.Linked)}, Parts(f.Rows-f.Linked-f.Ambiguous-f.Unusable, f.Ambiguous, f.Unusable)...)
+		cells := append([]string{Count(f.Rows), Count(f.Linked), Count(f.Rows - f.Linked)},
+			Parts(f.Rows-f.Linked-f.Ambiguous-f.Unusable, f.Ambiguous, f.Unusable)...)
 		for row, cell := range cells {
-			if row > 0 && l.scant() {
+			if row > 0 && l.withholdsTotals() {
 				cell = Withheld
 			}
 			t.Rows[row].Cells = append(t.Rows[row].Cells, cell)
@@ -218,7 +192,8 @@ func (l *Linkage) sampled() string {
 	return "From a random sample of " + strings.Join(samples, " and ") + "."
 }
 
-const encodingHides = Paragraph("Encoded files do not show this. Each owner can work it out from its own file, given the links.")
+const encodingHides = Paragraph("Encoded files do not show this. Each owner can work it out from its own file, " +
+	"given the links.")
 
 func (l *Linkage) gaps() []Block {
 	if l.Encoded {
@@ -226,7 +201,7 @@ func (l *Linkage) gaps() []Block {
 	}
 	t := Table{Header: []string{"Field"}}
 	for i := range l.Files {
-		file := l.either(" in "+"AB"[i:][:1], "")
+		file := l.either(" in "+letterOf(i), "")
 		t.Header = append(t.Header, "Empty"+file, "Placeholder"+file)
 	}
 	for i, field := range l.Fields {
@@ -240,7 +215,8 @@ func (l *Linkage) gaps() []Block {
 		}
 		t.Add(Plain, cells...)
 	}
-	return []Block{t, Note("A placeholder is a value that says nothing, such as “unknown” or a stock date, or one that could not be read. " + l.sampled())}
+	return []Block{t, Note("A placeholder is a value that says nothing, such as “unknown” or a stock date, " +
+		"or one that could not be read. " + l.sampled())}
 }
 
 func (l *Linkage) addAgreement(p *Page) {
@@ -253,26 +229,36 @@ func (l *Linkage) addAgreement(p *Page) {
 		basis = " From a random sample of " + about(float64(l.Pairs.n)) + " links."
 	}
 	p.Add("Weights of evidence", l.Pairs.weightTable(),
-		Note("In bits: each one doubles the odds that two rows are one person. Rare values weigh more than common ones, so these are means over the links. Where links seldom differ, the model’s own weight is given; – marks a case too rare to show."+basis))
-	p.Add("Commonest patterns of agreement", l.Pairs.patternTable(), Note("Values are compared after cleaning. A field is missing if either row lacks it."+basis))
+		Note("In bits: each one doubles the odds that two rows are one person. "+
+			"Rare values weigh more than common ones, so these are means over the links. Where links seldom differ, "+
+			"the model’s own weight is given; – marks a case too rare to show."+basis))
+	p.Add("Commonest patterns of agreement", l.Pairs.patternTable(),
+		Note("Values are compared after cleaning. A field is missing if either row lacks it."+basis))
 }
 
 func (l *Linkage) addErrors(p *Page) {
 	p.Add("Modelled errors",
-		Paragraph("These figures follow from the model’s own probabilities. They are not measured, and tend to be too low where the model fits badly. A clerical review of a sample measures them."),
+		Paragraph("These figures follow from the model’s own probabilities. They are not measured, "+
+			"and tend to be too low where the model fits badly. A clerical review of a sample measures them."),
 		l.Cutoffs.table(l.either("Links", "Rows linked")),
-		Note(l.either("Missed links here are among the candidates only.", "This table counts rows, whereas links are pairs of rows. It approximates other cut-offs without clustering again.")),
-		Paragraph("The search itself missed "+about(l.unseen())+" true pairs (modelled). This is Chao’s capture–recapture estimate, from how many links only one or two of the search’s keys found. "+
-			"Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
+		Note(l.either("Missed links here are among the candidates only.",
+			"This table counts rows, whereas links are pairs of rows. "+
+				"It approximates other cut-offs without clustering again.")),
+		Paragraph("The search itself missed "+about(l.unseen())+" true pairs (modelled). "+
+			"This is Chao’s capture–recapture estimate, from how many links only one or two of the search’s keys "+
+			"found. Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
 }
 
 func (l *Linkage) sizes() Block {
-	if l.scant() {
+	if l.withholdsTotals() {
 		return Paragraph("These counts would give a small one away.")
 	}
 	var tables Beside
 	for i, f := range l.Files {
-		t := Table{Caption: l.title(i), Header: []string{l.either("Links per linked row", "Rows per person"), l.either("Rows", "People")}}
+		t := Table{
+			Caption: l.title(i),
+			Header:  []string{l.either("Links per linked row", "Rows per person"), l.either("Rows", "People")},
+		}
 		rest := 0
 		for _, n := range f.Sizes {
 			rest += n
@@ -289,29 +275,4 @@ func (l *Linkage) sizes() Block {
 		tables = append(tables, t)
 	}
 	return tables
-}
-
-func (l *Linkage) bias() (blocks []Block, flagged []string) {
-	if l.Encoded {
-		return []Block{encodingHides}, nil
-	}
-	blocks = []Block{Paragraph("A group is flagged if its shares of the linked and the unlinked rows have a standardised difference past 0.1, and lie more than three standard errors apart. " +
-		"Either its rows are harder to link, or its people are less often " + l.either("in the other file", "entered twice") + "; the data cannot say which. " + l.sampled())}
-	for i, f := range l.Files {
-		t := Table{Caption: l.title(i), Header: []string{"Group", "Linked", "Unlinked", "Linkage rate", "Std. difference", "Flag"}}
-		for _, v := range f.Variables {
-			if all := sum("", v.Groups); !l.scant() && min(all.Linked, all.Unlinked) >= Least && v.addTo(&t) {
-				flagged = append(flagged, v.Name+l.either(" (file "+"AB"[i:][:1]+")", ""))
-			}
-		}
-		switch {
-		case len(f.Variables) == 0:
-			blocks = append(blocks, Paragraph(l.title(i)+" has no sex, birth date or region to compare by. Name a column with --bias-by."))
-		case len(t.Rows) == 0:
-			blocks = append(blocks, Paragraph(l.title(i)+" cannot be compared: too few rows are linked, or unlinked, here or in the job as a whole."))
-		default:
-			blocks = append(blocks, t)
-		}
-	}
-	return blocks, flagged
 }

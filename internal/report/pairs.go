@@ -12,7 +12,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-// Pairs tallies how the rows of some links agree, and how easily the search found them.
+// Pairs tallies how the rows of some links agree, and how many blocking keys found each.
 type Pairs struct {
 	fields   []schema.Field
 	features []compare.Feature
@@ -20,7 +20,7 @@ type Pairs struct {
 	n        int
 	weights  [][agreements]mean
 	patterns map[[schema.MaxFields]agreement]int
-	// once and twice count the links that one key found, and two.
+	// once and twice count the links that exactly one blocking key found, and exactly two.
 	once, twice int
 }
 
@@ -54,10 +54,13 @@ type mean struct {
 
 // NewPairs returns an empty tally.
 func NewPairs(fields []schema.Field, features []compare.Feature, scorer *model.Scorer) *Pairs {
-	return &Pairs{fields: fields, features: features, scorer: scorer, weights: make([][agreements]mean, len(features)), patterns: map[[schema.MaxFields]agreement]int{}}
+	return &Pairs{
+		fields: fields, features: features, scorer: scorer, weights: make([][agreements]mean, len(features)),
+		patterns: map[[schema.MaxFields]agreement]int{},
+	}
 }
 
-// Add counts a link whose rows share so many of the search's keys.
+// Add counts a link whose rows share the given number of blocking keys.
 func (p *Pairs) Add(pattern compare.Vector, keys int) {
 	var byField [schema.MaxFields]agreement
 	for i, outcome := range pattern {
@@ -84,7 +87,7 @@ func (p *Pairs) Add(pattern compare.Vector, keys int) {
 	}
 }
 
-// unseen returns how many true pairs share no key, for each link, by Chao's bias-corrected estimator.
+// unseen returns the ratio of true pairs that share no blocking key to links, by Chao's bias-corrected estimator.
 func (p *Pairs) unseen() float64 {
 	return float64(p.once) * float64(max(p.once-1, 0)) / float64(2*(p.twice+1)) / float64(max(p.n, 1))
 }
@@ -125,7 +128,8 @@ func (p *Pairs) patternTable() Table {
 		var words []string
 		for f, field := range p.fields {
 			if a := pattern[f]; a != same {
-				words = append(words, field.Name+[...]string{missing: " missing", partly: " partly the same", different: " different"}[a])
+				suffixes := [...]string{missing: " missing", partly: " partly the same", different: " different"}
+				words = append(words, field.Name+suffixes[a])
 			}
 		}
 		t.Add(Plain, cmp.Or(strings.Join(words, "; "), "None: every field is the same"), Percent(n, p.n))

@@ -35,10 +35,13 @@ const (
 )
 
 var (
-	layouts  = map[string]layout{".csv": csv, ".tsv": tsv, ".jsonl": jsonLines, ".ndjson": jsonLines, ".parquet": parquetFile, ".xlsx": workbook}
+	layouts = map[string]layout{
+		".csv": csv, ".tsv": tsv, ".jsonl": jsonLines, ".ndjson": jsonLines, ".parquet": parquetFile, ".xlsx": workbook,
+	}
 	packings = map[string]packing{".gz": gzipped, ".zst": zstandard}
-	// unwritten lists the extensions under which CSV would be a lie.
-	unwritten = strings.Fields(`.xls .xlsb .xlsm .ods .fods .numbers .dbf .dbc .json .xml .arrow .feather .avro .orc .pq .parq
+	// unwritten lists the extensions of formats that cannot be written. They are refused, not given CSV.
+	unwritten = strings.Fields(`.xls .xlsb .xlsm .ods .fods .numbers .dbf .dbc .json .xml .arrow .feather .avro .orc
+		.pq .parq
 		.sav .dta .sas7bdat .xpt .rds .rdata .db .sqlite .sqlite3 .duckdb .mdb .accdb
 		.zip .7z .rar .tar .tgz .bz2 .xz .lz4 .br .gzip .zstd`)
 )
@@ -53,9 +56,12 @@ func FormatOf(path string) (f Format, named bool, err error) {
 	f.layout, named = layouts[extension]
 	switch {
 	case slices.Contains(unwritten, extension) || packings[extension] != unpacked:
-		return f, true, fmt.Errorf("cannot write %s: results are not written as %s; end the name in .csv, .tsv or .jsonl, with .gz or .zst if you like, or in .parquet or .xlsx", path, extension)
+		return f, true, fmt.Errorf("cannot write %s: results are not written as %s; "+
+			"end the name in .csv, .tsv or .jsonl, with .gz or .zst if you like, or in .parquet or .xlsx",
+			path, extension)
 	case f.packing != unpacked && !f.layout.isText():
-		return f, true, fmt.Errorf("cannot write %s: a %s file is compressed already; end the name in %[2]s", path, extension)
+		return f, true, fmt.Errorf("cannot write %s: a %s file is compressed already; end the name in %[2]s",
+			path, extension)
 	}
 	return f, named || f.packing != unpacked, nil
 }

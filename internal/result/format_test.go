@@ -22,7 +22,9 @@ func TestFormatOf(t *testing.T) {
 			t.Errorf("FormatOf(%q) = %v, %v, want %v", name, got, err, want)
 		}
 	}
-	for _, name := range []string{"a.xls", "a.ODS", "a.dbf", "a.dbf.gz", "a.json", "a.csv.bz2", "a.csv.gz.gz", "a.parquet.gz", "a.xlsx.zst"} {
+	for _, name := range []string{
+		"a.xls", "a.ODS", "a.dbf", "a.dbf.gz", "a.json", "a.csv.bz2", "a.csv.gz.gz", "a.parquet.gz", "a.xlsx.zst",
+	} {
 		if _, _, err := FormatOf(name); err == nil {
 			t.Errorf("%s was accepted", name)
 		}

@@ -7,7 +7,7 @@ import (
 
 type jsonEncoder struct {
 	io.WriteCloser
-	// before is what leads up to each column's value.
+	// before holds the punctuation and key that precede each column's value.
 	before [][]byte
 }
 

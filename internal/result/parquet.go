@@ -13,7 +13,7 @@ import (
 // rowGroupBytes bounds the memory, since a row group is held until it is whole.
 const rowGroupBytes = 32 << 20
 
-// parquetEncoder's pieces hold each cell as its length and its bytes, those of a double for a number.
+// parquetEncoder's pieces hold each cell as a length and then its bytes. A number is the bytes of a double.
 type parquetEncoder struct {
 	file    *parquet.GenericWriter[any]
 	columns []Column
@@ -36,7 +36,8 @@ func newParquet(w io.Writer, columns []Column) encoder {
 	}
 	// Plain values in version 1 pages are what every reader knows. Snappy's bytes would differ between processors.
 	file := parquet.NewGenericWriter[any](w, parquet.NewSchema("result", root), parquet.DataPageVersion(1),
-		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}))
+		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
+		parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}))
 	return &parquetEncoder{file: file, columns: columns, values: make([][]parquet.Value, len(columns))}
 }
 

@@ -20,7 +20,7 @@ type Kind uint8
 
 // The kinds.
 const (
-	// Text is kept from running as a formula, which in CSV takes an apostrophe.
+	// Text must not run as a formula in a spreadsheet, so in CSV it may get a leading apostrophe.
 	Text Kind = iota
 	// ID is text that gets no apostrophe unless it would call a function or a program.
 	ID
@@ -34,7 +34,7 @@ type Row struct {
 	columns []Column
 	out     []byte
 	scratch []byte
-	// index counts rows from 0, and column cells.
+	// index is the number of the row, and column that of its next cell, both from 0.
 	index, column int
 	// err is the first cell that the format could not hold.
 	err error

@@ -2,7 +2,7 @@
 //
 // Rows are encoded in pieces, on any number of goroutines, and the pieces go
 // into the file in order. Every format gets a number as the digits that CSV
-// shows, so all hold the same value. An empty cell is a null where there are nulls.
+// shows, so all hold the same value. An empty cell is a null in formats that have them.
 package result
 
 import (
@@ -72,7 +72,8 @@ func Write(w io.Writer, f Format, columns []Column, workers, n int, fill func(r 
 		return r.out
 	}
 	consumed := 0
-	err = parallel.Pool{Context: context.Background(), Workers: max(workers, 1)}.InOrder(n, pieceRows, produce, func(piece []byte) error {
+	pool := parallel.Pool{Context: context.Background(), Workers: max(workers, 1)}
+	err = pool.InOrder(n, pieceRows, produce, func(piece []byte) error {
 		consumed++
 		return table.write(piece, faults[consumed-1])
 	})

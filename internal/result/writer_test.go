@@ -20,8 +20,12 @@ import (
 )
 
 var (
-	extensions = []string{".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".csv.gz", ".tsv.zst", ".jsonl.gz", ".jsonl.zst"}
-	typed      = []Column{{Name: "id", Kind: ID}, {Name: "p", Kind: Number, Decimals: 2}, {Name: "linked", Kind: Bool}, {Name: "note"}}
+	extensions = []string{
+		".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".csv.gz", ".tsv.zst", ".jsonl.gz", ".jsonl.zst",
+	}
+	typed = []Column{
+		{Name: "id", Kind: ID}, {Name: "p", Kind: Number, Decimals: 2}, {Name: "linked", Kind: Bool}, {Name: "note"},
+	}
 )
 
 func format(extension string) Format {
@@ -54,9 +58,10 @@ func fillAwkward(r *Row, i int) {
 
 func TestText(t *testing.T) {
 	for extension, want := range map[string]string{
-		".csv":   "id,p,linked,note\n007,-0.13,true,'=1+1\n-5,,false,\n",
-		".tsv":   "id\tp\tlinked\tnote\n007\t-0.13\ttrue\t'=1+1\n-5\t\tfalse\t\n",
-		".jsonl": `{"id":"007","p":-0.13,"linked":true,"note":"=1+1"}` + "\n" + `{"id":"-5","p":null,"linked":false,"note":null}` + "\n",
+		".csv": "id,p,linked,note\n007,-0.13,true,'=1+1\n-5,,false,\n",
+		".tsv": "id\tp\tlinked\tnote\n007\t-0.13\ttrue\t'=1+1\n-5\t\tfalse\t\n",
+		".jsonl": `{"id":"007","p":-0.13,"linked":true,"note":"=1+1"}` + "\n" +
+			`{"id":"-5","p":null,"linked":false,"note":null}` + "\n",
 	} {
 		if got := string(written(t, extension, typed, 1, 2, fillAwkward)); got != want {
 			t.Errorf("%s: got %q, want %q", extension, got, want)
@@ -65,7 +70,9 @@ func TestText(t *testing.T) {
 }
 
 func TestFixed(t *testing.T) {
-	for value, want := range map[float64]string{0: "0.00", -0.004: "0.00", -0.005: "-0.01", 0.999: "1.00", 0.07: "0.07", -120.5: "-120.50"} {
+	for value, want := range map[float64]string{
+		0: "0.00", -0.004: "0.00", -0.005: "-0.01", 0.999: "1.00", 0.07: "0.07", -120.5: "-120.50",
+	} {
 		if got := string(fixed(make([]byte, 32), value, 2)); got != want {
 			t.Errorf("%v: got %s, want %s", value, got, want)
 		}
@@ -82,7 +89,8 @@ func TestParquetTypes(t *testing.T) {
 	file := written(t, ".parquet", typed, 1, 2, fillAwkward)
 	rows, err := parquet.Read[row](bytes.NewReader(file), int64(len(file)))
 	got, _ := json.Marshal(rows)
-	if want := `[{"ID":"007","P":-0.13,"Linked":true,"Note":"=1+1"},{"ID":"-5","P":null,"Linked":false,"Note":null}]`; string(got) != want || err != nil {
+	want := `[{"ID":"007","P":-0.13,"Linked":true,"Note":"=1+1"},{"ID":"-5","P":null,"Linked":false,"Note":null}]`
+	if string(got) != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -231,7 +239,10 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestHolds(t *testing.T) {
-	for cell, want := range map[string]bool{"": true, "1": true, "-0.25": true, "1e-2": true, "0.125": false, "0,5": false, "NaN": false, "1e30": false, "high": false} {
+	for cell, want := range map[string]bool{
+		"": true, "1": true, "-0.25": true, "1e-2": true, "0.125": false, "0,5": false, "NaN": false, "1e30": false,
+		"high": false,
+	} {
 		if got := typed[1].Holds([]byte(cell)); got != want {
 			t.Errorf("%q: got %v", cell, got)
 		}
@@ -239,7 +250,10 @@ func TestHolds(t *testing.T) {
 }
 
 func BenchmarkMillionLinks(b *testing.B) {
-	columns := []Column{{Name: "id_a", Kind: ID}, {Name: "id_b", Kind: ID}, {"probability", Number, 6}, {"weight", Number, 2}, {Name: "stage"}}
+	columns := []Column{
+		{Name: "id_a", Kind: ID}, {Name: "id_b", Kind: ID}, {"probability", Number, 6}, {"weight", Number, 2},
+		{Name: "stage"},
+	}
 	ids := make([][]byte, 1<<12)
 	for i := range ids {
 		ids[i] = fmt.Appendf(nil, "a%07d", i*2441)

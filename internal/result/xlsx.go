@@ -23,27 +23,32 @@ const (
 
 const otherFormat = "end the name in .csv or .parquet, which have no such limit"
 
-var errTooManyRows = errors.New("a sheet holds at most 1,048,576 rows, with its header, and the result has more; " + otherFormat)
+var errTooManyRows = errors.New("a sheet holds at most 1,048,576 rows, with its header, and the result has more; " +
+	otherFormat)
 
 // sheetEncoder streams a workbook of one sheet. Its strings are inline, so nothing is held back.
 // Excelize's stream writer would spill the rows to a named temporary file.
 type sheetEncoder struct {
 	io.Writer
 	archive *zip.Writer
-	// before starts a column's cell up to its row number, and after goes on up to its value.
+	// before is the XML of a column's cell up to its row number, and after is the rest up to its value.
 	before, after []string
 }
 
 func newWorkbook(w io.Writer, columns []Column) (encoder, error) {
 	if len(columns) > maxSheetColumns {
-		return nil, fmt.Errorf("a sheet holds at most 16,384 columns, and the result has %d; %s", len(columns), otherFormat)
+		return nil, fmt.Errorf("a sheet holds at most 16,384 columns, and the result has %d; %s",
+			len(columns), otherFormat)
 	}
 	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
 	var sheet io.Writer
 	for _, part := range workbookParts(len(columns)) {
-		// The time is fixed, so that runs agree.
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: part.name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
+		// The time is fixed, so that every run gives the same bytes.
+		modified := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: part.name, Method: zip.Deflate, Modified: modified})
 		if err == nil {
 			_, err = io.WriteString(file, xmlDeclaration+part.content)
 		}
@@ -98,7 +103,8 @@ func (e *sheetEncoder) cell(r *Row, text []byte) {
 		return
 	}
 	if len(text) > maxCellUnits && r.err == nil && len(utf16.Encode([]rune(string(text)))) > maxCellUnits {
-		r.err = fmt.Errorf("row %d: a cell holds at most 32,767 characters, and the one in column %s has more; %s", number, columnLetters(r.column), otherFormat)
+		r.err = fmt.Errorf("row %d: a cell holds at most 32,767 characters, and the one in column %s has more; %s",
+			number, columnLetters(r.column), otherFormat)
 	}
 	out := append(strconv.AppendInt(append(r.out, e.before[r.column]...), number, 10), e.after[r.column]...)
 	switch kind := r.columns[r.column].Kind; {
@@ -126,8 +132,8 @@ func (e *sheetEncoder) Close() error {
 	return e.archive.Close()
 }
 
-// likeEscape matches text that would be read as an escape, be it only with the
-// underscore of a real one that follows. LibreOffice takes fewer than four digits too.
+// likeEscape matches text that would be read as an escape, even if its closing underscore
+// would come from a real escape that follows. LibreOffice takes fewer than four digits too.
 var likeEscape = regexp.MustCompile(`^_x[[:xdigit:]]{1,4}[_\x00-\x1f\x{fffe}\x{ffff}]`)
 
 // appendSheetText writes what XML cannot hold as _x0001_, the way of ECMA-376's ST_Xstring.
@@ -141,7 +147,8 @@ func appendSheetText(out, text []byte) []byte {
 			out = append(out, "&gt;"...)
 		case c == '&':
 			out = append(out, "&amp;"...)
-		case c < ' ' && c != '\t' && c != '\n', c == 0xfffe, c == 0xffff, c == '_' && len(text) > 1 && text[1] == 'x' && likeEscape.Match(text):
+		case c < ' ' && c != '\t' && c != '\n', c == 0xfffe, c == 0xffff,
+			c == '_' && len(text) > 1 && text[1] == 'x' && likeEscape.Match(text):
 			out = fmt.Appendf(out, "_x%04X_", c)
 		default:
 			out = utf8.AppendRune(out, c)

@@ -80,7 +80,7 @@ func markWords(sides [2]*marked) {
 // align reports which letters belong to a longest common subsequence. Of
 // several it takes one in few pieces, so that a word does not borrow its neighbour's letters.
 func align(a, b []letter) [2][]bool {
-	// best[i][j][1] is the worth of a[i:] and b[j:] straight after a shared letter.
+	// best[i][j][1] is the best score for a[i:] and b[j:] if the letters before them were aligned.
 	best := make([][][2]int, len(a)+1)
 	for i := range best {
 		best[i] = make([][2]int, len(b)+1)

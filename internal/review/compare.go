@@ -88,7 +88,7 @@ func compareField(field schema.Field, values [2]Value, masked bool) Field {
 	return out
 }
 
-// verdict returns the gravest mark.
+// verdict returns the mark of the greatest disagreement.
 func verdict(sides [2]*marked, otherwise string) string {
 	for _, mark := range []string{differs, partial} {
 		if slices.Contains(sides[0].marks, mark) || slices.Contains(sides[1].marks, mark) {

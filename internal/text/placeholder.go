@@ -1,7 +1,7 @@
 package text
 
 // IsPlaceholder reports whether a Key is empty or says that the value is not known.
-// So do the words of a row of totals or of units, or two files' rows would link.
+// The words of a row of totals or of units count too, since such rows of two files would otherwise link.
 func IsPlaceholder(key []byte) bool {
 	switch string(key) {
 	case "", "NA", "NAN", "NULL", "NIL", "NONE", "UNDEFINED", "VALUE", "REF",

@@ -15,7 +15,7 @@ type ranking struct {
 	// values and frequency are by row.
 	values    []uint64
 	frequency []int32
-	// places holds, for a frequency, the ranks for which its values tie.
+	// places holds, for a frequency, the range of ranks that its values share.
 	places map[int32]span
 }
 
@@ -92,7 +92,7 @@ func bestAlignment(pool parallel.Pool, encodings ranking, parts []part) (best al
 		for _, p := range choices[c] {
 			labels = append(labels, p.label)
 			for row, hash := range hashes[p.label] {
-				// An odd factor sets the parts apart, and leaves a row of blanks at 0.
+				// Multiplying by an odd factor keeps the parts distinct, and leaves a row of blanks at 0.
 				values[row] = values[row]*0x9e3779b97f4a7c15 + hash
 			}
 		}

@@ -25,7 +25,8 @@ func TestAlignmentAveragesOverTies(t *testing.T) {
 		{"xxxyy", "___bb", 2, 2},
 		{"xxxyyzw", "aaabbbb", 0, 0},
 	} {
-		if got := align(letters(test.encodings), letters(test.values)); got.rows != test.rows || got.untied != test.untied {
+		got := align(letters(test.encodings), letters(test.values))
+		if got.rows != test.rows || got.untied != test.untied {
 			t.Errorf("%v: got %v", test, got)
 		}
 	}
@@ -54,7 +55,7 @@ func TestRepeatsAreAllowedOnlyWhereChanceMakesThem(t *testing.T) {
 		{16 * 100_000_000, 80, 1},
 		{1 << 16, 32, 8},
 	} {
-		if got := chanceRepeats(test.n, test.bits); got != test.want {
+		if got := allowedRepeats(test.n, test.bits); got != test.want {
 			t.Errorf("%v: got %d", test, got)
 		}
 	}

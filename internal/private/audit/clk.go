@@ -22,11 +22,13 @@ func CLKs(pool parallel.Pool, f *dice.File, source Source) (*Report, error) {
 	ranked := rank(encodings)
 	repeated, most := 0, 0
 	for _, n := range ranked.frequency {
-		if most = max(most, int(n)); n > 1 {
+		most = max(most, int(n))
+		if n > 1 {
 			repeated++
 		}
 	}
-	r.note("repeats", "%s rows share their encoding with another; the count of the commonest one is %s", share(repeated, f.Rows), count(most))
+	r.note("repeats", "%s rows share their encoding with another; the count of the commonest one is %s",
+		share(repeated, f.Rows), count(most))
 	noteBias(r, f)
 	noteDistances(r, f, parts)
 	best, err := bestAlignment(pool, ranked, parts)
@@ -36,10 +38,12 @@ func CLKs(pool parallel.Pool, f *dice.File, source Source) (*Report, error) {
 	if best.rows < 0.5 {
 		r.note("frequencies", "aligning those of the encodings with those of the source's values re-identifies no row")
 	} else {
-		r.note("frequencies", "aligning those of the encodings with those of the source's values re-identifies %s rows,\n"+
-			"%s of them with no tie to guess at; it reveals %s", share(int(math.Round(best.rows)), f.Rows), count(best.untied), strings.Join(best.labels, ", "))
+		r.note("frequencies", "aligning those of the encodings with those of the source's values "+
+			"re-identifies %s rows,\n%s of them with no tie to guess at; it reveals %s",
+			share(int(math.Round(best.rows)), f.Rows), count(best.untied), strings.Join(best.labels, ", "))
 	}
-	r.Conclusion = "Published attacks need no key and no repeats, only distances that follow the true ones, and re-identify far more rows.\n" +
+	r.Conclusion = "Published attacks need no key and no repeats, only distances that follow the true ones, " +
+		"and re-identify far more rows.\n" +
 		"Treat CLKs as you would the names themselves. Sealed records, which encode writes by default, give less away."
 	return r, nil
 }
@@ -60,10 +64,12 @@ func noteBias(r *Report, f *dice.File) {
 		total += n
 	}
 	for _, n := range ones {
-		if math.Abs(float64(n)-float64(total)/float64(f.Bits)) > leeway(t.strings, f.Bits) {
+		if math.Abs(float64(n)-float64(total)/float64(f.Bits)) > hoeffdingBound(t.strings, f.Bits) {
 			uneven++
 		}
 	}
-	r.note("bias", "%s of all bits are set; single bits are set in %s to %s of the rows\n%s bits stray from the mean by more than chance; such bits point to common letters",
-		percent(total, t.strings*f.Bits), percent(slices.Min(ones), t.strings), percent(slices.Max(ones), t.strings), share(uneven, f.Bits))
+	r.note("bias", "%s of all bits are set; single bits are set in %s to %s of the rows\n"+
+		"%s bits stray from the mean by more than chance; such bits point to common letters",
+		percent(total, t.strings*f.Bits), percent(slices.Min(ones), t.strings), percent(slices.Max(ones), t.strings),
+		share(uneven, f.Bits))
 }

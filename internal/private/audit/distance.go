@@ -69,7 +69,8 @@ func noteDistances(r *Report, f *dice.File, parts []part) {
 	for p, part := range parts {
 		text += fmt.Sprintf("\n%.2f for %s", rankCorrelation(encoded, byPart[p]), part.label)
 	}
-	r.note("distances", "how well they follow the true ones, from 0 (not at all) to 1 (exactly), in %s pairs of different people:\n%s", count(len(encoded)), text)
+	r.note("distances", "how well they follow the true ones, from 0 (not at all) to 1 (exactly), "+
+		"in %s pairs of different people:\n%s", count(len(encoded)), text)
 }
 
 // rankCorrelation is Spearman's. It is 0 if either list is constant.

@@ -15,7 +15,8 @@ var le = binary.LittleEndian
 // values finds repeats among numbered strings in linear time, by 96 bits of their hashes.
 type values struct {
 	space *memory.Space
-	// An entry is 32 bits of a hash above the string's number, by which rest has the other 64.
+	// An entry has 32 bits of a hash in its high half and the string's number in its low half.
+	// rest has 64 more bits of each hash, by number.
 	entries, rest []uint64
 }
 
@@ -28,7 +29,7 @@ func (v *values) set(number int, s []byte) {
 	v.entries[number], v.rest[number] = hash.Hi<<32|uint64(number), hash.Lo
 }
 
-// repeats returns how many strings equal an earlier one, and spoils the values.
+// repeats returns how many strings equal an earlier one, and may be called only once.
 func (v *values) repeats() (n int) {
 	rest := func(entry uint64) uint64 { return v.rest[uint32(entry)] }
 	for run := range order.Runs(order.ByHighHalf(v.space, v.entries)) {

@@ -27,7 +27,8 @@ func encodeFile(t *testing.T, path string, s *Schema, secret []byte, workers int
 	file := must(table.Open(path, table.Options{Exact: true}))
 	defer file.Close()
 	var out bytes.Buffer
-	_, err := Write(parallel.Pool{Context: t.Context(), Workers: workers}, &out, Source{file, s, secret, func(_ int, row [][]byte) (cells [][]byte) {
+	pool := parallel.Pool{Context: t.Context(), Workers: workers}
+	_, err := Write(pool, &out, Source{file, s, secret, func(_ int, row [][]byte) (cells [][]byte) {
 		for _, f := range s.Features {
 			cells = append(cells, row[f.place])
 		}
@@ -61,7 +62,8 @@ func TestBlakeMatchesLibrary(t *testing.T) {
 		message := rapid.SliceOfN(rapid.Byte(), length, length).Draw(t, "message")
 		library := must(blake2b.New512(key))
 		library.Write(message)
-		if got := must(binary.Append(nil, binary.LittleEndian, newBlake(key, [16]byte{}).sum(message))); !bytes.Equal(got, library.Sum(nil)) {
+		got := must(binary.Append(nil, binary.LittleEndian, newBlake(key, [16]byte{}).sum(message)))
+		if !bytes.Equal(got, library.Sum(nil)) {
 			t.Fatalf("got %x", got)
 		}
 	})
@@ -86,7 +88,10 @@ func TestSchemaRefusals(t *testing.T) {
 		{`1024`, `1024,"xor_folds":7`, "limit of 65536 bits"},
 		{`"HKDF"`, `"HKDF","keySize":65`, "keySize of at most 64"},
 		{`"HKDF"`, `"HKDF","salt":"a"`, "kdf.salt is not base64"},
-		{`"features":[`, `"features":[` + strings.Repeat(`{"identifier":"","ignored":true},`, 63), "keys for 63 features, and there are 64"},
+		{
+			`"features":[`, `"features":[` + strings.Repeat(`{"identifier":"","ignored":true},`, 63),
+			"keys for 63 features, and there are 64",
+		},
 		{`"a",`, `"a","ignored":true,`, "none that sets bits"},
 		{`"n":2`, `"n":65`, "comparison.n is 65"},
 		{`:5}`, `:8193}`, "bitsPerToken is 8193"},
@@ -144,7 +149,8 @@ func TestCacheChangesNoBits(t *testing.T) {
 		used := must(s.NewEncoder([]byte("secret")))
 		for i := range 3 * maxCachedTokens {
 			cells := [][]byte{fmt.Appendf(nil, "%0*d", 12-i%12, i)}
-			if got := must(used.Append(nil, cells)); i%499 == 0 && !bytes.Equal(got, must(must(s.NewEncoder([]byte("secret"))).Append(nil, cells))) {
+			got := must(used.Append(nil, cells))
+			if i%499 == 0 && !bytes.Equal(got, must(must(s.NewEncoder([]byte("secret"))).Append(nil, cells))) {
 				t.Fatalf("%s: %s differs from a fresh encoder's", comparison, cells[0])
 			}
 		}
@@ -160,7 +166,8 @@ func TestWriteKeepsOrder(t *testing.T) {
 	if err := os.WriteFile(path, text, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(must(encodeFile(t, path, s, []byte("secret"), 1)), must(encodeFile(t, path, s, []byte("secret"), 4))) {
+	if !bytes.Equal(must(encodeFile(t, path, s, []byte("secret"), 1)),
+		must(encodeFile(t, path, s, []byte("secret"), 4))) {
 		t.Error("the number of workers changed the file")
 	}
 	_, err := encodeFile(t, path, must(edited(`"string"`, `"integer","maximum":5000`)), []byte("secret"), 4)
@@ -170,8 +177,12 @@ func TestWriteKeepsOrder(t *testing.T) {
 }
 
 func TestAppendDoesNotAllocate(t *testing.T) {
-	for _, c := range [][2]string{{`"string"`, "José"}, {`"integer"`, "+12"}, {`"date","format":"%d %b %Y"`, "3 May 1987"}} {
-		e, cells, dst := must(must(edited(`"string"`, c[0])).NewEncoder([]byte("secret"))), [][]byte{[]byte(c[1])}, make([]byte, 128)
+	for _, c := range [][2]string{
+		{`"string"`, "José"}, {`"integer"`, "+12"}, {`"date","format":"%d %b %Y"`, "3 May 1987"},
+	} {
+		e := must(must(edited(`"string"`, c[0])).NewEncoder([]byte("secret")))
+		cells := [][]byte{[]byte(c[1])}
+		dst := make([]byte, 128)
 		if n := testing.AllocsPerRun(10, func() { must(e.Append(dst[:0], cells)) }); n > 0 {
 			t.Errorf("%s: %v allocations", c[0], n)
 		}

@@ -74,7 +74,8 @@ func parseDateFormat(source string) (dateFormat, error) {
 			}
 			step, known := directives[runes[i]]
 			if !known || seen[runes[i]] {
-				return f, fmt.Errorf("has %q, which is repeated or not supported; use %s, each at most once", string(runes[i-1:i+1]), "%Y %y %m %b %B %d %a %A %H %I %M %S %f %p")
+				return f, fmt.Errorf("has %q, which is repeated or not supported; use %s, each at most once",
+					string(runes[i-1:i+1]), "%Y %y %m %b %B %d %a %A %H %I %M %S %f %p")
 			}
 			seen[runes[i]], f.steps = runes[i] != '%', append(f.steps, step)
 		case !unicode.IsSpace(r):
@@ -99,7 +100,8 @@ func (p *dateParts) set(part datePart, value int) {
 func (f *dateFormat) appendDate(dst, cell []byte) ([]byte, bool) {
 	p := dateParts{year: 1900, month: 1, day: 1}
 	rest, ok := p.match(f.steps, cell)
-	if !ok || len(rest) > 0 || p[year] == 0 || time.Date(p[year], time.Month(p[month]), p[day], 0, 0, 0, 0, time.UTC).Day() != p[day] {
+	if !ok || len(rest) > 0 || p[year] == 0 ||
+		time.Date(p[year], time.Month(p[month]), p[day], 0, 0, 0, 0, time.UTC).Day() != p[day] {
 		return dst, false
 	}
 	return strconv.AppendInt(dst, int64(p[year]*10000+p[month]*100+p[day]), 10), true

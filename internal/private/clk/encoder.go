@@ -31,7 +31,10 @@ func (s *Schema) NewEncoder(secret []byte) (*Encoder, error) {
 		return nil, err
 	}
 	size := s.kdf.keySize
-	e := &Encoder{schema: s, hashers: make([]hasher, len(keys)/size/2), upper: cases.Upper(language.Und), lower: cases.Lower(language.Und)}
+	e := &Encoder{
+		schema: s, hashers: make([]hasher, len(keys)/size/2), upper: cases.Upper(language.Und),
+		lower: cases.Lower(language.Und),
+	}
 	for _, f := range s.Features {
 		pair := keys[2*f.place*size:][:2*size]
 		e.hashers[f.place] = f.newHasher(pair[:size], pair[size:], s.width)
@@ -47,12 +50,14 @@ func (e *Encoder) Append(dst []byte, cells [][]byte) ([]byte, error) {
 		f := &e.schema.Features[i]
 		if err := e.addCell(f, cell); err != nil {
 			if len(cell) == 0 {
-				return dst, fmt.Errorf(`column %q: the cell is empty, so it %w; fill it, or agree on a missingValue with the sentinel "" in the schema`, f.Identifier, err)
+				return dst, fmt.Errorf(`column %q: the cell is empty, so it %w; `+
+					`fill it, or agree on a missingValue with the sentinel "" in the schema`, f.Identifier, err)
 			}
 			if len(bytes.TrimSpace(cell)) < len(cell) {
 				err = fmt.Errorf("%w, and has space around it", err)
 			}
-			return dst, fmt.Errorf("column %q: the cell %w; correct it, or agree on a change to the schema", f.Identifier, err)
+			return dst, fmt.Errorf("column %q: the cell %w; correct it, or agree on a change to the schema",
+				f.Identifier, err)
 		}
 	}
 	return e.appendFolded(dst), nil

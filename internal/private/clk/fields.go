@@ -24,7 +24,7 @@ var (
 	whole   = jsonObject{"type": "exact"}
 )
 
-// comparisons are part of what two owners must share, so a change parts new files from old ones.
+// comparisons must be the same for both owners, so after a change new files would not link with old ones.
 var comparisons = [...]jsonObject{
 	kind.Equality: whole, kind.Areas: whole,
 	kind.Dates: places, kind.Codes: places,
@@ -53,7 +53,8 @@ func SchemaFor(fields []schema.Field) []byte {
 		})
 	}
 	config := jsonObject{"l": standardBits, "kdf": jsonObject{"type": "HKDF"}}
-	text, _ := json.MarshalIndent(jsonObject{"version": 3, "clkConfig": config, "features": features}, "", "  ") // plain values cannot fail
+	document := jsonObject{"version": 3, "clkConfig": config, "features": features}
+	text, _ := json.MarshalIndent(document, "", "  ") // plain values cannot fail
 	return append(text, '\n')
 }
 
@@ -103,7 +104,7 @@ func appendWord(dst []byte, word clean.Word) []byte {
 	return append(word.AppendTo(dst), ' ')
 }
 
-// appendBirth stops at the first unknown part, since two of those must not agree.
+// appendBirth stops at the first unknown part, since two unknown parts must not agree.
 func appendBirth(dst []byte, d clean.Date) []byte {
 	if d.Year() == 0 {
 		return dst

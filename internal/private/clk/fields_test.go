@@ -15,7 +15,9 @@ func TestNamesAloneLink(t *testing.T) {
 		Fields: []schema.Field{{Name: "name", Kind: kind.Name}},
 		Files:  []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}}}},
 	}
-	s, cleaner, speller := must(ParseSchema(SchemaFor(people.Fields))), clean.NewCleaner(people, 0), Speller{Fields: people.Fields}
+	s := must(ParseSchema(SchemaFor(people.Fields)))
+	cleaner := clean.NewCleaner(people, 0)
+	speller := Speller{Fields: people.Fields}
 	for secret := range 100 {
 		e := must(s.NewEncoder(fmt.Append(nil, secret)))
 		encode := func(name string) []byte {

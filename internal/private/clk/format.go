@@ -30,19 +30,23 @@ func readFormat(o object) format {
 	switch f.kind {
 	case "string":
 		if o.has("pattern") {
-			if f.pattern, err = compilePattern(o.allow("type", "description", "encoding", "pattern").text("pattern")); err != nil {
+			f.pattern, err = compilePattern(o.allow("type", "description", "encoding", "pattern").text("pattern"))
+			if err != nil {
 				o.fail("pattern", "cannot be compiled here (%v); simplify or remove it, which changes no bits", err)
 			}
 		} else {
 			o.allow("type", "description", "encoding", "case", "minLength", "maxLength")
 		}
-		f.encoding, f.letterCase = o.choice("encoding", "utf-8", "ascii", "utf-16", "utf-32"), o.choice("case", "mixed", "upper", "lower")
-		f.minLength, f.maxLength = o.integer("minLength", 0, 0, math.MaxInt32), o.integer("maxLength", math.MaxInt32, 0, math.MaxInt32)
+		f.encoding = o.choice("encoding", "utf-8", "ascii", "utf-16", "utf-32")
+		f.letterCase = o.choice("case", "mixed", "upper", "lower")
+		f.minLength = o.integer("minLength", 0, 0, math.MaxInt32)
+		f.maxLength = o.integer("maxLength", math.MaxInt32, 0, math.MaxInt32)
 	case "integer":
 		o.allow("type", "description", "minimum", "maximum")
 		f.minimum, f.maximum = o.decimal("minimum"), o.decimal("maximum")
 	case "date":
-		if f.date, err = parseDateFormat(o.allow("type", "description", "format").require("format").text("format")); err != nil {
+		f.date, err = parseDateFormat(o.allow("type", "description", "format").require("format").text("format"))
+		if err != nil {
 			o.fail("format", "%v", err)
 		}
 	case "enum":

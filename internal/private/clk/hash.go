@@ -18,7 +18,9 @@ type hashing struct{ double, preventSingularity bool }
 func (s *Schema) readHashing(owner object) (h hashing) {
 	o := owner.child("hash")
 	if owner.has("hash") {
-		h = hashing{o.require("type").choice("type", "blakeHash", "doubleHash") == "doubleHash", o.flag("prevent_singularity")}
+		h = hashing{
+			o.require("type").choice("type", "blakeHash", "doubleHash") == "doubleHash", o.flag("prevent_singularity"),
+		}
 	}
 	switch {
 	case h.preventSingularity && s.width == 1:
@@ -29,7 +31,8 @@ func (s *Schema) readHashing(owner object) (h hashing) {
 	case s.width&(s.width-1) != 0:
 		owner.fail("hash", "is blakeHash, which needs l to be a power of two; change l, or use doubleHash")
 	case s.kdf.keySize > blakeMaxKey:
-		owner.fail("hash", "is blakeHash, which takes a keySize of at most %d; lower it, or use doubleHash", blakeMaxKey)
+		owner.fail("hash", "is blakeHash, which takes a keySize of at most %d; lower it, or use doubleHash",
+			blakeMaxKey)
 	}
 	return h
 }
@@ -44,7 +47,10 @@ type hasher interface {
 
 func (h hashing) newHasher(keyA, keyB []byte, width int) hasher {
 	if h.double {
-		return &doubleHasher{first: hmac.New(sha1.New, keyA), second: hmac.New(md5.New, keyB), width: width, preventSingularity: h.preventSingularity}
+		return &doubleHasher{
+			first: hmac.New(sha1.New, keyA), second: hmac.New(md5.New, keyB), width: width,
+			preventSingularity: h.preventSingularity,
+		}
 	}
 	return &blakeHasher{key: keyA, mask: uint16(width - 1)}
 }
@@ -63,7 +69,8 @@ func (h *blakeHasher) appendPositions(dst []uint16, token []byte, k int) []uint1
 			h.keyed = append(h.keyed, newBlake(h.key, salt))
 		}
 		for _, word := range h.keyed[run].sum(token) {
-			dst = append(dst, uint16(word)&h.mask, uint16(word>>16)&h.mask, uint16(word>>32)&h.mask, uint16(word>>48)&h.mask)
+			dst = append(dst, uint16(word)&h.mask, uint16(word>>16)&h.mask, uint16(word>>32)&h.mask,
+				uint16(word>>48)&h.mask)
 		}
 	}
 	return dst

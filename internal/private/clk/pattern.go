@@ -41,7 +41,7 @@ func compilePattern(pattern string) (*regexp.Regexp, error) {
 		}
 		return piece
 	})
-	// Alone first, since the wrapping could balance a stray parenthesis.
+	// The pattern is first compiled alone, since wrapping it could balance a stray parenthesis.
 	if _, err := regexp.Compile(pattern); err != nil {
 		return nil, err
 	}

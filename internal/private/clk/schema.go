@@ -98,7 +98,8 @@ func ParseSchema(data []byte) (*Schema, error) {
 	}
 	s.width = s.Bits << folds
 	if idle := config.integer("xorFolds", 0, 0, math.MaxInt32); idle != 0 && idle != folds {
-		s.Warnings = append(s.Warnings, "xorFolds in the schema has no effect, as in clkhash; to fold, both owners must spell it xor_folds")
+		s.Warnings = append(s.Warnings, "xorFolds in the schema has no effect, as in clkhash; "+
+			"to fold, both owners must spell it xor_folds")
 	}
 	features := top.list("features")
 	s.kdf = readKDF(config.child("kdf"), len(features))
@@ -124,11 +125,13 @@ func ParseSchema(data []byte) (*Schema, error) {
 
 func decodeObject(data []byte) (values map[string]any, err error) {
 	if len(data) > maxSchemaBytes {
-		return nil, fmt.Errorf("longer than the limit of %d MiB; check that this is a clkhash schema", maxSchemaBytes>>20)
+		return nil, fmt.Errorf("longer than the limit of %d MiB; check that this is a clkhash schema",
+			maxSchemaBytes>>20)
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("line %d: the JSON is malformed or cut short; check that this is a whole clkhash schema", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+		return nil, fmt.Errorf("line %d: the JSON is malformed or cut short; check that this is a whole clkhash schema",
+			1+bytes.Count(data[:syntax.Offset], []byte("\n")))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
@@ -140,7 +143,10 @@ func decodeObject(data []byte) (values map[string]any, err error) {
 
 func readKDF(o object, features int) kdf {
 	o.require("type").choice("type", "HKDF")
-	k := kdf{hash: sha256.New, salt: o.base64("salt"), info: o.base64("info"), keySize: o.integer("keySize", 64, 1, maxKeySize)}
+	k := kdf{
+		hash: sha256.New, salt: o.base64("salt"), info: o.base64("info"),
+		keySize: o.integer("keySize", 64, 1, maxKeySize),
+	}
 	if o.choice("hash", "SHA256", "SHA512") == "SHA512" {
 		k.hash = sha512.New
 	}
@@ -175,7 +181,8 @@ func (s *Schema) readFeature(o, config object, version int) (f Feature, used boo
 		f.comparison = readGrams(h.allow("ngram", "positional", "strategy", "hash", "missingValue"), "ngram")
 		f.readStrategy(h, "k", "numBits")
 	case 3:
-		f.comparison = readComparison(h.allow("comparison", "strategy", "hash", "missingValue").require("comparison").child("comparison"))
+		h.allow("comparison", "strategy", "hash", "missingValue").require("comparison")
+		f.comparison = readComparison(h.child("comparison"))
 		f.readStrategy(h, "bitsPerToken", "bitsPerFeature")
 	}
 	f.hashing = s.readHashing(hashOwner)

@@ -34,7 +34,7 @@ func Write(pool parallel.Pool, w io.Writer, source Source, advance func(rows int
 		defer advance(block.Len())
 		own := workers(id)
 		err := own.encode(id, &source, block, out)
-		// Even a block that failed must pass the turn on.
+		// A block that failed must still pass its turn, or later blocks would wait for ever.
 		return cmp.Or(err, out.flush(own, block.Index, true))
 	})
 	if err == nil {

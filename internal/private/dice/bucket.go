@@ -20,7 +20,10 @@ type bucket [2][]entry
 
 func (b bucket) crowded() bool {
 	m, n := int64(len(b[0])), int64(len(b[1]))
-	return m*n > pairsPerRow*(m+n) || min(m, n) > int64(len(shortlist{})) && (mayHoldCopies(b[0]) || mayHoldCopies(b[1]))
+	if m*n > pairsPerRow*(m+n) {
+		return true
+	}
+	return min(m, n) > int64(len(shortlist{})) && (mayHoldCopies(b[0]) || mayHoldCopies(b[1]))
 }
 
 // mayHoldCopies reports whether more keys hash alike than a shortlist holds.
@@ -36,7 +39,7 @@ func mayHoldCopies(entries []entry) bool {
 	return false
 }
 
-// split parts a bucket, in place, by the bit of the keys at a depth.
+// split divides a bucket, in place, by the bit of the keys at a depth.
 func (b bucket) split(depth int) (zeros, ones bucket) {
 	shift := keyBits - 1 - uint(depth)%keyBits
 	for side, entries := range b {

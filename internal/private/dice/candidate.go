@@ -38,7 +38,8 @@ func leastRank(threshold float64, length int) uint64 {
 
 func sharedBits(x, y []uint64) (n int) {
 	for y = y[:len(x)]; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		n += bits.OnesCount64(x[0]&y[0]) + bits.OnesCount64(x[1]&y[1]) + bits.OnesCount64(x[2]&y[2]) + bits.OnesCount64(x[3]&y[3])
+		n += bits.OnesCount64(x[0]&y[0]) + bits.OnesCount64(x[1]&y[1]) + bits.OnesCount64(x[2]&y[2]) +
+			bits.OnesCount64(x[3]&y[3])
 	}
 	for i := range x {
 		n += bits.OnesCount64(x[i] & y[i])

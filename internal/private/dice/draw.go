@@ -18,7 +18,7 @@ func sample(random *rand.Rand, rows []uint32, n int) (picked []uint32) {
 }
 
 // bitWeights favours the bits of high entropy, which split a bucket evenly. Each
-// file is judged alone, since a bit that only tells A from B would part true pairs.
+// file is judged alone, since a bit that only tells A from B would separate true pairs.
 func (l *linker) bitWeights(random *rand.Rand, rows [2][]uint32) []float64 {
 	weights := slices.Repeat([]float64{1}, 64*l.sides[0].width())
 	for i, s := range l.sides {

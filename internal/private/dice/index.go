@@ -38,7 +38,7 @@ func newIndex(pool parallel.Pool, s *side, rows []uint32) (*index, error) {
 	})
 }
 
-// sortedByCount keeps the order of rows that have as many bits.
+// sortedByCount sorts rows by their number of set bits, stably.
 func (s *side) sortedByCount(rows []uint32) []uint32 {
 	starts, sorted := make([]int, s.Bits+2), make([]uint32, len(rows))
 	for _, row := range rows {
@@ -54,7 +54,7 @@ func (s *side) sortedByCount(rows []uint32) []uint32 {
 	return sorted
 }
 
-// fill turns the rows of a lane on their side.
+// fill transposes the rows of a lane into bit slices.
 func (b *block) fill(lane int, s *side) {
 	rows := b.rows[64*lane : min(64*lane+64, len(b.rows))]
 	b.free[lane] = 1<<len(rows) - 1

@@ -3,9 +3,9 @@ package dice
 import "math/bits"
 
 // Counting the bits of a AND b costs some 35 vector operations a pair at 1,024
-// bits. The kernel instead takes 256 CLKs turned on their side, so that one
+// bits. The kernel instead takes 256 CLKs bit-sliced (transposed), so that one
 // vector holds the same bit of them all, and adds up the vectors at the bits
-// that a has. Its 256 counters lie on their side too, one vector for each binary
+// that a has. Its 256 counters are bit-sliced too, one vector for each binary
 // digit, and carry-save adders take 5 operations a vector: about 9 a pair.
 
 const (

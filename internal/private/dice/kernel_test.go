@@ -9,7 +9,9 @@ func TestKernelsCount(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	block := make([]column, 500)
 	for i := range block {
-		block[i] = column{random.Uint64(), random.Uint64() & random.Uint64(), random.Uint64() | random.Uint64(), ^uint64(0)}
+		block[i] = column{
+			random.Uint64(), random.Uint64() & random.Uint64(), random.Uint64() | random.Uint64(), ^uint64(0),
+		}
 	}
 	for _, length := range []int{32, 64, 480, 1024, MaxBits} {
 		picks := make([]uint32, length)

@@ -38,7 +38,8 @@ type Step func(name, unit string, total int) func(done int)
 // falling score, then by A's row, then by B's, and took each whose rows were both free.
 func Link(pool parallel.Pool, a, b *File, threshold float64, step Step) (Result, error) {
 	if a.Bits != b.Bits {
-		return Result{}, fmt.Errorf("the CLKs of %s have %d bits, but those of %s have %d; encode both with the same schema", a.Path, a.Bits, b.Path, b.Bits)
+		return Result{}, fmt.Errorf("the CLKs of %s have %d bits, but those of %s have %d; "+
+			"encode both with the same schema", a.Path, a.Bits, b.Path, b.Bits)
 	}
 	l := newLinker(pool, a, b, threshold, step)
 	l.linkIdentical()
@@ -72,7 +73,10 @@ func newLinker(pool parallel.Pool, a, b *File, threshold float64, step Step) *li
 }
 
 func newSide(f *File) *side {
-	s := &side{File: f, counts: make([]int32, f.Rows), lists: memory.Make[shortlist](nil, f.Rows), taken: make([]bool, f.Rows), free: f.Rows}
+	s := &side{
+		File: f, counts: make([]int32, f.Rows), lists: memory.Make[shortlist](nil, f.Rows), taken: make([]bool, f.Rows),
+		free: f.Rows,
+	}
 	for row := range uint32(f.Rows) {
 		if s.counts[row] = int32(sharedBits(s.clk(row), s.clk(row))); s.counts[row] == 0 {
 			s.take(row)
@@ -120,7 +124,7 @@ func (l *linker) score(rowA, rowB uint32) float64 {
 // linkIdentical takes the pairs that score 1, which come first and need no search.
 func (l *linker) linkIdentical() {
 	a, b := l.sides[0], l.sides[1]
-	// Each CLK of B leads to a chain of its rows, counted from 1.
+	// Each distinct CLK of B maps to a linked list of the rows that have it, counted from 1.
 	first, next := make(map[xxh3.Uint128]uint32, b.free), make([]uint32, b.Rows)
 	for _, row := range slices.Backward(b.freeRows()) {
 		key := xxh3.Hash128(memory.Bytes(b.clk(row)))

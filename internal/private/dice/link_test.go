@@ -33,7 +33,8 @@ func TestAnonlinkVector(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile("testdata/greedy_all.json")), &want); err != nil {
 		t.Fatal(err)
 	}
-	got := must(Link(workers(2), must(Read("testdata/clks_a.json")), must(Read("testdata/clks_b.json")), want.Threshold, silent))
+	got := must(Link(workers(2), must(Read("testdata/clks_a.json")), must(Read("testdata/clks_b.json")), want.Threshold,
+		silent))
 	if !slices.EqualFunc(got.Pairs, want.Pairs, func(p Pair, q [2]int) bool { return [2]int{p.A, p.B} == q }) {
 		t.Errorf("got %v, want %v", got.Pairs, want.Pairs)
 	}
@@ -87,11 +88,15 @@ func TestLinkIsGreedy(t *testing.T) {
 	for seed := range uint64(120) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(values ...int) int { return values[random.IntN(len(values))] }
-		length, patterns, threshold := pick(8, 16, 72, 256, 1024), pick(1, 3, 40, 1000), float64(pick(1, 50, 60, 80, 90, 100))/100
+		length := pick(8, 16, 72, 256, 1024)
+		patterns := pick(1, 3, 40, 1000)
+		threshold := float64(pick(1, 50, 60, 80, 90, 100)) / 100
 		a := invent(random, 1+random.IntN(600), length, patterns, pick(0, 1, length/8))
 		b := invent(random, 1+random.IntN(600), length, patterns, pick(0, 2, length/8))
-		if got := must(Link(workers(pick(1, 3)), a, b, threshold, silent)); !slices.Equal(got.Pairs, sortAndTake(a, b, threshold)) {
-			t.Errorf("seed %d: %d by %d CLKs of %d bits at %v are not paired greedily", seed, a.Rows, b.Rows, length, threshold)
+		got := must(Link(workers(pick(1, 3)), a, b, threshold, silent))
+		if !slices.Equal(got.Pairs, sortAndTake(a, b, threshold)) {
+			t.Errorf("seed %d: %d by %d CLKs of %d bits at %v are not paired greedily",
+				seed, a.Rows, b.Rows, length, threshold)
 		}
 	}
 }
@@ -116,10 +121,12 @@ func TestHashing(t *testing.T) {
 			b.CLK(row)[0] ^= 1 << 63
 		}
 		got := must(newLinker(workers(1), a, b, c.threshold, silent).link(false))
-		if again := must(newLinker(workers(3), a, b, c.threshold, silent).link(false)); !slices.Equal(got.Pairs, again.Pairs) {
+		again := must(newLinker(workers(3), a, b, c.threshold, silent).link(false))
+		if !slices.Equal(got.Pairs, again.Pairs) {
 			t.Errorf("%s: the workers change the links", c.name)
 		}
-		if len(got.Pairs) < c.leastLinks || got.Loss.Missed < c.leastMissed || c.leastMissed == 0 && got.Loss.Missed > 10 {
+		if len(got.Pairs) < c.leastLinks || got.Loss.Missed < c.leastMissed ||
+			c.leastMissed == 0 && got.Loss.Missed > 10 {
 			t.Errorf("%s: %d links, and a loss of %+v", c.name, len(got.Pairs), got.Loss)
 		}
 		used := map[int]bool{}
@@ -156,7 +163,8 @@ func TestHashingKeepsGreedyLinks(t *testing.T) {
 		}
 		some := sample(random, newSide(a).freeRows(), 500)
 		exact = slices.DeleteFunc(exact, func(p Pair) bool { return !slices.Contains(some, uint32(p.A)) })
-		if got := greedyLinksOf(newLinker(workers(2), a, b, 0.8, silent), some); len(got) != len(exact) || shareKept(got, exact) != 1 {
+		got := greedyLinksOf(newLinker(workers(2), a, b, 0.8, silent), some)
+		if len(got) != len(exact) || shareKept(got, exact) != 1 {
 			t.Errorf("overlap %d%%: the links of a sample are not the greedy ones", overlap)
 		}
 	}
@@ -168,7 +176,8 @@ func TestCancel(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	a, b := invent(random, 50, 256, 50, 9), invent(random, 50, 256, 50, 9)
 	for _, exact := range []bool{true, false} {
-		if _, err := newLinker(parallel.Pool{Context: ctx, Workers: 2}, a, b, 0.8, silent).link(exact); !errors.Is(err, context.Canceled) {
+		_, err := newLinker(parallel.Pool{Context: ctx, Workers: 2}, a, b, 0.8, silent).link(exact)
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("exact %v: got %v", exact, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 // Hamming LSH compares only rows that agree on some sampled bits. The more alike two
 // rows are, the fewer rounds they take to meet. Greedy pairing takes the best pairs
-// first, so those are linked between stages, and their rows sit out the rounds that remain.
+// first, so those are linked between stages, and their rows skip the remaining rounds.
 const (
 	rounds = 180
 	// Then all that was found is linked, and lateRounds serve the rows whose candidates all went to others.
@@ -52,7 +52,7 @@ func (l *linker) linkByHashing() (_ *Loss, err error) {
 }
 
 // settle links the rows that are each other's best candidate at the least rank or more.
-// A row whose whole list is that good is in a crowd, where it meets few of its rivals a round, so it waits.
+// A row whose whole list reaches that rank has many rivals and meets few of them in a round, so it is left for later.
 func (l *linker) settle(least uint64) {
 	a, b := l.sides[0], l.sides[1]
 	ready := func(list *shortlist) bool { return list[0].rank() >= least && list.last().rank() < least }
@@ -65,8 +65,8 @@ func (l *linker) settle(least uint64) {
 	}
 }
 
-// settledRank returns the rank above which so many rounds have missed no more than all rounds will
-// at the threshold. The rounds that a pair needs grow exponentially with its distance from a score of 1.
+// settledRank returns the rank above which the rounds so far miss pairs no more often than all rounds
+// will at the threshold. The rounds that a pair needs grow exponentially with its distance from a score of 1.
 func (l *linker) settledRank(done int) uint64 {
 	top := rank(1, 2)
 	span := top - max(l.least, uint64(math.Ceil(sureScore*float64(top))))
@@ -79,7 +79,9 @@ func (l *linker) forgetTaken() {
 		s.index.dropTaken()
 		for _, row := range s.freeRows() {
 			// DeleteFunc zeroes the places that it frees.
-			_ = slices.DeleteFunc(s.lists[row][:], func(c candidate) bool { return c == 0 || l.sides[1-i].taken[c.row()] })
+			_ = slices.DeleteFunc(s.lists[row][:], func(c candidate) bool {
+				return c == 0 || l.sides[1-i].taken[c.row()]
+			})
 		}
 	}
 }

@@ -2,8 +2,8 @@ package dice
 
 import "math/bits"
 
-// Turning CLKs on their side bit by bit, as an index does, pays only over thousands of
-// queries. The few rows of a bucket are turned word by word, which is a mere copy.
+// Transposing CLKs bit by bit, as an index does, pays only over thousands of
+// queries. The few rows of a bucket are transposed word by word, which is a mere copy.
 
 const (
 	panelRows = 64
@@ -16,7 +16,8 @@ type lanes [groupRows]uint64
 // panel holds up to panelRows rows, in groups. A group is its rows' words, and then their bars.
 type panel []lanes
 
-// bar is a row's part of what a pair must share to reach a rank, in fixed point.
+// bar returns a row's term in the bound on shared bits, in fixed point.
+// A pair reaches the rank if it shares at least the sum of its two rows' bars.
 func bar(rank uint64, count int32) uint64 { return rank * uint64(count) }
 
 func (p *panel) load(s *side, entries []entry, least uint64) {

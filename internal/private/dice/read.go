@@ -132,7 +132,8 @@ func (d *decoder) object() error {
 		case key == json.Delim('}'):
 			return d.end()
 		case key == "clknblocks":
-			err = errors.New(`holds CLKs with blocks ("clknblocks"), which are not supported; encode it again without blocking`)
+			err = errors.New(`holds CLKs with blocks ("clknblocks"), which are not supported; ` +
+				`encode it again without blocking`)
 		case key != "clks":
 			err = d.json.Decode(new(json.RawMessage))
 		case d.Rows > 0:
@@ -183,7 +184,7 @@ func (d *decoder) add(item json.Token) (err error) {
 		return fmt.Errorf("has %d bits; %w", bits, errTooLong)
 	case d.Rows == 0:
 		d.Bits = bits
-		// Room for all rows saves copying, within what a damaged file may safely claim.
+		// Allocating for all rows at once saves copying. The cap keeps a damaged file from claiming too much.
 		d.words = memory.Make[uint64](nil, int(min(d.size/int64(len(text)+3)*int64(d.width()), 1<<26)))[:0]
 	case bits != d.Bits:
 		return fmt.Errorf("has %d bits, but the rows before it have %d; encode all rows with one schema", bits, d.Bits)

@@ -13,7 +13,7 @@ import (
 // buckets of a useful size. Each round therefore draws an order of the bits,
 // and splits a bucket by the next one for as long as it is crowded.
 const (
-	// pieceRows is how many others a row meets in a bucket that a whole key left crowded.
+	// pieceRows is how many rows each row is compared with in a bucket that is still crowded after a whole key.
 	pieceRows = 6
 	// A round draws maxDepth bits.
 	maxDepth = 4 * keyBits
@@ -25,19 +25,19 @@ type round struct {
 	bits [maxDepth]uint32
 	// Entries go from all to spare and back as they are sorted.
 	all, spare bucket
-	desks      func(worker int) *desk
+	workspaces func(worker int) *workspace
 }
 
 func newRound(l *linker) *round {
-	r := &round{linker: l, desks: parallel.PerWorker(l.pool, func() *desk { return new(desk) })}
+	r := &round{linker: l, workspaces: parallel.PerWorker(l.pool, func() *workspace { return new(workspace) })}
 	for i, s := range l.sides {
 		r.all[i], r.spare[i] = memory.Make[entry](nil, s.free), memory.Make[entry](nil, s.free)
 	}
 	return r
 }
 
-// desk is a worker's room for comparing.
-type desk struct {
+// workspace is the memory that one worker compares rows in.
+type workspace struct {
 	panel  panel
 	shared [panelRows]uint64
 }
@@ -49,7 +49,8 @@ func (r *round) run() error {
 		}
 	}
 	var starts [2][digitValues + 1]uint32
-	if err := r.pool.Each(2, func(_, side int) { starts[side] = sortByDigit(r.spare[side], r.all[side], 0) }); err != nil {
+	err := r.pool.Each(2, func(_, side int) { starts[side] = sortByDigit(r.spare[side], r.all[side], 0) })
+	if err != nil {
 		return err
 	}
 	return r.pool.Each(digitValues, func(worker, digit int) {
@@ -59,7 +60,7 @@ func (r *round) run() error {
 			b[side] = r.all[side][lo:hi]
 			sortByDigit(b[side], r.spare[side][lo:hi], digitBits)
 		}
-		r.descend(r.desks(worker), b, digitBits)
+		r.descend(r.workspaces(worker), b, digitBits)
 	})
 }
 
@@ -112,7 +113,7 @@ func (r *round) setKeys(side int, entries []entry, depth int) {
 	}
 }
 
-func (r *round) descend(d *desk, b bucket, depth int) {
+func (r *round) descend(d *workspace, b bucket, depth int) {
 	if !b.crowded() {
 		r.compare(d, b)
 		return
@@ -131,8 +132,8 @@ func (r *round) descend(d *desk, b bucket, depth int) {
 }
 
 // compareInPieces lets each row of a bucket meet a few others. One that is still crowded
-// after a whole key may hold copies of two CLKs, which no bit would ever part into pairs.
-func (r *round) compareInPieces(d *desk, b bucket) {
+// after a whole key may hold copies of two CLKs, which no bit would ever split.
+func (r *round) compareInPieces(d *workspace, b bucket) {
 	for _, entries := range b {
 		slices.SortFunc(entries, func(x, y entry) int { return cmp.Compare(x.row, y.row) })
 	}
@@ -142,7 +143,7 @@ func (r *round) compareInPieces(d *desk, b bucket) {
 	}
 }
 
-func (r *round) compare(d *desk, rows bucket) {
+func (r *round) compare(d *workspace, rows bucket) {
 	if len(rows[0]) == 0 || len(rows[1]) == 0 {
 		return
 	}
@@ -157,7 +158,8 @@ func (r *round) compare(d *desk, rows bucket) {
 		d.panel.load(b, others, least)
 		for _, x := range rows[0] {
 			count := a.counts[x.row]
-			for reached := meet(d.panel, a.clk(x.row), bar(least, count), &d.shared); reached != 0; reached &= reached - 1 {
+			reached := meet(d.panel, a.clk(x.row), bar(least, count), &d.shared)
+			for ; reached != 0; reached &= reached - 1 {
 				i := bits.TrailingZeros64(reached)
 				y := others[i]
 				rank := rank(int(d.shared[i]), int(count+b.counts[y.row]))

@@ -35,7 +35,8 @@ func TestVersion1(t *testing.T) {
 
 func TestKeyDoesNotPrint(t *testing.T) {
 	k, _ := parse("k", format.Wrap([]byte(digits)))
-	if text := fmt.Sprintf("%v %+v %#v %s %+v", k, k, k, k, struct{ k Key }{k}); strings.Contains(text, "1 2 3") || strings.Contains(text, "0x1, 0x2") {
+	text := fmt.Sprintf("%v %+v %#v %s %+v", k, k, k, k, struct{ k Key }{k})
+	if strings.Contains(text, "1 2 3") || strings.Contains(text, "0x1, 0x2") {
 		t.Errorf("printed %s", text)
 	}
 }
@@ -55,7 +56,8 @@ func TestErrorsNameTheCauseAndNotTheKey(t *testing.T) {
 		{format.Wrap([]byte(digits[:62])), "not 64 hexadecimal digits"},
 		{format.Wrap([]byte(digits[:63] + "x")), "not 64 hexadecimal digits"},
 	} {
-		if _, err := parse("k", test.file); err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), digits[:8]) {
+		_, err := parse("k", test.file)
+		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), digits[:8]) {
 			t.Errorf("%q: got %v, want %q", test.file, err, test.want)
 		}
 	}

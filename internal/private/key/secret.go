@@ -16,7 +16,8 @@ func LoadSecret(path string) (secret []byte, isKey bool, err error) {
 	case err != nil:
 		return nil, false, err
 	case len(bytes.TrimSpace(file)) == 0:
-		return nil, false, fmt.Errorf("%s: the file is empty; put the shared secret in it, or make a key with keygen", path)
+		return nil, false, fmt.Errorf("%s: the file is empty; put the shared secret in it, or make a key with keygen",
+			path)
 	case !bytes.Contains(file, []byte(format.Magic())):
 		return file, false, nil
 	}

@@ -29,7 +29,9 @@ func (t *Table) Columns(indexes ...int) (columns []Column) {
 
 // EachRow is [table.File.EachRow], but fetches ahead what the look-ups of some columns will read.
 // The file must not have been opened with [table.Options.Exact].
-func EachRow(ctx context.Context, file *table.File, columns []Column, each func(cells [][]byte, line table.Line) error) error {
+func EachRow(
+	ctx context.Context, file *table.File, columns []Column, each func(cells [][]byte, line table.Line) error,
+) error {
 	var room [window][][]byte
 	return file.Scan(ctx, 1, func(_ int, b *table.Block) error {
 		for first := 0; first < b.Len(); first += window {

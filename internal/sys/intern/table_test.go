@@ -20,8 +20,10 @@ func TestTableAgreesWithMap(t *testing.T) {
 			want = int32(len(numbers))
 			numbers[key] = want
 		}
-		if got := table.Number([]byte(key)); got != want || string(table.Key(got)) != key || table.Len() != len(numbers) {
-			t.Fatalf("%q is number %d of %d, which spells %q; want %d of %d", key, got, table.Len(), table.Key(got), want, len(numbers))
+		got := table.Number([]byte(key))
+		if got != want || string(table.Key(got)) != key || table.Len() != len(numbers) {
+			t.Fatalf("%q is number %d of %d, which spells %q; want %d of %d",
+				key, got, table.Len(), table.Key(got), want, len(numbers))
 		}
 	}
 }

@@ -6,25 +6,26 @@ import (
 	"slices"
 )
 
-// falseAlarm bounds the chance that an honest file fails any one check. Ten
-// checks rest on chance, so a whole audit errs in under one file in a million.
+// falseAlarm is the significance level of one check. Ten checks are statistical,
+// so an audit fails fewer than one sound file in a million.
 const falseAlarm = 5e-8
 
-// leeway returns how far a count of ones among n independent bits may stray
-// from its mean, when so many counts are looked at. It is Hoeffding's bound, which holds for every n.
-func leeway(n, counts int) float64 {
+// hoeffdingBound returns how far a count of ones among n independent bits may stray
+// from its mean, given how many such counts are tested.  The bound holds for every n.
+func hoeffdingBound(n, counts int) float64 {
 	return math.Sqrt(float64(n) / 2 * math.Log(2*float64(max(counts, 1))/falseAlarm))
 }
 
-// lopsided reports whether so many ones are too far from half of n bits.
-func lopsided(ones, n int, leeway float64) bool { return math.Abs(float64(ones)-float64(n)/2) > leeway }
+// unbalanced reports whether a count of ones is too far from half of n bits.
+func unbalanced(ones, n int, bound float64) bool { return math.Abs(float64(ones)-float64(n)/2) > bound }
 
-// chanceRepeats returns how many of n random values may repeat an earlier one.
+// allowedRepeats returns how many of n random values may repeat an earlier one.
 // The chance of k or more is at most mean^k / k!.
-func chanceRepeats(n int, bits int) (allowed int) {
+func allowedRepeats(n int, bits int) (allowed int) {
 	mean := math.Ldexp(float64(n)*float64(n-1)/2, -bits)
-	for logChance := math.Log(mean); logChance > math.Log(falseAlarm); logChance += math.Log(mean / float64(allowed+1)) {
+	for logTail := math.Log(mean); logTail > math.Log(falseAlarm); {
 		allowed++
+		logTail += math.Log(mean / float64(allowed+1))
 	}
 	return allowed
 }
@@ -36,7 +37,8 @@ type tally struct {
 }
 
 func (t *tally) add(s []byte) {
-	if t.strings++; t.bytes == nil {
+	t.strings++
+	if t.bytes == nil {
 		t.bytes = make([][256]int, len(s))
 	}
 	for i, b := range s {
@@ -57,11 +59,11 @@ func (t *tally) ones() []int {
 
 // biased returns how many bits were not set about half of the time.
 func (t *tally) biased() int {
-	room := leeway(t.strings, 8*len(t.bytes))
-	return len(slices.DeleteFunc(t.ones(), func(ones int) bool { return !lopsided(ones, t.strings, room) }))
+	room := hoeffdingBound(t.strings, 8*len(t.bytes))
+	return len(slices.DeleteFunc(t.ones(), func(ones int) bool { return !unbalanced(ones, t.strings, room) }))
 }
 
-func weight(s []byte) (ones int) {
+func hammingWeight(s []byte) (ones int) {
 	for ; len(s) >= 8; s = s[8:] {
 		ones += bits.OnesCount64(le.Uint64(s))
 	}
