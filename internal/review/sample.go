@@ -143,6 +143,8 @@ func nearestWeakestLink(each links, n int) (Sample, error) {
 type shortlist struct {
 	tickets []ticket
 	seen    int
+	// full is true once tickets starts with n distinct ones in order, so that a worse one need not be kept.
+	full bool
 }
 
 type ticket struct {
@@ -151,19 +153,26 @@ type ticket struct {
 	ids  [2]string
 }
 
+func (t ticket) compare(other ticket) int {
+	return cmp.Or(cmp.Compare(t.rank, other.rank), cmp.Compare(t.hash, other.hash))
+}
+
 func (l *shortlist) add(ids [2][]byte, rank float64, n int) {
 	l.seen++
-	hash := xxh3.HashSeed(ids[1], xxh3.Hash(ids[0]))
-	l.tickets = append(l.tickets, ticket{rank, hash, [2]string{string(ids[0]), string(ids[1])}})
+	t := ticket{rank: rank, hash: xxh3.HashSeed(ids[1], xxh3.Hash(ids[0]))}
+	if l.full && t.compare(l.tickets[n-1]) > 0 {
+		return
+	}
+	t.ids = [2]string{string(ids[0]), string(ids[1])}
+	l.tickets = append(l.tickets, t)
 	if len(l.tickets) > 2*n {
 		l.tickets = l.best(n)
+		l.full = len(l.tickets) == n
 	}
 }
 
 func (l *shortlist) best(n int) []ticket {
-	slices.SortFunc(l.tickets, func(x, y ticket) int {
-		return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(x.hash, y.hash))
-	})
+	slices.SortFunc(l.tickets, ticket.compare)
 	l.tickets = slices.Compact(l.tickets)
 	return l.tickets[:min(n, len(l.tickets))]
 }
