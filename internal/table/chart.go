@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/table/input"
 	"github.com/zeebo/xxh3"
 )
 
@@ -35,8 +36,8 @@ const cutting = 1
 // MaxShares is the most shares into which a table is cut.
 const MaxShares = 4096
 
-func newPiece(b *Block, rows int) Piece {
-	return Piece{Part: b.part.number, Offset: b.offset, Line: b.line, Blocks: 1, Rows: rows, Sum: b.sum}
+func newPiece(p *part, b *Block, rows int) Piece {
+	return Piece{Part: p.number, Offset: b.Offset, Line: b.FirstLine, Blocks: 1, Rows: rows, Sum: b.Sum}
 }
 
 func (p *Piece) extend(next Piece) {
@@ -47,7 +48,7 @@ func (p *Piece) extend(next Piece) {
 // a few rows, so each covers at least leastRows, if the table has that many.
 func (f *File) Chart(leastRows int) (*Chart, error) {
 	stamp, err := f.stamp()
-	c := &Chart{Stamp: stamp, Size: f.Size, Keys: f.keys.names}
+	c := &Chart{Stamp: stamp, Size: f.Size, Keys: f.keys.Names}
 	least := (len(f.pieces) + MaxShares - 1) / MaxShares
 	for i, block := range f.pieces {
 		last := len(c.Pieces) - 1
@@ -78,20 +79,20 @@ func (f *File) UseChart(c *Chart) {
 	}
 	if stamp, err := f.stamp(); err == nil && stamp == c.Stamp && !slices.ContainsFunc(c.Pieces, unfit) {
 		f.options.Chart, f.Size = c, c.Size
-		f.keys.add(c.Keys)
+		f.keys.Names = c.Keys
 	}
 }
 
 func (f *File) stamp() (uint64, error) {
 	const startBytes = 16 << 10
 	seen := make([]byte, startBytes)
-	n, _, err := fill(f.Bytes(), seen)
+	n, _, err := input.Fill(f.Bytes(), seen)
 	if err != nil {
-		return 0, readError(f.Path, err)
+		return 0, input.ReadError(f.Path, err)
 	}
 	seen = fmt.Appendf(seen[:n], "%d %q %t %q", cutting, f.options.Encoding, f.options.Insist, f.options.Sheet)
 	for _, p := range f.parts {
-		size, err := p.size()
+		size, err := p.Size()
 		if err != nil {
 			return 0, err
 		}

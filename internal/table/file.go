@@ -4,7 +4,8 @@
 // and [File.Scan] hands them all out in blocks, on several goroutines.
 //
 // A table has one part, or a folder of them. A part's input is its bytes, its stream
-// is those unpacked, and its format cuts them into blocks and parses each.
+// is those unpacked, and its format cuts them into blocks and parses each. Each format
+// is a package that implements [format.Format], and detect.go chooses among them.
 package table
 
 import (
@@ -16,15 +17,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-)
 
-// The limits of a table. Sizes are in bytes of UTF-8.
-const (
-	MaxCellBytes = 1 << 20
-	MaxRowBytes  = 4 << 20
-	MaxColumns   = 1 << 14
-	// MaxHeaderBytes covers the header and whatever lies above it.
-	MaxHeaderBytes = 1 << 20
+	"github.com/bloomlink/bloomlink/internal/table/charset"
+	"github.com/bloomlink/bloomlink/internal/table/format"
+	"github.com/bloomlink/bloomlink/internal/table/input"
+	"github.com/bloomlink/bloomlink/internal/table/jsonl"
+	"github.com/bloomlink/bloomlink/internal/table/xlsx"
 )
 
 // Options says how to read a file.
@@ -58,7 +56,7 @@ type File struct {
 	parts   []*part
 	// first is the first part that is not empty.
 	first   *part
-	keys    keys
+	keys    jsonl.Keys
 	loading sync.Mutex
 	// pieces holds each block of the last survey.
 	pieces []Piece
@@ -77,7 +75,7 @@ func Open(path string, o Options) (*File, error) {
 		return nil, err
 	}
 	if path == "-" {
-		path = parts[0].name
+		path = parts[0].Name
 	}
 	return openParts(path, parts, o)
 }
@@ -88,12 +86,12 @@ func OpenReader(name string, r io.Reader, o Options) (*File, error) {
 	if err := CheckEncoding(o.Encoding); err != nil {
 		return nil, err
 	}
-	in, err := spool(name, r)
+	in, err := input.Spool(name, r)
 	if err != nil {
 		return nil, err
 	}
-	in.keepBytes = keepBytes
-	return openParts(name, []*part{{input: in}}, o)
+	in.KeepBytes = input.MaxKeptBytes
+	return openParts(name, []*part{{Input: in}}, o)
 }
 
 func openParts(path string, parts []*part, o Options) (*File, error) {
@@ -115,7 +113,8 @@ func (f *File) open() error {
 		return fmt.Errorf("%s: every file in the folder is empty; check that the export was complete", f.Path)
 	}
 	f.UseChart(f.options.Chart)
-	if f.Header = f.first.columns(); f.isJSONLines() {
+	f.Header = f.first.columns()
+	if _, keyed := f.first.format.(*jsonl.Table); keyed {
 		if err := f.findKeys(); err != nil {
 			return err
 		}
@@ -132,14 +131,14 @@ func (f *File) open() error {
 // measure sets Size. That takes all of a pipe, whose rows are therefore looked
 // over as they arrive: an unclosed quote need not wait for the end, or fill the disk.
 func (f *File) measure() error {
-	if f.first.isArriving() {
+	if f.first.IsArriving() {
 		if _, _, err := f.Survey(context.Background(), 1, 0); err != nil {
 			return err
 		}
 	}
 	f.Size = 0
 	for _, p := range f.parts {
-		size, err := p.size()
+		size, err := p.Size()
 		if f.Size += size; err != nil {
 			return err
 		}
@@ -159,18 +158,30 @@ func (f *File) checkHasRows() error {
 	case err == found:
 		return nil
 	case err == nil && !f.options.AllowEmpty:
-		return f.first.fault(f.first.headerLine, "the header has no rows below it; check that the export was complete")
+		return f.first.Fault(f.first.headerLine, "the header has no rows below it; check that the export was complete")
 	}
 	return err
 }
 
+// IsWorkbook reports whether the table is a sheet.
+func (f *File) IsWorkbook() bool {
+	_, is := f.first.format.(*xlsx.Table)
+	return is
+}
+
+// CheckEncoding reports a name that [Options] would not accept as an encoding.
+func CheckEncoding(name string) error {
+	_, err := charset.Find(name)
+	return err
+}
+
 // IsEmpty reports whether [Open] failed because the file holds nothing, not even a header.
-func IsEmpty(err error) bool { return errors.Is(err, errEmpty) }
+func IsEmpty(err error) bool { return errors.Is(err, format.ErrEmpty) }
 
 // Close releases the files and removes any temporary copy.
 func (f *File) Close() {
 	for _, p := range f.parts {
-		p.close()
+		p.Close()
 	}
 }
 
@@ -178,7 +189,7 @@ func (f *File) Close() {
 func (f *File) Bytes() io.Reader {
 	readers := make([]io.Reader, len(f.parts))
 	for i, p := range f.parts {
-		readers[i] = p.from(0)
+		readers[i] = p.From(0)
 	}
 	return io.MultiReader(readers...)
 }
@@ -192,9 +203,10 @@ func (f *File) Scan(ctx context.Context, workers int, each func(worker int, b *B
 
 // ScanColumns is Scan for a caller who looks only at the columns that wanted marks, or at
 // all if it is nil. The blocks and rows are the same, but the other cells may be empty.
-func (f *File) ScanColumns(ctx context.Context, workers int, wanted []bool, each func(worker int, b *Block) error) error {
-	return f.walk(ctx, workers, wanted, func(worker int, b *Block) error {
-		fault := b.part.format.parse(b)
+func (f *File) ScanColumns(ctx context.Context, workers int, wanted []bool,
+	each func(worker int, b *Block) error) error {
+	return f.walk(ctx, workers, wanted, func(worker int, p *part, b *Block) error {
+		fault := p.format.Parse(b)
 		// The rows above a fault go out too, since each may find an earlier one.
 		return cmp.Or(each(worker, b), fault)
 	})
@@ -219,5 +231,7 @@ func (f *File) Column(name string) int {
 	if exact := slices.Index(f.Header, name); exact >= 0 {
 		return exact
 	}
-	return slices.IndexFunc(f.Header, func(header string) bool { return strings.EqualFold(header, strings.TrimSpace(name)) })
+	return slices.IndexFunc(f.Header, func(header string) bool {
+		return strings.EqualFold(header, strings.TrimSpace(name))
+	})
 }

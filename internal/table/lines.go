@@ -8,27 +8,31 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/bloomlink/bloomlink/internal/table/charset"
+	"github.com/bloomlink/bloomlink/internal/table/format"
+	"github.com/bloomlink/bloomlink/internal/table/input"
 )
 
 // ScanLines calls each, in order, with runs of the lines of a text that has no
 // header and no columns. Lines are trimmed as cells are, and empty ones are
 // skipped. The path "-" means standard input, which is read as it arrives.
 func ScanLines(ctx context.Context, path string, o Options, each func(lines [][]byte) error) error {
-	e, err := findEncoding(o.Encoding)
+	e, err := charset.Find(o.Encoding)
 	if err != nil {
 		return err
 	}
 	file, name := os.Stdin, "standard input"
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {
-			return readError(path, err)
+			return input.ReadError(path, err)
 		}
 		defer file.Close()
 		name = path
 	}
 	raw := bufio.NewReader(file)
 	mark, err := raw.Peek(4)
-	if unpack := unpackerFor(mark); unpack != nil {
+	if unpack := input.UnpackerFor(mark); unpack != nil {
 		var unpacked io.ReadCloser
 		if unpacked, err = unpack(raw); err == nil {
 			defer unpacked.Close()
@@ -37,15 +41,15 @@ func ScanLines(ctx context.Context, path string, o Options, each func(lines [][]
 		}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return readError(name, err)
+		return input.ReadError(name, err)
 	}
-	charset := newCharset(e, mark)
-	r, buffer := decode(raw, e), make([]byte, MaxCellBytes+1)
+	known := charset.New(e, mark)
+	r, buffer := charset.Decode(raw, e), make([]byte, format.MaxCellBytes+1)
 	var lines [][]byte
 	for held, line, ended := 0, 1, false; !ended; {
 		n, err := r.Read(buffer[held:min(held+64<<10, len(buffer))])
 		if ended = errors.Is(err, io.EOF); err != nil && !ended {
-			return readError(name, err)
+			return input.ReadError(name, err)
 		}
 		whole := 0
 		if last := bytes.LastIndexAny(buffer[held:held+n], "\r\n"); ended {
@@ -53,13 +57,14 @@ func ScanLines(ctx context.Context, path string, o Options, each func(lines [][]
 		} else if last >= 0 {
 			whole = held + last + 1
 		} else if held+n == len(buffer) {
-			return fmt.Errorf("%s: line %d: longer than the limit of %d bytes; give one key a line", name, line, MaxCellBytes)
+			return fmt.Errorf("%s: line %d: longer than the limit of %d bytes; give one key a line",
+				name, line, format.MaxCellBytes)
 		}
 		text := buffer[:whole]
-		if at := charset.firstMisfit(text); at >= 0 {
-			return fmt.Errorf("%s: line %d: %s", name, line+countLines(text[:at]), charset.misfit())
+		if at := known.FirstMisfit(text); at >= 0 {
+			return fmt.Errorf("%s: line %d: %s", name, line+format.CountLines(text[:at]), known.Misfit())
 		}
-		lines, line = splitLines(lines[:0], text), line+countLines(text)
+		lines, line = splitLines(lines[:0], text), line+format.CountLines(text)
 		if err := errors.Join(ctx.Err(), each(lines)); err != nil {
 			return err
 		}

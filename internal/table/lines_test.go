@@ -1,4 +1,4 @@
-package table
+package table_test
 
 import (
 	"context"
@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/table/format"
 )
 
 // scannedLines returns the lines of a text, each followed by "|".
@@ -16,7 +19,7 @@ func scannedLines(ctx context.Context, t *testing.T, text, encoding string) (str
 		t.Fatal(err)
 	}
 	var got []byte
-	err := ScanLines(ctx, path, Options{Encoding: encoding}, func(lines [][]byte) error {
+	err := table.ScanLines(ctx, path, table.Options{Encoding: encoding}, func(lines [][]byte) error {
 		for _, line := range lines {
 			got = append(append(got, line...), '|')
 		}
@@ -26,7 +29,7 @@ func scannedLines(ctx context.Context, t *testing.T, text, encoding string) (str
 }
 
 func TestScanLines(t *testing.T) {
-	longest := strings.Repeat("x", MaxCellBytes)
+	longest := strings.Repeat("x", format.MaxCellBytes)
 	for _, c := range []struct{ text, encoding, want string }{
 		{"", "", ""},
 		{"a", "", "a|"},
@@ -50,10 +53,11 @@ func TestScanLinesRefuses(t *testing.T) {
 		{"a\nJos\xe9\n", "", "keys.txt: line 2: the text is not UTF-8"},
 		{strings.Repeat("a\r\n", 50_000) + "\xe9", "", "line 50001: the text is not UTF-8"},
 		{"a\n\x81\n", "shift_jis", "line 2: some bytes do not fit the encoding"},
-		{"a\n" + strings.Repeat("x", MaxCellBytes+1), "", "line 2: longer than the limit"},
+		{"a\n" + strings.Repeat("x", format.MaxCellBytes+1), "", "line 2: longer than the limit"},
 		{"a", "morse", "unknown encoding"},
 	} {
-		if _, err := scannedLines(t.Context(), t, c.text, c.encoding); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := scannedLines(t.Context(), t, c.text, c.encoding)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q: got %v, want %q", c.text, err, c.want)
 		}
 	}

@@ -1,12 +1,9 @@
-package table
+package table_test
 
 import (
-	"flag"
 	"testing"
+
+	"github.com/bloomlink/bloomlink/internal/table/tabletest"
 )
 
-// TestMain seeds the property tests. The flag -rapid.seed still overrides it.
-func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1")
-	m.Run()
-}
+func TestMain(m *testing.M) { tabletest.Main(m) }

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/table/format"
+	"github.com/bloomlink/bloomlink/internal/table/input"
 )
 
 // MaxParts is the most files that a folder may hold.
@@ -15,7 +18,7 @@ const MaxParts = 1_000_000
 
 // part is one file of a table.
 type part struct {
-	*input
+	*input.Input
 	number int
 	// folders is the way to it from the table's folder.
 	folders string
@@ -23,7 +26,7 @@ type part struct {
 	constants [][]byte
 	partition []string
 	// format is set when the part is first read, unless it is empty.
-	format format
+	format format.Format
 	names  []string
 	// headerLine is zero in a format that has none.
 	headerLine int
@@ -36,9 +39,9 @@ func findParts(path string) (parts []*part, err error) {
 			err = fmt.Errorf("%s: this folder holds no table; name a file, or a folder of parts", path)
 		}
 	} else {
-		var in *input
-		in, err = openInput(path)
-		parts = []*part{{input: in}}
+		var in *input.Input
+		in, err = input.Open(path)
+		parts = []*part{{Input: in}}
 	}
 	if err != nil {
 		return nil, err
@@ -47,7 +50,7 @@ func findParts(path string) (parts []*part, err error) {
 	const mostKept = 256
 	for _, p := range parts {
 		if len(parts) <= mostKept {
-			p.keepBytes = keepBytes / int64(len(parts))
+			p.KeepBytes = input.MaxKeptBytes / int64(len(parts))
 		}
 	}
 	return parts, nil
@@ -56,7 +59,7 @@ func findParts(path string) (parts []*part, err error) {
 func addFolder(parts *[]*part, folder string, above part) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return readError(folder, err)
+		return input.ReadError(folder, err)
 	}
 	if kind := versionedKind(entries); kind != "" {
 		return fmt.Errorf("%s: this is %s, whose files include deleted and superseded rows; export it as plain Parquet",
@@ -72,20 +75,22 @@ func addFolder(parts *[]*part, folder string, above part) error {
 		p := above
 		switch info, err := os.Stat(path); {
 		case err != nil:
-			return readError(path, err)
+			return input.ReadError(path, err)
 		case entry.IsDir() && partitions:
-			p.partition, p.constants = append(slices.Clip(p.partition), unescapeName(column)), append(slices.Clip(p.constants), []byte(unescapeName(value)))
+			p.partition = append(slices.Clip(p.partition), unescapeName(column))
+			p.constants = append(slices.Clip(p.constants), []byte(unescapeName(value)))
 			p.folders += "/" + entry.Name()
 			if err := addFolder(parts, path, p); err != nil {
 				return err
 			}
 		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s: this folder is not one table, since it holds %s; name a file inside it, or a folder of parts", folder, entry.Name())
+			return fmt.Errorf("%s: this folder is not one table, since it holds %s; "+
+				"name a file inside it, or a folder of parts", folder, entry.Name())
 		case len(*parts) == MaxParts:
-			return fmt.Errorf("%s: the folder has more files than the limit of %d; write it as fewer parts", folder, MaxParts)
+			return fmt.Errorf("%s: the folder has more files than the limit of %d; write it as fewer parts",
+				folder, MaxParts)
 		default:
-			p.input, p.number = newInput(path, closedFile(path), info.Size()), len(*parts)
-			p.info = info
+			p.Input, p.number = input.InFolder(path, info), len(*parts)
 			*parts = append(*parts, &p)
 		}
 	}
@@ -121,22 +126,6 @@ func unescapeName(name string) string {
 	return strings.TrimSpace(strings.ToValidUTF8(name, "\ufffd"))
 }
 
-// closedFile is opened for each read, since a folder may have more files than can be open at once.
-type closedFile string
-
-func (path closedFile) ReadAt(buffer []byte, offset int64) (int, error) {
-	file, err := os.Open(string(path))
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	return file.ReadAt(buffer, offset)
-}
-
-func (path closedFile) Stat() (os.FileInfo, error) { return os.Stat(string(path)) }
-
-var errEmpty = errors.New("the file is empty; it needs a header and at least one row")
-
 // load finds a part's format and header, unless they are known. The first part to have a header sets the table's.
 func (f *File) load(p *part) error {
 	f.loading.Lock()
@@ -144,28 +133,31 @@ func (f *File) load(p *part) error {
 	if p.format != nil {
 		return nil
 	}
-	format, h, err := openFormat(p.input, f.options, &f.keys)
-	if errors.Is(err, errEmpty) && len(f.parts) > 1 {
+	rows, h, err := openFormat(p.Input, f.options, &f.keys)
+	if errors.Is(err, format.ErrEmpty) && len(f.parts) > 1 {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if p.names, err = h.distinct(p.input); err != nil {
+	if p.names, err = distinct(h, p.Input); err != nil {
 		return err
 	}
 	// Some writers keep the column of a partition in the files too.
 	for i, column := range slices.Backward(p.partition) {
 		if slices.Contains(p.names, column) {
-			p.partition, p.constants = slices.Delete(slices.Clone(p.partition), i, i+1), slices.Delete(slices.Clone(p.constants), i, i+1)
+			p.partition = slices.Delete(slices.Clone(p.partition), i, i+1)
+			p.constants = slices.Delete(slices.Clone(p.constants), i, i+1)
 		}
 	}
 	if f.first == nil {
 		f.first = p
 	}
 	if !slices.EqualFunc(p.columns(), f.first.columns(), strings.EqualFold) {
-		return p.fault(h.line, "its columns are not those of %s; the files of a folder must each have the same header, in the same order, so name one file or move the others away", f.first.name)
+		return p.Fault(h.Line, "its columns are not those of %s; "+
+			"the files of a folder must each have the same header, in the same order, "+
+			"so name one file or move the others away", f.first.Name)
 	}
-	p.format, p.headerLine = format, h.line
+	p.format, p.headerLine = rows, h.Line
 	return nil
 }
 

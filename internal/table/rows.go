@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/table/delimited"
+	"github.com/bloomlink/bloomlink/internal/table/format"
+	"github.com/bloomlink/bloomlink/internal/table/input"
 )
 
 // AppendRow appends cells as a line of CSV, which [OpenRows] and [RowParser] read back as they were.
@@ -16,17 +20,18 @@ func AppendRow(dst []byte, cells [][]byte) []byte {
 	return dst
 }
 
-func plainRows(in *input, columns int) *delimited {
-	return &delimited{text: &text{stream: &stream{input: in}, first: place{line: 2}}, separator: ',', columns: columns, headerLine: 1}
+// New returns the table of an input whose format and header are known.
+func New(in *input.Input, header []string, rows format.Format) *File {
+	size, _ := in.Size() // a failed read shows again in the first scan
+	p := &part{Input: in, format: rows}
+	return &File{Path: in.Name, Header: header, Size: size, parts: []*part{p}, first: p}
 }
 
 // OpenRows opens lines that AppendRow made as a table. Close calls release.
 func OpenRows(name string, header []string, text *io.SectionReader, release func()) *File {
-	in := newInput(name, text, text.Size())
-	in.onClose(release)
-	d := plainRows(in, len(header))
-	d.blockBytes, _ = d.stream.blockBytes() // the size is known
-	return &File{Path: name, Header: header, Size: text.Size(), parts: []*part{{input: in, format: d}}}
+	in := input.New(name, text, text.Size())
+	in.OnClose(release)
+	return New(in, header, delimited.Plain(in, len(header)))
 }
 
 // FromRows makes a table of a copy of some rows. It reads as the CSV file that holds them would, so
@@ -40,22 +45,21 @@ func FromRows(name string, names []string, rows [][]string, o Options) (*File, e
 	for i, row := range rows {
 		if len(row) != len(names) {
 			return nil, fmt.Errorf("%s: row %d has %s but the header has %d; give each row a cell for each column",
-				name, i+1, plural(len(row), "cell"), len(names))
+				name, i+1, format.Plural(len(row), "cell"), len(names))
 		}
 		for k, cell := range row {
 			cells[k] = append(cells[k][:0], cell...)
 		}
 		text = AppendRow(text, cells)
 	}
-	f := OpenRows(name, nil, io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))), func() {})
-	f.first, f.options = f.parts[0], o
-	f.first.format.(*delimited).columns = len(names)
-	h := header{line: 1}
+	f := OpenRows(name, names, io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))), func() {})
+	f.options = o
+	h := format.Header{Line: 1}
 	for _, name := range names {
-		h.names = append(h.names, strings.TrimSpace(name))
+		h.Names = append(h.Names, strings.TrimSpace(name))
 	}
 	var err error
-	if f.Header, err = h.distinct(f.first.input); err != nil {
+	if f.Header, err = distinct(h, f.first.Input); err != nil {
 		return nil, err
 	}
 	f.UseChart(o.Chart)
@@ -67,16 +71,16 @@ func FromRows(name string, names []string, rows [][]string, o Options) (*File, e
 
 // RowParser parses lines that AppendRow made. It serves one goroutine.
 type RowParser struct {
-	format *delimited
+	format *delimited.Table
 	block  Block
 }
 
 // NewRowParser returns a RowParser for rows of so many columns.
 func NewRowParser(name string, columns int) *RowParser {
-	return &RowParser{format: plainRows(newInput(name, nil, 0), columns)}
+	return &RowParser{format: delimited.Plain(input.New(name, nil, 0), columns)}
 }
 
 // Parse returns the rows of some whole lines. They hold until the next call.
 func (p *RowParser) Parse(lines []byte) (*Block, error) {
-	return &p.block, p.format.parseCopy(&p.block, lines)
+	return &p.block, p.format.ParseCopy(&p.block, lines)
 }

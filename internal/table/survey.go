@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"github.com/bloomlink/bloomlink/internal/table/format"
 )
 
 // Survey counts the rows and returns n of them, or all if there are fewer, in
@@ -18,8 +19,8 @@ func (f *File) Survey(ctx context.Context, workers, n int) (int, [][]string, err
 		turns  = parallel.NewTurns()
 		pieces []Piece
 	)
-	err := f.walk(ctx, workers, nil, func(_ int, b *Block) error {
-		rows, row, err := skim(b)
+	err := f.walk(ctx, workers, nil, func(_ int, p *part, b *Block) error {
+		rows, row, err := p.skim(b)
 		// Rows get their numbers only once the blocks before are counted.
 		turns.Await(b.Index)
 		defer turns.Pass()
@@ -27,13 +28,13 @@ func (f *File) Survey(ctx context.Context, workers, n int) (int, [][]string, err
 			if sample.wantsNext() {
 				var cells []string
 				cells, err = row(i)
-				for _, cell := range b.constants {
+				for _, cell := range b.Constants {
 					cells = append(cells, string(cell))
 				}
 				sample.add(cells)
 			}
 		}
-		pieces = append(pieces, newPiece(b, rows))
+		pieces = append(pieces, newPiece(p, b, rows))
 		return err
 	})
 	if err != nil {
@@ -45,12 +46,12 @@ func (f *File) Survey(ctx context.Context, workers, n int) (int, [][]string, err
 	return sample.offered, chosen, nil
 }
 
-func skim(b *Block) (rows int, row func(i int) ([]string, error), err error) {
-	if s, ok := b.part.format.(skimmer); ok {
-		return s.skim(b)
+func (p *part) skim(b *Block) (rows int, row func(i int) ([]string, error), err error) {
+	if s, ok := p.format.(format.Skimmer); ok {
+		return s.Skim(b)
 	}
-	err = b.part.format.parse(b)
-	return b.Len(), func(i int) ([]string, error) { return b.strings(int(b.rows[i].firstCell), b.columns), nil }, err
+	err = p.format.Parse(b)
+	return b.Len(), func(i int) ([]string, error) { return b.Strings(int(b.Rows[i].FirstCell), b.Columns), nil }, err
 }
 
 func textBytes(rows [][]string) (n int64) {
@@ -80,11 +81,11 @@ type sampledRow struct {
 // wantsNext counts a row, and reports whether it must be added.
 func (s *sampler) wantsNext() bool {
 	s.offered++
-	return mix(uint64(s.offered)) < s.bound
+	return format.Mix(uint64(s.offered)) < s.bound
 }
 
 func (s *sampler) add(cells []string) {
-	if s.rows = append(s.rows, sampledRow{s.offered, mix(uint64(s.offered)), cells}); len(s.rows)/2 > s.size {
+	if s.rows = append(s.rows, sampledRow{s.offered, format.Mix(uint64(s.offered)), cells}); len(s.rows)/2 > s.size {
 		s.prune()
 	}
 }
@@ -103,12 +104,4 @@ func (s *sampler) chosen() (rows [][]string) {
 		rows = append(rows, row.cells)
 	}
 	return rows
-}
-
-// mix is SplitMix64. It is one-to-one, so no two rows tie.
-func mix(x uint64) uint64 {
-	x *= 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

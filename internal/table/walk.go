@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"sync"
+
+	"github.com/bloomlink/bloomlink/internal/table/format"
 )
 
 // walk calls work for every block, unparsed. Workers take turns to read, and a
 // block once read is always worked on, so no earlier error can be missed.
-func (f *File) walk(ctx context.Context, workers int, wanted []bool, work func(worker int, b *Block) error) error {
+func (f *File) walk(ctx context.Context, workers int, wanted []bool,
+	work func(worker int, p *part, b *Block) error) error {
 	var (
 		blocks   = f.newCursor()
 		mutex    sync.Mutex
@@ -16,28 +19,27 @@ func (f *File) walk(ctx context.Context, workers int, wanted []bool, work func(w
 		failedAt int
 		group    sync.WaitGroup
 	)
-	// advance records how the work on b went, and reads the next block into it.
-	advance := func(b *Block, err error) (more bool) {
+	// advance records how the work on b went, and reads the next block into it. It returns nil at the end.
+	advance := func(b *Block, err error) (p *part) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if err != nil && (failure == nil || b.Index < failedAt) {
 			failure, failedAt = err, b.Index
 		}
 		if failure != nil {
-			return false
+			return nil
 		}
 		failedAt = blocks.index
 		if failure = ctx.Err(); failure == nil {
-			more, failure = blocks.next(b)
+			p, failure = blocks.next(b)
 		}
-		return more && failure == nil
+		return p
 	}
 	for worker := range max(workers, 1) {
 		group.Go(func() {
-			b := Block{wanted: wanted, exact: f.options.Exact}
-			var err error
-			for advance(&b, err) {
-				err = work(worker, &b)
+			b := Block{Wanted: wanted, Exact: f.options.Exact}
+			for p := advance(&b, nil); p != nil; {
+				p = advance(&b, work(worker, p, &b))
 			}
 		})
 	}
@@ -50,8 +52,8 @@ type cursor struct {
 	file *File
 	// part is being cut, or is the next to be, from the place.
 	part   int
-	from   place
-	cutter cutter
+	from   format.Place
+	cutter format.Cutter
 	// index counts the blocks so far, and sum adds up theirs. The cursor stops at the limit, unless that is negative.
 	index, limit int
 	sum          uint64
@@ -59,42 +61,47 @@ type cursor struct {
 
 func (f *File) newCursor() *cursor {
 	if s := f.stretch; s != nil {
-		return &cursor{file: f, part: s.Part, from: place{s.Offset, s.Line}, limit: s.Blocks}
+		return &cursor{file: f, part: s.Part, from: format.Place{Offset: s.Offset, FirstLine: s.Line}, limit: s.Blocks}
 	}
 	return &cursor{file: f, limit: -1}
 }
 
-func (c *cursor) next(b *Block) (more bool, err error) {
+// next reads a block, and returns its part, or nil at the end and after an error.
+func (c *cursor) next(b *Block) (*part, error) {
 	for c.cutter == nil && c.part < len(c.file.parts) && c.index != c.limit {
 		if err := c.open(c.file.parts[c.part]); err != nil {
-			return false, err
+			return nil, err
 		}
 	}
 	if c.cutter == nil || c.index == c.limit {
-		return false, nil
+		return nil, nil
 	}
-	b.Index, b.part = c.index, c.file.parts[c.part]
-	b.constants = b.part.constants
-	last, err := c.cutter.next(b)
-	if c.index, c.sum = c.index+1, c.sum+b.sum; last && err == nil {
+	p := c.file.parts[c.part]
+	b.Index, b.Input, b.Constants = c.index, p.Input, p.constants
+	last, err := c.cutter.Next(b)
+	c.index, c.sum = c.index+1, c.sum+b.Sum
+	if last && err == nil {
 		err = c.close()
 		c.part++
 	}
-	return true, err
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // open starts to cut a part, or passes over an empty one.
 func (c *cursor) open(p *part) error {
-	if err := cmp.Or(p.checkUnchanged(), c.file.load(p)); err != nil {
+	if err := cmp.Or(p.CheckUnchanged(), c.file.load(p)); err != nil {
 		return err
 	}
 	if p.format == nil {
 		c.part++
 		return nil
 	}
-	cutter, err := p.format.cut(c.from)
+	cutter, err := p.format.Cut(c.from)
 	if err == nil {
-		c.cutter, c.from = cutter, place{}
+		c.cutter, c.from = cutter, format.Place{}
 	}
 	return err
 }
@@ -104,7 +111,7 @@ func (c *cursor) close() error {
 	if c.cutter == nil {
 		return nil
 	}
-	c.cutter.close()
+	c.cutter.Close()
 	c.cutter = nil
-	return c.file.parts[c.part].checkUnchanged()
+	return c.file.parts[c.part].CheckUnchanged()
 }

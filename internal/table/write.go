@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"unicode"
+
+	"github.com/bloomlink/bloomlink/internal/table/format"
 )
 
 // A spreadsheet may split on semicolons or tabs too, depending on its language.
@@ -16,7 +18,8 @@ func IsPlain(cell []byte) bool {
 			return false
 		}
 	}
-	return len(cell) > 0 && cell[0] >= '0' && cell[0] <= 'z' && cell[0] != '=' && cell[0] != '@' && cell[len(cell)-1] != ' '
+	return len(cell) > 0 && cell[0] >= '0' && cell[0] <= 'z' && cell[0] != '=' && cell[0] != '@' &&
+		cell[len(cell)-1] != ' '
 }
 
 // AppendCell appends cell as a cell of CSV, in quotes if it needs them.
@@ -52,9 +55,11 @@ func appendCell(dst []byte, prefix string, cell []byte) []byte {
 }
 
 func isFormula(cell []byte) bool {
-	if len(cell) > 0 && !isVisible(cell[0]) {
+	if len(cell) > 0 && !format.IsVisible(cell[0]) {
 		// A spreadsheet may drop what cannot be seen before it looks for a formula.
-		cell = bytes.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' })
+		cell = bytes.TrimFunc(cell, func(r rune) bool {
+			return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff'
+		})
 	}
 	return len(cell) > 1 && (cell[0] == '=' || cell[0] == '+' || cell[0] == '-' || cell[0] == '@')
 }

@@ -1,10 +1,12 @@
-package table
+package table_test
 
 import (
 	"encoding/csv"
 	"strings"
 	"testing"
 
+	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/table/tabletest"
 	"pgregory.net/rapid"
 )
 
@@ -30,10 +32,10 @@ func TestAppend(t *testing.T) {
 		{"-0,5", `"-0,5"`, `"-0,5"`},
 		{"-", "-", "-"},
 	} {
-		if got := string(AppendCell(nil, []byte(c.in))); got != c.cell {
+		if got := string(table.AppendCell(nil, []byte(c.in))); got != c.cell {
 			t.Errorf("AppendCell(%q) = %q, want %q", c.in, got, c.cell)
 		}
-		if got := string(AppendText(nil, []byte(c.in))); got != c.text {
+		if got := string(table.AppendText(nil, []byte(c.in))); got != c.text {
 			t.Errorf("AppendText(%q) = %q, want %q", c.in, got, c.text)
 		}
 	}
@@ -41,8 +43,8 @@ func TestAppend(t *testing.T) {
 
 func TestAppendCellReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		cell := anyText.Draw(t, "cell")
-		row, err := csv.NewReader(strings.NewReader(string(AppendCell([]byte("x,"), []byte(cell))))).Read()
+		cell := tabletest.AnyText.Draw(t, "cell")
+		row, err := csv.NewReader(strings.NewReader(string(table.AppendCell([]byte("x,"), []byte(cell))))).Read()
 		if err != nil || len(row) != 2 || row[1] != strings.ReplaceAll(cell, "\r\n", "\n") {
 			t.Fatalf("got %q, %v", row, err)
 		}
@@ -52,7 +54,7 @@ func TestAppendCellReadsBack(t *testing.T) {
 func TestPlainCellsNeedNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		cell := rapid.StringMatching(`[a0=@+ ,"\t-]{0,3}`).Draw(t, "cell")
-		if got := string(AppendText(nil, []byte(cell))); IsPlain([]byte(cell)) && got != cell {
+		if got := string(table.AppendText(nil, []byte(cell))); table.IsPlain([]byte(cell)) && got != cell {
 			t.Fatalf("it is written as %q", got)
 		}
 	})
@@ -74,7 +76,7 @@ func TestUnsafeID(t *testing.T) {
 		"-(1)+HYPERLINK(A1)":      true,
 		"=program|'arguments'!A1": true,
 	} {
-		if got := UnsafeID([]byte(id)); got != want {
+		if got := table.UnsafeID([]byte(id)); got != want {
 			t.Errorf("UnsafeID(%q) = %v", id, got)
 		}
 	}

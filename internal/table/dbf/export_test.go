@@ -1,0 +1,5 @@
+package dbf
+
+const Versions = versions
+
+var ErrHeader = errHeader

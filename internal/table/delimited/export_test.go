@@ -1,0 +1,3 @@
+package delimited
+
+func SetSeparator(d *Table, sep rune) { d.separator = separator(sep) }

@@ -1,0 +1,3 @@
+package parquet
+
+const MaxPageBytes = maxPageBytes

@@ -1,0 +1,8 @@
+package xlsx
+
+const (
+	MaxMarkupBytes   = maxMarkupBytes
+	MaxUnpackedBytes = maxUnpackedBytes
+)
+
+var CellName = cellName
