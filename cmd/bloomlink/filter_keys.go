@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -49,7 +49,7 @@ func (k *keySource) scan(j *job, header func(names []string) error, each keyRead
 	defer file.Close()
 	column := file.Column(k.column)
 	if column < 0 {
-		return fmt.Errorf("%s has no column %q; it has %s", file.Path, k.column, strings.Join(file.Header, ", "))
+		return fmt.Errorf("%s has no column %q; it has %s", file.Path, k.column, schema.ListHeader(file.Header))
 	}
 	if err := header(file.Header); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -61,7 +62,7 @@ func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 	defer file.Close()
 	if !hasColumns(file, "id_a", "id_b", "label") {
 		return nil, fmt.Errorf("%s: labels need the columns id_a, id_b and label, as review writes them; it has %s",
-			file.Path, strings.Join(file.Header, ", "))
+			file.Path, schema.ListHeader(file.Header))
 	}
 	a, b, label := file.Column("id_a"), file.Column("id_b"), file.Column("label")
 	stratum, size := file.Column("stratum"), file.Column("stratum_size")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -58,7 +59,7 @@ func OpenLinks(path string) (*Links, error) {
 	if !hasColumns(file, "id_a", "id_b", l.ScoreName) {
 		file.Close()
 		return nil, fmt.Errorf("%s: has the columns %s; give the links first, with id_a, id_b and probability or score",
-			file.Path, strings.Join(file.Header, ", "))
+			file.Path, schema.ListHeader(file.Header))
 	}
 	return l, nil
 }

@@ -3,8 +3,8 @@ package linkfile
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -39,7 +39,7 @@ func OpenTruth(path string, options table.Options) (*Truth, error) {
 		return &Truth{File: file, Clustered: true}, nil
 	default:
 		err = fmt.Errorf("%s: has the columns %s; a truth file needs id_a and id_b, or id and entity",
-			file.Path, strings.Join(file.Header, ", "))
+			file.Path, schema.ListHeader(file.Header))
 	}
 	file.Close()
 	return nil, err

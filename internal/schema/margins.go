@@ -50,7 +50,7 @@ func ListHeader(names []string) string {
 	if !slices.ContainsFunc(names, isDate) && (slices.ContainsFunc(names, usual) || share(names, numbered) == 1) {
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("a first row that may not be a header (columns: %d)", len(names))
+	return fmt.Sprintf("[%d not shown, since the first row may be a person]", len(names))
 }
 
 // headerIsValue reports whether the header could be one more of the column's values.

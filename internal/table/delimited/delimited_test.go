@@ -107,6 +107,7 @@ func TestFaults(t *testing.T) {
 		{big("x", format.MaxHeaderBytes), "no header ends within the limit"},
 		{big("x,", 2*format.MaxColumns) + "\n1\n", "more than the limit of 16384"},
 		{"\x89PNG\r\n\x1a\n\x00", "this is not a table"},
+		{"a,b\n1,x\x00y\n", "line 2 has a zero byte"},
 	} {
 		if got := tabletest.Show(tabletest.Save(t, c.content), table.Options{}); !strings.Contains(got, c.want) {
 			t.Errorf("%.40q gives %.200q, want %q", c.content, got, c.want)

@@ -40,9 +40,10 @@ func OpenText(s *input.Stream, mark []byte, encodingName string) (*Text, error) 
 	if t.Head, t.Whole, err = s.Start(MaxHeaderBytes); err != nil {
 		return nil, err
 	}
-	if bytes.IndexByte(t.Head[:min(len(t.Head), input.MarkBytes)], 0) >= 0 {
-		return nil, s.Fault(0, "this is not a table that can be read; "+
-			"save it as CSV, Parquet, xlsx or DBF, or if it is UTF-16 pass --encoding utf-16le")
+	if at := bytes.IndexByte(t.Head[:min(len(t.Head), input.MarkBytes)], 0); at >= 0 {
+		return nil, s.Fault(0, "this is not a table that can be read, since line %d has a zero byte; "+
+			"save it as CSV, Parquet, xlsx or DBF, or if it is UTF-16 pass --encoding utf-16le",
+			1+CountLines(t.Head[:at]))
 	}
 	if t.Whole {
 		t.Head = append(t.Head, '\n')

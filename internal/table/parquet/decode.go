@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	codec "github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/encoding/bytestreamsplit"
 	"github.com/parquet-go/parquet-go/encoding/delta"
 	spec "github.com/parquet-go/parquet-go/format"
@@ -13,9 +14,9 @@ import (
 // parquet-go's decoders allocate whatever a page asks for, so every size is checked before they are called.
 // Those that index past the end of a page are stopped by catchOverrun, since the page has no spare capacity.
 
-// decode reads count values. It may overwrite data, and reuses the offsets.
+// decode reads count values. It may overwrite data, and reuses the buffers of v.
 func (v *pageValues) decode(encoding spec.Encoding, column *leafColumn, data []byte, count int) (err error) {
-	*v = pageValues{width: column.width, offsets: v.offsets[:0], spell: column.spell}
+	*v = pageValues{width: column.width, offsets: v.offsets[:0], joined: v.joined, spell: column.spell}
 	if count > maxPageBytes/max(v.width, 8) {
 		return errPageLimit
 	}
@@ -28,7 +29,8 @@ func (v *pageValues) decode(encoding spec.Encoding, column *leafColumn, data []b
 	case encoding == spec.Plain:
 		err = v.findPlainBytes(data, count)
 	case encoding == spec.ByteStreamSplit && v.width > 0:
-		v.data, err = new(bytestreamsplit.Encoding).DecodeFixedLenByteArray(nil, data[:count*v.width], v.width)
+		v.joined, err = joinStreams(v.joined, data[:count*v.width], v.width)
+		v.data = v.joined
 	case encoding == spec.DeltaBinaryPacked && integer:
 		err = v.decodeDeltas(data, count)
 	case encoding == spec.DeltaLengthByteArray && varying:
@@ -62,6 +64,21 @@ func (v *pageValues) findPlainBytes(data []byte, count int) error {
 	offsets[count] = uint32(end)
 	v.data, v.offsets, v.gap = data[:end], offsets, lengthBytes
 	return nil
+}
+
+// joinStreams decodes BYTE_STREAM_SPLIT. The library has faster ways for the widths of numbers.
+func joinStreams(buffer, data []byte, width int) (joined []byte, err error) {
+	var values codec.Values
+	switch split := new(bytestreamsplit.Encoding); width {
+	case 4:
+		values, err = codec.DecodeInt32(codec.Int32ValuesFromBytes(buffer), data, split)
+	case 8:
+		values, err = codec.DecodeInt64(codec.Int64ValuesFromBytes(buffer), data, split)
+	default:
+		return split.DecodeFixedLenByteArray(buffer, data, width)
+	}
+	joined, _ = values.Data()
+	return joined, err
 }
 
 // decodeDeltas reads 64 bits whatever the width, since the difference of two 32-bit numbers may take 33.

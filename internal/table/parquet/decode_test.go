@@ -46,6 +46,9 @@ func TestValuesInEachEncoding(t *testing.T) {
 		want     []string
 	}{
 		{spec.Plain, textColumn, "\x02\x00\x00\x00ab\x00\x00\x00\x00pad", []string{"ab", ""}},
+		{spec.ByteStreamSplit, int32Column, "\x01\xff\x01\xff\x00\xff\x00\xff", []string{"257", "-1"}},
+		{spec.ByteStreamSplit, leafColumn{physical: spec.FixedLenByteArray, width: 8}, "aAbBcCdDeEfFgGhH",
+			[]string{"abcdefgh", "ABCDEFGH"}},
 		{spec.ByteStreamSplit, pairs, "acebdf", []string{"ab", "cd", "ef"}},
 		{spec.DeltaBinaryPacked, int32Column, string(deltas(-2e9, 2e9, -2e9)),
 			[]string{"-2000000000", "2000000000", "-2000000000"}},

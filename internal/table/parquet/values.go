@@ -9,6 +9,8 @@ type pageValues struct {
 	gap     uint32
 	// spell is nil if the values are text.
 	spell speller
+	// joined is kept from page to page, for values that were split into streams.
+	joined []byte
 }
 
 type byteSpan struct{ start, end uint32 }
