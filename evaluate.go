@@ -3,11 +3,11 @@ package bloomlink
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/evaluate"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -82,15 +82,15 @@ type Evaluation struct {
 // are those that were linked, in the same order and with the same [Options.Config].
 func Evaluate(ctx context.Context, links, a, b string, reference Reference, options Options) (*Evaluation, error) {
 	if (reference.Truth == "") == (reference.Labels == "") {
-		return nil, fmt.Errorf("%w: links are evaluated against either --truth or --labels; give one of them",
-			ErrOption)
+		return nil, fault.Option("links are evaluated against either Reference.Truth or Reference.Labels; " +
+			"give one of them")
 	}
-	j, err := open(ctx, []string{a, b}, options)
+	t, err := options.open(ctx, []string{a, b})
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
-	linkage, err := evaluate.Read(ctx, links, j.readers)
+	defer t.Close()
+	linkage, err := evaluate.Read(ctx, links, t.Readers)
 	if err != nil {
 		return nil, err
 	}

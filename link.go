@@ -1,143 +1,166 @@
 package bloomlink
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"sync"
 
-	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/private/sealed"
-	"github.com/bloomlink/bloomlink/internal/record/rows"
-	"github.com/bloomlink/bloomlink/internal/resolve"
-	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/cidacs"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/pairing"
+	"github.com/bloomlink/bloomlink/internal/private/linker"
+	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/report/gather"
+	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/trained"
 )
 
-// Linkage is the result of [Link].
-type Linkage struct {
-	Summary Summary
-	// sets and the rows of a link are A's, then B's.
-	sets  [2]*rows.Set
-	links []link
-	// candidates is true if the links include pairs that were not linked.
-	candidates bool
-	workers    int
-}
-
-type link struct {
-	rows [2]uint32
-	// probability holds the score, under CIDACS.
-	probability, weight float32
-	stage               compare.Stage
-	linked              bool
-}
-
-// Link finds the rows of file a and file b that are the same person. Each is a
-// table ("-" is standard input) or an index, or both are files that [Encode] sealed.
-func Link(ctx context.Context, a, b string, options Options) (_ *Linkage, err error) {
-	if sealed.Is(a) || sealed.Is(b) {
-		return linkSealed(ctx, [2]string{a, b}, options)
+// Link finds the rows of file a and file b that are the same person. Each is a table ("-" is standard
+// input), an index or one of [Options.Sources], or both are files that [Encode] sealed.
+func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
+	link := options.linkTables
+	if options.anySealed([]string{a, b}) {
+		link = options.linkSealed
 	}
-	j, err := open(ctx, []string{a, b}, options)
+	r, err := link(ctx, []string{a, b})
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
-	defer j.budget()(&err)
-	if j.Method == CIDACS {
-		return j.linkCIDACS()
-	}
-	run, err := j.link()
+	return &Linkage{Summary: newSummary(r), result: r}, nil
+}
+
+// Dedupe finds the rows of one file that are the same person. The path "-" is standard input.
+func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error) {
+	t, err := options.open(ctx, []string{path}, byModel)
 	if err != nil {
 		return nil, err
 	}
-	if j.Unlinked != nil {
-		if err := j.listUnlinked(run.model, run.sets, run.resolved.Verdict); err != nil {
+	defer t.Close()
+	r, err := options.runOnTables(t, options.decider(t.Job), nil)
+	if err != nil {
+		return nil, err
+	}
+	return &Clusters{Summary: newSummary(r), result: r}, nil
+}
+
+func (o *Options) linkTables(ctx context.Context, paths []string) (*engine.Result, error) {
+	t, err := o.open(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	var decider engine.Decider
+	if o.Method == CIDACS {
+		decider, err = cidacs.NewDecider(t, o.Threshold, o.Candidates)
+	} else {
+		decider, err = o.labelledDecider(t.Job)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return o.runOnTables(t, decider, o.listUnlinked(t.Job))
+}
+
+func (o *Options) runOnTables(t *source.Tables, d engine.Decider, consumers []engine.Consumer) (*engine.Result, error) {
+	if o.Report != nil {
+		reporter, err := gather.WatchTables(t, o.BiasBy)
+		if err != nil {
 			return nil, err
 		}
+		defer reporter.Stop()
+		consumers = append(consumers, reporter.Consumer(o.Report, o.settings()))
 	}
-	l := j.linkage(j.summary(run.model, run.candidates), run.resolved, run.matches)
-	return l, j.reportLink(l, run)
+	return engine.Run(t.Job, o.supplier(t), d, consumers...)
 }
 
-// linkRun is all that linking two tables has worked out.
-type linkRun struct {
-	*candidates
-	model    *Model
-	judge    *model.Judge
-	resolved *resolve.Linkage
-	matches  []resolve.Match
+func (o *Options) supplier(t *source.Tables) pairing.Supplier {
+	return pairing.Supplier{Tables: t, Saved: o.Model.unwrap()}
 }
 
-func (j *job) link() (*linkRun, error) {
-	if err := j.readLabels(); err != nil {
-		return nil, err
-	}
-	m, c, err := j.learn()
+func (o *Options) linkSealed(ctx context.Context, paths []string) (*engine.Result, error) {
+	j, files, err := o.openSealed(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	return j.decide(m, c)
+	defer files.Close()
+	consumers := o.listUnlinked(j)
+	if o.Report != nil {
+		reporter, err := gather.WatchEncoded(j, paths)
+		if err != nil {
+			return nil, err
+		}
+		defer reporter.Stop()
+		consumers = append(consumers, reporter.Consumer(o.Report, o.settings()))
+	}
+	return engine.Run(j, files, o.decider(j), consumers...)
 }
 
-// decide weighs the candidates and resolves them.
-func (j *job) decide(m *Model, c *candidates) (*linkRun, error) {
-	edges, judge, err := j.weigh(c, m)
+// openSealed starts a job on two sealed files. The caller must close them.
+func (o *Options) openSealed(ctx context.Context, paths []string) (*job.Job, *linker.Sealed, error) {
+	j, err := o.start(ctx, ofSealed)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := linker.OpenSealed(j, paths, o.Model.unwrap())
+	return j, files, err
+}
+
+// listUnlinked returns the consumer that calls [Options.Unlinked], if that is set.
+func (o *Options) listUnlinked(j *job.Job) []engine.Consumer {
+	if o.Unlinked == nil {
+		return nil
+	}
+	each := func(u engine.Unlinked) error { return o.Unlinked(newUnlinked(u, o.Method)) }
+	return []engine.Consumer{engine.ListUnlinked(j, each)}
+}
+
+// Explanation says why a pair of rows is or is not a link.
+type Explanation struct {
+	Linked bool
+	// Why says it in a sentence.
+	Why string
+	// Probability is zero for a pair that the search did not find, or that has no chance.
+	Probability float64
+	// Weight is the evidence against strangers, in bits, and the sum of the
+	// fields' contributions. Relatives is how much of it they explain as well.
+	Weight, Relatives float64
+	Fields            []ExplainedField
+}
+
+// ExplainedField is one field of a pair, as cleaned, and what it adds to the weight.
+type ExplainedField struct {
+	Name, A, B    string
+	Contributions []Contribution
+}
+
+// Contribution is what one feature, which both rows have, adds to their weight.
+type Contribution struct {
+	// Feature is a field or a part of one, such as "name: surname".
+	Feature string
+	// Level says how the values relate, such as "same" or "one edit".
+	Level string
+	Bits  float64
+}
+
+// Explain runs the job that [Link] would, and explains one pair of its rows.
+func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Explanation, error) {
+	options.Keep = nil
+	t, err := options.open(ctx, []string{a, b}, byModel)
 	if err != nil {
 		return nil, err
 	}
-	run := &linkRun{candidates: c, model: m, judge: judge(0)}
-	run.resolved = resolve.Link(run.judge, j.sides(c), j.heedLabels(c, edges, run.judge), j.cutoff())
-	for place, side := range run.resolved.Sides {
-		c.repeats[place] = side.Repeats == resolve.RepeatsSome
+	defer t.Close()
+	decider, err := options.labelledDecider(t.Job)
+	if err != nil {
+		return nil, err
 	}
-	run.matches = j.obeyLabels(c, run.resolved.Matches(run.judge), run.judge)
-	return run, j.pool.Context.Err()
-}
-
-// linkage turns sides that come held first into a result that has A first.
-func (j *job) linkage(summary Summary, resolved *resolve.Linkage, matches []resolve.Match) *Linkage {
-	l := &Linkage{Summary: summary, sets: [2]*rows.Set{resolved.Sides[j.place(0)].Set, resolved.Sides[j.place(1)].Set}, candidates: j.Candidates, workers: j.pool.Workers}
-	s := &l.Summary
-	var counting sync.WaitGroup
-	counting.Go(func() {
-		for side := range s.Files {
-			s.Files[side].Linked, s.Files[side].Ambiguous = resolved.Count(j.place(side))
-			s.Files[side].Repeats = resolved.Sides[j.place(side)].Repeats == resolve.RepeatsSome
-		}
+	e, err := decider.Explain(options.supplier(t), []string{idA, idB})
+	if err != nil {
+		return nil, err
+	}
+	fields := convert(e.Fields, func(f probabilistic.ExplainedField) ExplainedField {
+		return ExplainedField{f.Name, f.Values[0], f.Values[1], convert(f.Contributions, newContribution)}
 	})
-	var spurned []resolve.Match
-	if j.Candidates {
-		spurned = resolved.Spurned(matches)
-	}
-	l.links = j.sortLinks(matches, spurned)
-	counting.Wait()
-	s.Links, s.Threshold, s.FalseLinks, s.MissedLinks = len(matches), resolved.Threshold, resolved.FalseLinks, resolved.MissedLinks
-	s.finish(j.started)
-	return l
+	return &Explanation{e.Linked, e.Why, e.Probability, e.Weight, e.Relatives, fields}, nil
 }
 
-// place returns 0 if file A or B is the held one, and 1 if it is the probing one.
-func (j *job) place(side int) int { return side ^ j.heldSide }
-
-func (j *job) sides(c *candidates) (sides [2]*resolve.Side) {
-	for place, set := range c.sets {
-		sides[place] = resolve.NewSide(set, c.usable[place], j.Cardinality.repeats(place^j.heldSide))
-	}
-	return sides
-}
-
-// sortLinks puts the links in the order of A's rows, then B's.
-func (j *job) sortLinks(matches, spurned []resolve.Match) []link {
-	links := memory.Make[link](j.pool.Space, len(matches)+len(spurned))[:0]
-	for list, some := range [...][]resolve.Match{matches, spurned} {
-		for _, m := range some {
-			links = append(links, link{[2]uint32{m.Rows[j.place(0)], m.Rows[j.place(1)]}, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage, list == 0})
-		}
-	}
-	slices.SortFunc(links, func(x, y link) int {
-		return cmp.Compare(uint64(x.rows[0])<<32|uint64(x.rows[1]), uint64(y.rows[0])<<32|uint64(y.rows[1]))
-	})
-	return links
-}
+func newContribution(c trained.Contribution) Contribution { return Contribution(c) }

@@ -20,19 +20,19 @@ func Lookup(ctx context.Context, resultPath, lookupPath string, w io.Writer, opt
 func LookupTable(
 	ctx context.Context, resultPath, lookupPath string, w io.Writer, format Format, options Options,
 ) (lines int, err error) {
-	links, err := linkfile.OpenTable(resultPath, options.reading(0, 2))
+	links, err := linkfile.OpenTable(resultPath, options.reading().For(0, 2))
 	if err != nil {
 		return 0, err
 	}
 	defer links.Close()
-	reading := options.reading(1, 2)
+	reading := options.reading().For(1, 2)
 	reading.AllowEmpty = true
 	tokens, err := table.Open(lookupPath, reading)
 	if err != nil {
 		return 0, err
 	}
 	defer tokens.Close()
-	if err := options.checkReading(links, tokens); err != nil {
+	if err := options.reading().Check(links, tokens); err != nil {
 		return 0, err
 	}
 	return lookup.Copy(ctx, w, format, links, tokens)

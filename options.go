@@ -1,11 +1,17 @@
 package bloomlink
 
 import (
+	"cmp"
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 
+	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
@@ -14,6 +20,11 @@ type Options struct {
 	// Config is the path of a TOML file, in the form that [Inspect] returns,
 	// that overrides what is made of the columns.
 	Config string
+	// InlineConfig says the same as a Go value, in place of Config.
+	InlineConfig *Config
+	// Sources holds tables that are not files. A call that is given one of
+	// these names in place of a table's path reads the source.
+	Sources map[string]Source
 	// Encoding names the encoding of text files that are not UTF-8, such as "windows-1252".
 	Encoding string
 	// Sheet names the sheet to read from a workbook that has several tables.
@@ -24,7 +35,8 @@ type Options struct {
 	Method Method
 	// Model, if set, is used in place of training.
 	Model *Model
-	// Threshold is the least probability of a link. Zero means 0.5. Under [CIDACS] it is the least score, and zero means 0.896.
+	// Threshold is the least probability of a link. Zero means 0.5.
+	// Under [CIDACS] it is the least score, and zero means 0.896.
 	Threshold float64
 	// Precision, if set, raises the threshold until that share of the links is expected to be true.
 	Precision float64
@@ -52,6 +64,26 @@ type Options struct {
 	Unlinked func(Unlinked) error
 }
 
+// Method says how [Link] decides.
+type Method string
+
+// The methods.
+const (
+	// Probabilistic learns a model from the files, and gives each link a probability.
+	Probabilistic Method = "probabilistic"
+	// CIDACS is the published CIDACS-RL method, which gives a score: a weighted mean of similarities.
+	// It only links two tables: [Dedupe], [Explain], [Train] and the like refuse it.
+	CIDACS Method = "cidacs"
+)
+
+// measure names what the method gives a pair.
+func (m Method) measure() string {
+	if m == CIDACS {
+		return "score"
+	}
+	return "probability"
+}
+
 // Cardinality says how many rows of A and of B one person may have.
 type Cardinality string
 
@@ -62,6 +94,14 @@ const (
 	ManyToOne  Cardinality = "n:1"
 	ManyToMany Cardinality = "n:n"
 )
+
+// repeatsOf has what each cardinality declares of A and of B.
+var repeatsOf = map[Cardinality][]resolve.Repeats{
+	OneToOne:   {resolve.RepeatsNone, resolve.RepeatsNone},
+	OneToMany:  {resolve.RepeatsNone, resolve.RepeatsSome},
+	ManyToOne:  {resolve.RepeatsSome, resolve.RepeatsNone},
+	ManyToMany: {resolve.RepeatsSome, resolve.RepeatsSome},
+}
 
 // Progress says how far a step of the job has come.
 type Progress struct {
@@ -74,27 +114,9 @@ type Progress struct {
 // ErrOption marks an error in the Options themselves, as opposed to the data.
 var ErrOption = fault.ErrOption
 
-func (o *Options) check() error {
-	switch {
-	case !(o.Threshold >= 0 && o.Threshold <= 1):
-		return fmt.Errorf("%w: the threshold is a %s, so it must lie between 0 and 1, not at %v", ErrOption, o.Method.measure(), o.Threshold)
-	case !(o.Precision >= 0 && o.Precision < 1):
-		return fmt.Errorf("%w: the precision must lie between 0 and 1, such as 0.999, not at %v", ErrOption, o.Precision)
-	case o.Threshold > 0 && o.Precision > 0:
-		return fmt.Errorf("%w: the precision picks the threshold, so give only one of them", ErrOption)
-	case o.Memory < 0 || o.Memory > 0 && o.Memory < 1<<20:
-		return fmt.Errorf("%w: %d bytes of memory are too few; give at least 1MiB, such as 4GiB", ErrOption, o.Memory)
-	case len(o.BiasBy) > 0 && o.Report == nil:
-		return fmt.Errorf("%w: the check for bias is part of the report; ask for one with --report", ErrOption)
-	case o.Threads < 0:
-		return fmt.Errorf("%w: the number of threads cannot be negative", ErrOption)
-	}
-	switch o.Cardinality {
-	case "", OneToOne, OneToMany, ManyToOne, ManyToMany:
-		return o.checkMethod()
-	}
-	return fmt.Errorf("%w: the cardinality must be 1:1, 1:n, n:1 or n:n, not %q", ErrOption, o.Cardinality)
-}
+// ErrDamaged marks an error about an index, a model, a shard, a sealed
+// file or a Bloom filter that was changed, cut short or lost in part.
+var ErrDamaged = fault.ErrDamaged
 
 // MemoryBudget returns [Options.Memory], or its default.
 func (o *Options) MemoryBudget() int64 {
@@ -104,20 +126,54 @@ func (o *Options) MemoryBudget() int64 {
 	return o.Memory
 }
 
-func (o *Options) cutoff() resolve.Cutoff {
-	if o.Threshold == 0 {
-		return resolve.Cutoff{Threshold: 0.5, Precision: o.Precision}
+// start checks the options for a kind of job, and starts one.
+func (o *Options) start(ctx context.Context, kinds ...jobKind) (*job.Job, error) {
+	if err := cmp.Or(o.checkFit(kinds...), o.checkValues(kinds)); err != nil {
+		return nil, err
 	}
-	return resolve.Cutoff{Threshold: o.Threshold}
+	j := job.New(ctx, o.Threads, o.MemoryBudget())
+	if show := o.Progress; show != nil {
+		j.Progress = func(p job.Progress) { show(Progress(p)) }
+	}
+	return j, nil
 }
 
-// repeats returns what the cardinality declares of file 0 or 1.
-func (c Cardinality) repeats(file int) resolve.Repeats {
-	switch {
-	case c == "":
-		return resolve.RepeatsUnknown
-	case c[2*file] == '1':
-		return resolve.RepeatsNone
+// decider returns the probabilistic decider, without labels.
+func (o *Options) decider(j *job.Job) *probabilistic.Decider {
+	cutoff := resolve.Cutoff{Threshold: cmp.Or(o.Threshold, 0.5), Precision: o.Precision}
+	return &probabilistic.Decider{Job: j, Cutoff: cutoff, Repeats: repeatsOf[o.Cardinality], ListRejected: o.Candidates}
+}
+
+// labelledDecider is decider with the labels, if there are any.
+func (o *Options) labelledDecider(j *job.Job) (*probabilistic.Decider, error) {
+	d := o.decider(j)
+	if o.Labels == "" {
+		return d, nil
 	}
-	return resolve.RepeatsSome
+	return d, d.ReadLabels(o.Labels)
+}
+
+// settings lists, for a report, the options that could change the result.
+func (o *Options) settings() (settings []string) {
+	add := func(set bool, format string, value any) {
+		if set {
+			settings = append(settings, fmt.Sprintf(format, value))
+		}
+	}
+	add(o.Method == CIDACS, "method %s", o.Method)
+	add(o.Threshold > 0, "threshold %v", o.Threshold)
+	add(o.Precision > 0, "a cut-off chosen for a modelled precision of %v", o.Precision)
+	add(o.Cardinality != "", "cardinality %s", o.Cardinality)
+	add(o.Encoding != "", "encoding %s", o.Encoding)
+	add(o.EncodingB != "", "encoding of B %s", o.EncodingB)
+	add(o.Sheet != "", "sheet %s", o.Sheet)
+	add(o.SheetB != "", "sheet of B %s", o.SheetB)
+	add(o.Config != "", "the config %s", gather.Cite(o.Config))
+	add(o.InlineConfig != nil, "%s", "a config given by the calling program")
+	add(o.Labels != "", "the review decisions in %s", gather.Cite(o.Labels))
+	if o.Model != nil {
+		file, err := o.Model.model.Encode()
+		add(err == nil, "a saved model (SHA-256 %x)", sha256.Sum256(file))
+	}
+	return settings
 }

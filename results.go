@@ -1,13 +1,32 @@
 package bloomlink
 
 import (
+	"io"
 	"iter"
 	"math"
 	"runtime"
-	"strconv"
+	"time"
 
-	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
+
+// Linkage is the result of [Link].
+type Linkage struct {
+	Summary Summary
+	result  *engine.Result
+}
+
+// Clusters is the result of [Dedupe].
+type Clusters struct {
+	Summary Summary
+	result  *engine.Result
+}
 
 // Row is a row of an input file.
 type Row struct {
@@ -33,17 +52,28 @@ type Pair struct {
 	Linked bool
 }
 
+// Member is a row and the person that it belongs to.
+type Member struct {
+	Row
+	// Cluster is the least id among the person's rows.
+	Cluster string
+	// Probability is how likely the row is to be rightly placed: with its cluster, or alone if it is alone.
+	Probability float64
+}
+
 // Pairs yields the links, in the order of A's rows.
 func (l *Linkage) Pairs() iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
-		defer runtime.KeepAlive(l) // it may lie in files that go with it
-		for _, link := range l.links {
-			a, b := newRow(l.sets[0], link.rows[0], &l.Summary.Files[0]), newRow(l.sets[1], link.rows[1], &l.Summary.Files[1])
-			pair := Pair{A: a, B: b, Stage: link.stage.String(), Linked: link.linked}
-			if l.Summary.Method == CIDACS {
-				pair.Score = float64(link.probability)
+		r := l.result
+		defer runtime.KeepAlive(r) // it may lie in files that go with it
+		for _, link := range r.Links {
+			pair := Pair{Stage: link.Stage.String(), Linked: link.Linked}
+			pair.A, pair.B = newRow(r.Sources[0], link.Rows[0]), newRow(r.Sources[1], link.Rows[1])
+			if r.Scored() {
+				pair.Score = float64(link.Probability)
 			} else {
-				pair.Probability, pair.Weight = float64(link.probability), math.Round(100*float64(link.weight))/100
+				pair.Probability = float64(link.Probability)
+				pair.Weight = math.Round(100*float64(link.Weight)) / 100
 			}
 			if !yield(pair) {
 				return
@@ -52,42 +82,219 @@ func (l *Linkage) Pairs() iter.Seq[Pair] {
 	}
 }
 
-// Member is a row and the person that it belongs to.
-type Member struct {
-	Row
-	// Cluster is the least id among the person's rows.
-	Cluster string
-	// Probability is how likely the row is to be rightly placed: with the rest of its cluster, or alone if it is alone.
-	Probability float64
-}
-
 // Members yields every row, in the order of the file.
 func (c *Clusters) Members() iter.Seq[Member] {
 	return func(yield func(Member) bool) {
-		defer runtime.KeepAlive(c)
-		set := c.clustering.Set
-		for row, placing := range c.placings {
-			if !yield(Member{newRow(set, uint32(row), &c.Summary.Files[0]), idOf(set.Label(placing.namer)), float64(placing.probability)}) {
+		defer runtime.KeepAlive(c.result) // it may lie in files that go with it
+		from := c.result.Sources[0]
+		for row, placing := range c.result.Placings {
+			if !yield(Member{newRow(from, uint32(row)), from.ID(placing.Leader), float64(placing.Probability)}) {
 				return
 			}
 		}
 	}
 }
 
-func newRow(set *rows.Set, row uint32, file *FileSummary) Row {
-	label, number := set.Label(row)
-	r := Row{ID: idOf(label, number)}
-	for cell := range label.Kept(len(file.Kept)) {
-		r.Kept = append(r.Kept, string(cell))
+func newRow(from *engine.Source, row uint32) Row { return Row{from.ID(row), from.KeptCells(row)} }
+
+// Format is a kind of file that a table can be written as. The zero value is CSV, and [FormatOf] gives the others.
+type Format = result.Format
+
+// FormatOf returns the format that a file's name, or just its extension, stands for in any letter case:
+// .parquet, .xlsx, .jsonl, .ndjson or .tsv, or else CSV. The text formats may have .gz or .zst after them.
+// The extension of a format that cannot be written, such as .xls, is an [ErrOption].
+func FormatOf(name string) (Format, error) {
+	format, _, err := result.FormatOf(name)
+	if err != nil {
+		return format, fault.Option("%w", err)
 	}
-	return r
+	return format, nil
 }
 
-func idOf(label rows.Label, number int) string { return string(appendID(nil, label, number)) }
+// WriteCSV is [Linkage.WriteTable] for CSV.
+func (l *Linkage) WriteCSV(w io.Writer) error { return l.WriteTable(w, Format{}) }
 
-func appendID(dst []byte, label rows.Label, number int) []byte {
-	if id := label.ID(); len(id) > 0 {
-		return append(dst, id...)
+// WriteTable writes the links under the header id_a,id_b,probability,weight,stage, or id_a,id_b,score,stage
+// under [CIDACS]. With [Options.Candidates], linked follows, as true or false. Kept columns come last,
+// with _a or _b after their names.
+func (l *Linkage) WriteTable(w io.Writer, format Format) error { return l.result.WriteTable(w, format) }
+
+// WriteCSV is [Clusters.WriteTable] for CSV.
+func (c *Clusters) WriteCSV(w io.Writer) error { return c.WriteTable(w, Format{}) }
+
+// WriteTable writes every row under the header id,cluster,probability. Kept columns follow, with _a after their names.
+func (c *Clusters) WriteTable(w io.Writer, format Format) error {
+	return c.result.WriteTable(w, format)
+}
+
+// Unlinked is a row without a link.
+type Unlinked struct {
+	// File is "a" or "b".
+	File, ID string
+	Reason   Reason
+	// BestCandidate is an id from the other file, or empty if there was no candidate.
+	BestCandidate string
+	// Score takes the place of Probability under [CIDACS].
+	Probability, Score float64
+}
+
+// Reason says why a row has no link.
+type Reason string
+
+// The reasons.
+const (
+	// Unusable rows have nothing that a link could rest on.
+	Unusable Reason = "unusable"
+	// NoCandidate rows resemble no row of the other file.
+	NoCandidate Reason = "no_candidate"
+	// BelowThreshold rows have a candidate that is not probable enough.
+	BelowThreshold Reason = "below_threshold"
+	// Ambiguous rows have, or are one of, two candidates that cannot be told apart.
+	Ambiguous Reason = "ambiguous"
+	// Repeat rows are the same person as a linked row, in a file that may have only one.
+	Repeat Reason = "repeat"
+	// Displaced rows reach the threshold of [CIDACS], but their candidate prefers another row.
+	Displaced Reason = "displaced"
+)
+
+var reasons = [...]Reason{
+	resolve.NoCandidate:    NoCandidate,
+	resolve.BelowThreshold: BelowThreshold,
+	resolve.Ambiguous:      Ambiguous,
+	resolve.Repeat:         Repeat,
+	resolve.Displaced:      Displaced,
+}
+
+func newUnlinked(row engine.Unlinked, method Method) Unlinked {
+	u := Unlinked{File: row.Source.Letter(), ID: row.ID, Reason: reasons[row.Fate], BestCandidate: row.BestCandidate}
+	if row.Unusable {
+		u.Reason = Unusable
 	}
-	return strconv.AppendInt(dst, int64(number+1), 10)
+	if method == CIDACS {
+		u.Score = row.Probability
+	} else {
+		u.Probability = row.Probability
+	}
+	return u
+}
+
+// UnlinkedTable starts a table with the header file,id,reason,best_candidate,probability (score under [CIDACS]).
+// It returns a function for [Options.Unlinked] that adds the rows, and one to call after the last.
+func UnlinkedTable(w io.Writer, format Format, method Method) (add func(Unlinked) error, end func() error, err error) {
+	out, err := newUnlinkedWriter(w, format, method)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func(u Unlinked) error { return out.Add(u.fill) }, out.Close, nil
+}
+
+// UnlinkedCSV is [UnlinkedTable] for CSV. It writes each line at once, so it needs no ending.
+func UnlinkedCSV(w io.Writer, method Method) (func(Unlinked) error, error) {
+	out, err := newUnlinkedWriter(w, Format{}, method)
+	if err != nil {
+		return nil, err
+	}
+	return func(u Unlinked) error {
+		if err := out.Add(u.fill); err != nil {
+			return err
+		}
+		return out.Flush()
+	}, nil
+}
+
+func newUnlinkedWriter(w io.Writer, format Format, method Method) (*result.Writer, error) {
+	return result.NewWriter(w, format, linkfile.Columns("file", "id", "reason", "best_candidate", method.measure()))
+}
+
+func (u *Unlinked) fill(r *result.Row) {
+	for _, cell := range [...]string{u.File, u.ID, string(u.Reason), u.BestCandidate} {
+		r.String(cell)
+	}
+	if u.BestCandidate == "" {
+		r.Empty()
+	} else {
+		r.Number(max(u.Probability, u.Score))
+	}
+}
+
+// Summary accounts for a job.
+type Summary struct {
+	// Files describes A, then B if there is one.
+	Files []FileSummary
+	// Method is [CIDACS] if that was used, and then no errors are estimated.
+	Method Method
+	// Model says what the weights rest on.
+	Model string
+	// Objection is that of the [Model].
+	Objection string
+	// Threshold is the least probability that made a link.
+	Threshold float64
+	// Candidates counts the pairs that were compared.
+	Candidates int
+	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
+	Links, Clusters int
+	// FalseLinks and MissedLinks are the numbers of pairs of rows that the
+	// probabilities expect to be wrongly linked, and wrongly left among the candidates.
+	FalseLinks, MissedLinks float64
+	// Elapsed is the time until the result was known.
+	Elapsed time.Duration
+}
+
+// FileSummary accounts for one file. Linked, Unlinked, Ambiguous and Unusable add up to Rows.
+type FileSummary struct {
+	Path    string
+	Columns []Column
+	// Kept lists the headers of the columns that are carried into the result.
+	Kept []string
+	Rows int
+	// Linked rows have a partner, or share their cluster. Ambiguous ones have
+	// rival candidates. Unusable ones have nothing that a link could rest on.
+	Linked, Unlinked, Ambiguous, Unusable int
+	// Repeats is true if several rows of the file were linked as one person.
+	Repeats bool
+}
+
+// Column says what was made of a column.
+type Column struct {
+	Header, Role string
+	// Field is what the column is compared as. It is empty for the id and for a column that was left out.
+	Field string
+	// Reason says why.
+	Reason string
+}
+
+// LeftOut reports whether the column played no part.
+func (c Column) LeftOut() bool { return c.Role == string(schema.RoleIgnore) }
+
+func newSummary(r *engine.Result) Summary {
+	s := Summary{
+		Files: convert(r.Sources, func(s *engine.Source) FileSummary { return newFileSummary(s.Summary) }),
+		Model: r.Basis, Objection: r.Objection, Threshold: r.Threshold,
+		Candidates: r.Compared, Links: r.Linked, Clusters: r.Clusters,
+		FalseLinks: r.FalseLinks, MissedLinks: r.MissedLinks, Elapsed: r.Elapsed,
+	}
+	if r.Scored() {
+		s.Method = CIDACS
+	}
+	return s
+}
+
+func newFileSummary(s source.Summary) FileSummary {
+	return FileSummary{
+		Path: s.Path, Columns: convert(s.Columns, func(c source.Column) Column { return Column(c) }), Kept: s.Kept,
+		Rows: s.Rows, Linked: s.Linked, Unlinked: s.Unlinked, Ambiguous: s.Ambiguous, Unusable: s.Unusable,
+		Repeats: s.Repeats,
+	}
+}
+
+// convert returns the public form of each value. Nil stays nil.
+func convert[From, To any](values []From, public func(From) To) []To {
+	if values == nil {
+		return nil
+	}
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = public(value)
+	}
+	return converted
 }

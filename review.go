@@ -44,7 +44,7 @@ func OpenReview(ctx context.Context, links, a, b string, r ReviewOptions, option
 	}
 	if format, err := FormatOf(r.Labels); err != nil || format != (Format{}) {
 		return nil, fmt.Errorf("%w: review adds lines of CSV to its labels, but %s is named as another format; "+
-			"give --labels a name that ends in .csv", ErrOption, r.Labels)
+			"give ReviewOptions.Labels a name that ends in .csv", ErrOption, r.Labels)
 	}
 	if err := output.Check([]string{r.Labels}, []string{links, a, b, options.Config}); err != nil {
 		return nil, err
@@ -53,12 +53,12 @@ func OpenReview(ctx context.Context, links, a, b string, r ReviewOptions, option
 	if err != nil {
 		return nil, err
 	}
-	j, err := open(ctx, []string{a, b}, options)
+	t, err := options.open(ctx, []string{a, b})
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
-	session, err := review.Start(ctx, sample, j.readers, r.Labels, r.Masked)
+	defer t.Close()
+	session, err := review.Start(ctx, sample, t.Readers, r.Labels, r.Masked)
 	if err != nil {
 		return nil, err
 	}

@@ -2,11 +2,11 @@ package bloomlink
 
 import (
 	"context"
-	"fmt"
 	"time"
 
-	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/shard"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -36,91 +36,56 @@ type ShardSummary struct {
 // path part, for [Merge]. [Options.Model] is required. The part appears whole or not at all, and holds
 // personal data, so only its user may read it. If it is there already, nothing is done.
 func LinkShard(ctx context.Context, a, b string, s Shard, part string, options Options) (*ShardSummary, error) {
-	if err := s.check(part, &options); err != nil {
+	if err := s.check(part, options.Model); err != nil {
+		return nil, err
+	}
+	paths, kinds := []string{a, b}, []jobKind{oneShard, inShards}
+	search := (*shard.Task).SearchTables
+	if options.anySealed(paths) {
+		kinds, search = append(kinds, ofSealed), (*shard.Task).SearchSealed
+	}
+	j, spec, err := options.startOnTables(ctx, paths, kinds...)
+	if err != nil {
 		return nil, err
 	}
 	if err := output.Check([]string{part}, []string{a, b, options.Config}); err != nil {
 		return nil, err
 	}
-	task := &shardTask{Shard: s, path: part, saved: [2]int64{savedAt(a), savedAt(b)}}
-	if sealed.Is(a) || sealed.Is(b) {
-		return task.searchSealed(ctx, [2]string{a, b}, options)
-	}
-	return task.searchTables(ctx, []string{a, b}, options)
+	summary, err := search(&shard.Task{Job: j, Model: options.Model.model, Index: s.Index, Of: s.Of, Path: part}, spec)
+	return (*ShardSummary)(summary), err
 }
 
-func (s Shard) check(part string, o *Options) error {
+func (s Shard) check(part string, m *Model) error {
 	switch {
 	case s.Index < 1 || s.Index > s.Of || s.Of > MaxShards:
-		return fmt.Errorf("%w: there is no shard %d/%d; give I/N, with I from 1 to N and N at most %d", ErrOption, s.Index, s.Of, MaxShards)
-	case o.Model == nil:
-		return fmt.Errorf("%w: all shards must use one model; save it with train, and give it with --model", ErrOption)
+		return fault.Option("there is no shard %d/%d; give I/N, with I from 1 to N and N at most %d",
+			s.Index, s.Of, MaxShards)
+	case m == nil:
+		return fault.Option("all shards must use one model; save it with train, and give it with Options.Model")
 	case part == "" || part == "-":
-		return fmt.Errorf("%w: a shard is saved in a file of its own; name it with -o", ErrOption)
-	case o.Threshold != 0 || o.Precision != 0 || o.Cardinality != "" || o.Candidates:
-		return fmt.Errorf("%w: a shard makes no links, so give --threshold, --precision, --cardinality and --candidates to merge", ErrOption)
-	}
-	return o.checkSplit()
-}
-
-// checkSplit refuses what needs all the rows in one process.
-func (o *Options) checkSplit() error {
-	if o.Method == CIDACS || o.Labels != "" || o.Report != nil || len(o.BiasBy) > 0 || o.Unlinked != nil {
-		return fmt.Errorf("%w: --method cidacs, --labels, --report, --bias-by and --unlinked need the files whole; leave them out, or link without shards", ErrOption)
+		return fault.Option("a shard is saved in a file of its own; name it with `part`")
 	}
 	return nil
 }
 
-func (t *shardTask) searchTables(ctx context.Context, paths []string, options Options) (*ShardSummary, error) {
-	j, err := newJob(ctx, options)
+// Merge resolves the parts that [LinkShard] saved, in any order, into the links that [Link]
+// would make with their model. It refuses a missing, repeated or foreign part. Of the options,
+// Threshold, Precision, Cardinality, Candidates, Threads, Memory and Progress apply.
+func Merge(ctx context.Context, paths []string, options Options) (*Linkage, error) {
+	j, err := options.start(ctx, merging, inShards)
 	if err != nil {
 		return nil, err
 	}
-	defer j.close()
-	source, err := j.openAsTrained(paths)
+	parts, err := shard.OpenMerged(j, paths)
+	if err == nil && parts.Sealed() {
+		err = options.checkFit(ofSealed)
+	}
 	if err != nil {
 		return nil, err
 	}
-	stretch := source.Charts[j.probing.Side].Share(t.Index-1, t.Of)
-	t.readAll = source != j.Model.source
-	t.notes = shardNotes{Files: j.fileSummaries(), HeldSide: j.heldSide, Nicknames: j.schema.Nicknames}
-	t.header = shard.Header{Fields: len(j.schema.Fields), Kept: [2]int{len(j.held.Keep), len(j.probing.Keep)}, Spans: [2]int{1: stretch.Rows}}
-	return t.run(j, []any{source, j.held.Keep, j.probing.Keep}, func() (_ *candidates, err error) {
-		defer j.budget()(&err)
-		m := j.Model.knowing(j.schema.Nicknames)
-		if t.readAll {
-			if m, err = j.prepare(); err != nil {
-				return nil, err
-			}
-			t.notes.Files = j.fileSummaries() // some columns may now be left out
-		}
-		j.held.File.Narrow(source.Charts[j.held.Side].Share(0, 1))
-		j.probing.File.Narrow(stretch)
-		j.probing.Rows = stretch.Rows
-		return j.search(m)
-	})
-}
-
-func (t *shardTask) searchSealed(ctx context.Context, paths [2]string, options Options) (*ShardSummary, error) {
-	s, err := openSealed(ctx, paths, options)
+	r, err := engine.Run(j, parts, options.decider(j))
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
-	var seals [2]sealed.Seal
-	for place, file := range s.files {
-		if seals[place], err = file.Seal(); err != nil {
-			return nil, err
-		}
-	}
-	stretch := s.files[1].Stretch(shard.Share(s.files[1].Records, t.Index, t.Of))
-	t.notes = shardNotes{Files: s.summaries, HeldSide: s.heldSide, Sealed: &sealedNotes{Whole: seals[1].Checksum}}
-	t.header = shard.Header{Fields: 1, Spans: [2]int{1: stretch.Records}}
-	s.files[1] = stretch
-	return t.run(s.job, []any{seals, s.heldSide}, func() (_ *candidates, err error) {
-		defer s.budget()(&err)
-		c, err := s.search()
-		t.notes.Sealed.Stretch = stretch.Scanned
-		return c, err
-	})
+	return &Linkage{Summary: newSummary(r), result: r}, nil
 }

@@ -1,72 +1,133 @@
 package bloomlink
 
 import (
+	"context"
+	"io"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/schema"
-	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
 )
 
-// source is what a model remembers of the two files that it was trained on, so that a shard of
-// them need not survey them again. It holds places, counts, checksums and roles, but no values.
-type source struct {
-	// Config stands for the config that the layouts follow from.
-	Config  string
-	Layouts [2]schema.Layout
-	Charts  [2]*table.Chart
+// MaxRows, which is a billion, is the most rows that one table may have.
+const MaxRows = source.MaxRows
+
+// Source is a table that is not a file. Put it in [Options.Sources], and give its name in place of a path.
+type Source struct{ open source.Opener }
+
+// FromReader returns a source that reads a table in any format that a file may have. The table is
+// kept in a nameless temporary file while the job runs. A reader is used up, so the source serves once.
+func FromReader(r io.Reader) Source { return Source{source.FromReader(r)} }
+
+// FromRows returns a source of rows in memory, each with one cell of UTF-8 for each name in the header.
+// It may serve any number of jobs, during which the rows must not change. Errors count the header as line 1.
+func FromRows(header []string, rows [][]string) Source { return Source{source.FromRows(header, rows)} }
+
+// Config overrides what is made of the columns, as a TOML config does. Every part is optional.
+type Config struct {
+	// Fields, if any are listed, are the only ones compared.
+	Fields []string
+	// Missing adds to the values that mean "unknown".
+	Missing []string
+	// Nicknames adds groups of a name and its short forms.
+	Nicknames [][]string
+	// Columns has the settings of each table, in the order of the call.
+	// A key is a header in any letter case, or a position, as in "#3".
+	Columns []map[string]ColumnConfig
+	// CIDACSWeights replaces the weights of fields under [CIDACS].
+	CIDACSWeights map[string]float64
 }
 
-// source describes the job's two files, which have been surveyed.
-func (j *job) source() (_ *source, err error) {
-	s := &source{Config: digest(j.config)}
-	for side, reader := range j.readers {
-		s.Layouts[side].Columns = slices.Clone(j.schema.Files[side].Columns)
-		for i := range s.Layouts[side].Columns {
-			column := &s.Layouts[side].Columns[i]
-			column.Header, column.Reason = "", ""
-		}
-		if s.Charts[side], err = reader.File.Chart(frequency.MinCount); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
+// ColumnConfig is what a [Config] says of one column. Zero values say nothing.
+type ColumnConfig struct {
+	// Role is what the column holds, such as "id", "surname", "mother_name", "birth_date" or "ignore".
+	Role string
+	// Field is what it is compared as. Columns of two tables correspond if they have the same.
+	Field string
+	// DateOrder is "dmy", "mdy" or "ymd".
+	DateOrder string
+	// SurnameFirst says whether full names are written as in "SILVA Maria".
+	SurnameFirst *bool
+	// Female is the digit that stands for women.
+	Female string
 }
 
-// openAsTrained is open for a shard. If the files are those of the model's
-// source, it reads none of their rows and returns that. Otherwise it surveys them.
-func (j *job) openAsTrained(paths []string) (*source, error) {
-	known := j.Model.source
-	if known == nil {
-		known = new(source)
-	}
-	same := true
-	for side, path := range paths {
-		reading := j.reading(side, len(paths))
-		reading.Chart = known.Charts[side]
-		if err := j.addReader(path, reading); err != nil {
-			return nil, err
-		}
-		file := j.readers[side].File
-		same = same && file.Charted() && len(file.Header) == len(known.Layouts[side].Columns)
-	}
-	if err := j.checkReading(j.tables()...); err != nil {
+// Inspect returns what is made of each column of one file or two, as a TOML
+// file that can be edited and given as [Options.Config].
+func Inspect(ctx context.Context, paths []string, options Options) ([]byte, error) {
+	t, err := options.open(ctx, paths)
+	if err != nil {
 		return nil, err
 	}
-	if !same || known.Config != digest(j.config) {
-		if err := j.infer(); err != nil {
-			return nil, err
-		}
-		return j.source()
+	defer t.Close()
+	return t.Schema.TOML(), nil
+}
+
+// open starts a job on some tables, and works out their schema. The caller must close them.
+func (o *Options) open(ctx context.Context, paths []string, kinds ...jobKind) (*source.Tables, error) {
+	j, spec, err := o.startOnTables(ctx, paths, kinds...)
+	if err != nil {
+		return nil, err
 	}
-	s := &schema.Schema{Fields: j.Model.rules.Fields, Nicknames: j.config.Nicknames, Missing: j.config.Missing}
-	for side, reader := range j.readers {
-		columns := slices.Clone(known.Layouts[side].Columns)
-		for i, header := range reader.File.Header {
-			columns[i].Header, columns[i].Reason = header, "as in training"
-		}
-		s.Files = append(s.Files, schema.Layout{Columns: columns})
-		reader.Rows = known.Charts[side].Rows()
+	return source.Open(j, spec)
+}
+
+// startOnTables starts a job, and says how its tables are to be read.
+func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jobKind) (*job.Job, source.Spec, error) {
+	spec := source.Spec{Paths: paths, Openers: map[string]source.Opener{}, Reading: o.reading(), Keep: o.Keep}
+	for name, s := range o.Sources {
+		spec.Openers[name] = s.open
 	}
-	return known, j.adopt(s)
+	j, err := o.start(ctx, kinds...)
+	if err == nil {
+		spec.Config, err = o.config()
+	}
+	return j, spec, err
+}
+
+func (o *Options) reading() source.Reading {
+	return source.Reading{Encoding: o.Encoding, EncodingB: o.EncodingB, Sheet: o.Sheet, SheetB: o.SheetB}
+}
+
+func (o *Options) config() (*schema.Config, error) {
+	switch {
+	case o.Config != "":
+		return schema.LoadConfig(o.Config)
+	case o.InlineConfig != nil:
+		return o.InlineConfig.convert()
+	}
+	return new(schema.Config), nil
+}
+
+// convert copies the config, since a job adds to its own.
+func (c *Config) convert() (*schema.Config, error) {
+	converted := &schema.Config{Fields: c.Fields, Missing: slices.Clone(c.Missing), Nicknames: slices.Clone(c.Nicknames)}
+	if len(c.Columns) > len(converted.Files) {
+		return nil, fault.Option("the config has columns for %d tables, and a job has two at most", len(c.Columns))
+	}
+	converted.SetWeights(c.CIDACSWeights)
+	for i := range converted.Files {
+		converted.Files[i] = map[string]schema.Setting{}
+	}
+	for i, columns := range c.Columns {
+		for key, column := range columns {
+			converted.Files[i][key] = schema.Setting{
+				Role: schema.Role(column.Role), Field: column.Field, DateOrder: date.Order(column.DateOrder),
+				SurnameFirst: column.SurnameFirst, Female: column.Female,
+			}.Expanded()
+		}
+	}
+	return converted, nil
+}
+
+// anySealed reports whether one of the paths names a sealed file.
+func (o *Options) anySealed(paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		_, inMemory := o.Sources[path]
+		return !inMemory && sealed.Is(path)
+	})
 }

@@ -31,6 +31,10 @@ Two files of CLKs need --threshold, the least Dice similarity, such as 0.8.
 Their links are id_a, id_b and score, with rows numbered from 0.`,
 		Args: files(2, 2, "two files"),
 		RunE: func(command *cobra.Command, paths []string) error {
+			if s.unlinked != "" {
+				// A job that cannot list the rows refuses this, and one that can replaces it.
+				s.options.Unlinked = func(bloomlink.Unlinked) error { return nil }
+			}
 			switch {
 			case slices.ContainsFunc(paths, bloomlink.IsCLKFile):
 				if err := s.checkCLKFlags(command); err != nil {

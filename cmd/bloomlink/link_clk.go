@@ -11,12 +11,10 @@ import (
 	"github.com/bloomlink/bloomlink"
 )
 
-// checkCLKFlags refuses the flags of link that mean nothing for CLKs.
+// checkCLKFlags refuses what the library does not see.
 func (s *settings) checkCLKFlags(command *cobra.Command) error {
-	for _, name := range []string{"method", "config", "encoding", "precision", "model", "keep", "cardinality", "unlinked", "bias-by", "labels", "candidates", "sheet", "shard"} {
-		if command.Flags().Changed(name) {
-			return fmt.Errorf("--%s does not apply to CLK files, which are linked one to one, in memory, by their similarity alone; leave it out", name)
-		}
+	if command.Flags().Changed("shard") {
+		return errors.New("--shard does not apply to CLK files, which are linked in memory; leave it out")
 	}
 	if command.Flags().Changed("threshold") && s.options.Threshold == 0 {
 		return errors.New("--threshold 0 would link strangers; give a similarity above 0, such as 0.8")

@@ -29,9 +29,6 @@ func (s *shardFlag) String() string { return "" }
 func (s *shardFlag) Type() string   { return "shard" }
 
 func (s *settings) runShard(command *cobra.Command, paths []string) error {
-	if s.unlinked != "" {
-		return errors.New("the rows for --unlinked need the files whole; leave it out, or link without shards")
-	}
 	s.commitsItself = true
 	return s.run(linkShard)(command, paths)
 }

@@ -25,7 +25,7 @@ func main() {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "bloomlink:", strings.TrimSpace(err.Error()))
+	fmt.Fprintln(os.Stderr, "bloomlink:", inFlags.Replace(strings.TrimSpace(err.Error())))
 	if errors.As(err, new(failure)) && !errors.Is(err, bloomlink.ErrOption) {
 		os.Exit(1)
 	}

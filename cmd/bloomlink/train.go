@@ -31,9 +31,6 @@ It holds no value that fewer than ten rows had.`,
 }
 
 func train(j *job) (report, error) {
-	if len(j.paths) == 1 && j.options.Cardinality != "" {
-		return report{}, fmt.Errorf("%w: the cardinality is that of two files; leave it out", bloomlink.ErrOption)
-	}
 	started := time.Now()
 	model, err := bloomlink.Train(j.ctx, j.paths, j.options)
 	if err != nil {

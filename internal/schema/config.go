@@ -113,15 +113,19 @@ func keyLines(data []byte) map[string]int {
 	return lines
 }
 
+// place names where an entry such as "a.name" stands, for a message.
+func (c *Config) place(entry string) string {
+	if c.path == "" {
+		return "config"
+	}
+	if line := c.lines[entry]; line > 0 {
+		return fmt.Sprint(c.path, ":", line)
+	}
+	return c.path
+}
+
 func (c *Config) errorAt(file int, key string, err error) error {
-	place := c.path
-	if place == "" {
-		place = "config"
-	}
-	if line := c.lines[tables[file]+"."+key]; line > 0 {
-		place = fmt.Sprint(place, ":", line)
-	}
-	return fmt.Errorf("%s: column %q in [%s]: %w", place, key, tables[file], err)
+	return fmt.Errorf("%s: column %q in [%s]: %w", c.place(tables[file]+"."+key), key, tables[file], err)
 }
 
 // readSetting reads a column's entry: a table, or just a role.
@@ -151,10 +155,16 @@ func readSetting(entry any) (s Setting, err error) {
 			return s, fmt.Errorf("unknown key %q; use role, field, date_order, surname_first or female", key)
 		}
 	}
+	s = s.Expanded()
+	return s, s.check()
+}
+
+// Expanded spells out a role that stands for a role and a field, such as mother_name.
+func (s Setting) Expanded() Setting {
 	if field, ok := shorthand[s.Role]; ok {
 		s.Role, s.Field = RoleFullName, field
 	}
-	return s, s.check()
+	return s
 }
 
 func (s Setting) check() error {

@@ -16,7 +16,7 @@ func (c *Config) Weights(fields []Field) (map[string]float64, error) {
 	}
 	weights := map[string]float64{}
 	for _, key := range slices.Sorted(maps.Keys(c.weights)) {
-		place, weight := fmt.Sprintf("%s:%d: %q in [cidacs]", c.path, max(c.lines["cidacs."+key], 1), key), -1.0
+		place, weight := fmt.Sprintf("%s: %q in [cidacs]", c.place("cidacs."+key), key), -1.0
 		switch value := c.weights[key].(type) {
 		case int64:
 			weight = float64(value)
@@ -36,4 +36,12 @@ func (c *Config) Weights(fields []Field) (map[string]float64, error) {
 		weights[names[f]] = weight
 	}
 	return weights, nil
+}
+
+// SetWeights sets the [cidacs] table of a config that comes from no file.
+func (c *Config) SetWeights(weights map[string]float64) {
+	c.weights = map[string]any{}
+	for name, weight := range weights {
+		c.weights[name] = weight
+	}
 }

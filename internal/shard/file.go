@@ -3,7 +3,7 @@
 // A part holds the candidates of one stretch of the probing file, and all that
 // resolving them needs, so that merging reads no input again:
 //
-//	bloomlink shard 1        the [Header], framed by package stored
+//	bloomlink shard 1        the [Header], framed by package framing
 //	{...}
 //	crc32c 1a2b3c4d
 //	rows                     a share of the held file's rows, each of which is in one part
@@ -26,6 +26,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
@@ -61,15 +62,15 @@ type File struct {
 	start, end int64
 }
 
-// Open reads the header of a part.
-func Open(path string) (*File, error) {
+// open reads the header of a part.
+func open(path string) (*File, error) {
 	f := &File{Path: path}
 	// Opening a named pipe would wait for a writer.
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; check the path", path, errors.Unwrap(err))
 	} else if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: this is not a file; name the files that link --shard wrote", path)
+		return nil, fmt.Errorf("%s: this is not a file; name the files that bloomlink.LinkShard wrote", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -77,28 +78,32 @@ func Open(path string) (*File, error) {
 	}
 	defer file.Close()
 	if f.start, err = format.ReadHeader(file, &f.Header); err != nil {
-		return nil, f.fault(err)
+		return nil, f.withRemedy(err)
 	}
 	const mostRows = 1 << 31
 	f.Size, f.end = info.Size(), info.Size()-crc32.Size
-	counts := []int{f.Index - 1, f.Of - f.Index, f.Fields, f.Kept[0], f.Kept[1], f.Rows[0], f.Rows[1], f.Spans[0] - f.Rows[0], f.Spans[1] - f.Rows[1], f.Edges}
-	if slices.Min(counts) < 0 || slices.Max(counts) >= mostRows || 8*int64(f.Rows[0]+f.Rows[1]+f.Edges) > f.end-f.start {
-		return nil, f.Damaged()
+	counts := []int{f.Index - 1, f.Of - f.Index, f.Fields, f.Edges}
+	for end := range f.Rows {
+		counts = append(counts, f.Kept[end], f.Rows[end], f.Spans[end]-f.Rows[end])
+	}
+	leastBytes := 8 * int64(f.Rows[0]+f.Rows[1]+f.Edges)
+	if slices.Min(counts) < 0 || slices.Max(counts) >= mostRows || leastBytes > f.end-f.start {
+		return nil, f.damaged()
 	}
 	return f, nil
 }
 
-var errDamaged = errors.New("this shard is cut short or damaged")
+var errDamaged = fault.Damaged("this shard is cut short or damaged")
 
-// Damaged returns the error for a part whose contents cannot be those that a shard wrote.
-func (f *File) Damaged() error { return f.fault(errDamaged) }
+// damaged returns the error for a part whose contents cannot be those that a shard wrote.
+func (f *File) damaged() error { return f.withRemedy(errDamaged) }
 
-func (f *File) fault(err error) error {
-	return fmt.Errorf("%s: %w; make it with link --shard", f.Path, err)
+func (f *File) withRemedy(err error) error {
+	return fmt.Errorf("%s: %w; make it with bloomlink.LinkShard", f.Path, err)
 }
 
-// Verify reports whether the part is whole.
-func (f *File) Verify() error {
+// verify reports whether the part is whole.
+func (f *File) verify() error {
 	return f.read(func(r *bufio.Reader) error {
 		_, err := r.WriteTo(io.Discard)
 		return err
@@ -122,7 +127,7 @@ func (f *File) read(parse func(*bufio.Reader) error) error {
 		return err
 	}
 	if _, more := r.Peek(1); err != nil || more != io.EOF || binary.LittleEndian.Uint32(want[:]) != sum.Sum32() {
-		return f.Damaged()
+		return f.damaged()
 	}
 	return nil
 }

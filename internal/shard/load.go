@@ -34,16 +34,19 @@ func (s start) after(part *File) start {
 	return s
 }
 
-// Load puts the parts that Gather returned together, as one search of the whole
+// load puts the parts that gather returned together, as one search of the whole
 // files would have left them. fields are those of the records, or nil for rows.Named,
 // and held is the order that the held records were numbered in.
-func Load(pool parallel.Pool, parts []*File, fields []schema.Field, held rows.Order, advance func(rows int)) (sets [2]*rows.Set, edges []model.Edge, err error) {
+func load(
+	pool parallel.Pool, parts []*File, fields []schema.Field, held rows.Order, advance func(rows int),
+) (sets [2]*rows.Set, edges []model.Edge, err error) {
 	starts := make([]start, len(parts)+1)
 	for p, part := range parts {
 		starts[p+1] = starts[p].after(part)
 	}
 	edges = memory.Make[model.Edge](pool.Space, starts[len(parts)].edge)
-	collectors, faults := [2]*rows.Collector{rows.NewCollector(pool.Space), rows.NewCollector(pool.Space)}, make([]error, len(parts))
+	collectors := [2]*rows.Collector{rows.NewCollector(pool.Space), rows.NewCollector(pool.Space)}
+	faults := make([]error, len(parts))
 	err = pool.Each(len(parts), func(_, p int) {
 		faults[p] = parts[p].read(func(r *bufio.Reader) error {
 			for side, collector := range collectors {
@@ -69,7 +72,7 @@ func Load(pool parallel.Pool, parts []*File, fields []schema.Field, held rows.Or
 	for p, part := range parts {
 		for _, edge := range edges[starts[p].edge:starts[p+1].edge] {
 			if int(edge.X) >= sets[0].Len() || int(edge.Y) >= part.Rows[1] || !soundEdge(edge) {
-				return sets, nil, part.Damaged()
+				return sets, nil, part.damaged()
 			}
 			row := uint32(starts[p].probing) + edge.Y
 			edge.Y = sets[1].RecordOf(row)
@@ -81,7 +84,9 @@ func Load(pool parallel.Pool, parts []*File, fields []schema.Field, held rows.Or
 	return sets, kept, nil
 }
 
-func (f *File) readRows(r *bufio.Reader, fields []schema.Field, side int, collector *rows.Collector, index int, advance func(int)) error {
+func (f *File) readRows(
+	r *bufio.Reader, fields []schema.Field, side int, collector *rows.Collector, index int, advance func(int),
+) error {
 	var (
 		batch   rows.Batch
 		numbers []uint32

@@ -14,14 +14,14 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
-// Share returns which of n things fall to part index, from 1, of so many.
-func Share(n, index, of int) (lo, hi int) { return n * (index - 1) / of, n * index / of }
+// share returns which of n things fall to part index, from 1, of so many.
+func share(n, index, of int) (lo, hi int) { return n * (index - 1) / of, n * index / of }
 
-// Write writes a part, and renumbers the edges as it does. It fills in the header's
+// write writes a part, and renumbers the edges as it does. It fills in the header's
 // counts, but for the span of the probing file. sets holds the whole held file,
 // and the rows of the stretch that have a candidate.
-func Write(ctx context.Context, w io.Writer, h Header, sets [2]*rows.Set, edges []model.Edge) error {
-	lo, hi := Share(sets[0].RowCount(), h.Index, h.Of)
+func write(ctx context.Context, w io.Writer, h Header, sets [2]*rows.Set, edges []model.Edge) error {
+	lo, hi := share(sets[0].RowCount(), h.Index, h.Of)
 	h.Spans[0], h.Rows, h.Edges = hi-lo, [2]int{hi - lo, sets[1].RowCount()}, len(edges)
 	content, err := json.Marshal(h)
 	if err != nil {

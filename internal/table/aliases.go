@@ -13,3 +13,6 @@ type Line = input.Line
 
 // MaxCellBytes is the limit of a cell, in UTF-8.
 const MaxCellBytes = format.MaxCellBytes
+
+// MaxColumns is the most columns that a table may have.
+const MaxColumns = format.MaxColumns

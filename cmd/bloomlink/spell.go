@@ -1,0 +1,36 @@
+package main
+
+import "strings"
+
+// inFlags spells the library's names for options, calls and arguments as the
+// command line does. Where one name begins another, the longer comes first.
+var inFlags = strings.NewReplacer(
+	"Options.BiasBy", "--bias-by",
+	"Options.Candidates", "--candidates",
+	"Options.Cardinality", "--cardinality",
+	"Options.Config", "--config",
+	"Options.EncodingB", "a second --encoding",
+	"Options.Encoding", "--encoding",
+	"Options.Keep", "--keep",
+	"ReviewOptions.Labels", "--labels",
+	"Options.Labels", "--labels",
+	"Options.Memory", "--memory",
+	"Options.Method", "--method",
+	"Options.Model", "--model",
+	"Options.Precision", "--precision",
+	"Options.Report", "--report",
+	"Options.SheetB", "a second --sheet",
+	"Options.Sheet", "--sheet",
+	"Options.Threshold", "--threshold",
+	"Options.Unlinked", "--unlinked",
+	"Reference.Labels", "--labels",
+	"Reference.Truth", "--truth",
+	"bloomlink.AddToIndex", "index FILE --add DIR",
+	"bloomlink.BuildIndex", "index FILE -o DIR",
+	"bloomlink.LinkShard", "link --shard",
+	"bloomlink.RemoveFromIndex", "index FILE --remove DIR",
+	"`keyPath`", "--key",
+	"`part`", "-o",
+	"`port`", "--port",
+	"`source`", "--source",
+)

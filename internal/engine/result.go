@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+)
+
+// Result is what a decider made of the candidates: links between two sources, or the clusters of one.
+// Its arrays may lie in temporary files, which last while it is reachable.
+type Result struct {
+	// Sources account for every row.
+	Sources []*Source
+	// Scoring says how pairs were found and scored, if they have scores and not probabilities.
+	Scoring string
+	// Basis says what the weights rest on, and Objection why trained ones were set aside.
+	Basis, Objection string
+	// Threshold is the least probability or score that made a link.
+	Threshold float64
+	Compared  int
+	// FalseLinks and MissedLinks are the numbers of pairs of rows that the probabilities expect.
+	FalseLinks, MissedLinks float64
+	Elapsed                 time.Duration
+
+	// Links are in the order of the first source's rows, then the second's. Linked of them were made.
+	Links  []Link
+	Linked int
+	// ListsRejected is true if the Links include the best candidates of unlinked rows.
+	ListsRejected bool
+
+	// Placings has one for each row of a deduplicated source, which make so many Clusters.
+	Placings []Placing
+	Clusters int
+
+	Workings
+	workers int
+}
+
+// Workings is how a result came about. Only a [Consumer] sees it.
+type Workings struct {
+	Candidates *Candidates
+	// Scorer weighs comparison vectors. It is nil if pairs have scores.
+	Scorer *model.Scorer
+	// Verdict says what became of a row of one of the [Candidates.Ends]. It is set for links.
+	Verdict func(end int, row uint32) resolve.Verdict
+	// EachCandidate calls do for each two people above the least probability or score, with the pairs of
+	// rows that they make, and whether a rival keeps them unlinked whatever the threshold. It is set for links.
+	EachCandidate func(least float64, do func(probability, pairs float64, rivalled bool))
+	// People is set for clusters.
+	People *resolve.People
+}
+
+// Link is a pair of rows.
+type Link struct {
+	// Rows has one of each source's Set.
+	Rows [2]uint32
+	// Probability holds the score, if the result has those.
+	Probability, Weight float32
+	Stage               compare.Stage
+	// Linked is false for a rejected candidate.
+	Linked bool
+}
+
+// Placing is where a row ended up.
+type Placing struct {
+	// Leader is the row whose id names the cluster.
+	Leader      uint32
+	Probability float32
+}
+
+// Scored reports whether pairs have scores and not probabilities.
+func (r *Result) Scored() bool { return r.Scoring != "" }
+
+// SetLinks fills in the Links from matches and rejected candidates, whose rows come held first.
+func (r *Result) SetLinks(space *memory.Space, c *Candidates, matches, rejected []resolve.Match) {
+	links := memory.Make[Link](space, len(matches)+len(rejected))[:0]
+	first, second := c.End(c.Sources[0]), c.End(c.Sources[1])
+	add := func(list []resolve.Match, linked bool) {
+		for _, m := range list {
+			pair := [2]uint32{m.Rows[first], m.Rows[second]}
+			links = append(links, Link{pair, m.Probability, float32(m.Edge.Weight()), m.Edge.Stage, linked})
+		}
+	}
+	add(matches, true)
+	add(rejected, false)
+	slices.SortFunc(links, func(x, y Link) int { return cmp.Compare(x.position(), y.position()) })
+	r.Links, r.Linked = links, len(matches)
+}
+
+func (l Link) position() uint64 { return uint64(l.Rows[0])<<32 | uint64(l.Rows[1]) }
+
+// finish fills in what follows from the rest, whoever decided.
+func (r *Result) finish(j *job.Job, c *Candidates) {
+	r.Sources, r.Candidates, r.Compared = c.Sources, c, c.Compared
+	for _, s := range r.Sources {
+		s.Unusable = s.Rows - s.Usable
+		s.Unlinked = s.Rows - s.Linked - s.Ambiguous - s.Unusable
+	}
+	r.Elapsed, r.workers = j.Elapsed(), j.Pool.Workers
+}

@@ -1,0 +1,111 @@
+package index
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/index/store"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/trained"
+)
+
+// Index is an index that is open for searching. It is safe for concurrent use.
+type Index struct {
+	// Header names the columns, of which ID holds the ids.
+	Header   []string
+	ID, Rows int
+
+	files    *store.Index
+	segments []*segment
+	// query has the columns that a query may fill, and queryColumns finds them by name.
+	query        *schema.Schema
+	queryColumns *table.File
+	// prior is the model for searches that bring none.
+	prior     *trained.Model
+	nicknames *compare.Nicknames
+	seekers   sync.Pool
+
+	// mutex keeps Close from unmapping what a search reads.
+	mutex  sync.RWMutex
+	closed bool
+}
+
+// Match is a row that may be the person sought.
+type Match struct {
+	Cells               []string
+	Probability, Weight float64
+	Contributions       []trained.Contribution
+}
+
+// Open maps the files of an index, and reads little of them.
+func Open(dir string) (*Index, error) {
+	files, err := store.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	ix := &Index{
+		Header: files.Header(), ID: files.ID(), Rows: files.Rows(), files: files,
+		query: querySchema(files.Schema), nicknames: compare.NewNicknames(files.Schema.Nicknames),
+	}
+	ix.queryColumns = &table.File{Header: (&store.Manifest{Schema: ix.query}).Header()}
+	if err := files.Guard(ix.openSegments); err != nil {
+		files.Close()
+		return nil, err
+	}
+	if len(ix.segments) > 0 {
+		largest := slices.MaxFunc(ix.segments, func(x, y *segment) int { return x.file.Rows - y.file.Rows })
+		ix.prior = &trained.Model{Rules: largest.rules, Weights: model.Prior(largest.rules.Features)}
+	}
+	return ix, nil
+}
+
+func (ix *Index) openSegments() error {
+	for _, file := range ix.files.Segments {
+		s, err := openSegment(ix.files, file)
+		if err != nil {
+			return err
+		}
+		ix.segments = append(ix.segments, s)
+	}
+	return nil
+}
+
+// Close waits for the searches under way and releases the files.
+func (ix *Index) Close() {
+	ix.mutex.Lock()
+	defer ix.mutex.Unlock()
+	ix.closed = true
+	ix.files.Close()
+}
+
+// Search returns up to limit rows that are most likely the person described, best first. The model may be nil.
+func (ix *Index) Search(query map[string]string, limit int, m *trained.Model) (matches []Match, err error) {
+	ix.mutex.RLock()
+	defer ix.mutex.RUnlock()
+	if ix.closed {
+		return nil, errors.New("the index is closed")
+	}
+	s, _ := ix.seekers.Get().(*seeker)
+	if s == nil {
+		s = ix.newSeeker()
+	}
+	defer ix.seekers.Put(s)
+	if err := s.readQuery(query); err != nil || ix.Rows == 0 {
+		return nil, err
+	}
+	if err := s.use(cmp.Or(m, ix.prior)); err != nil {
+		return nil, err
+	}
+	err = ix.files.Guard(func() (err error) {
+		if err = s.seek(limit); err == nil {
+			matches, err = s.matches(limit)
+		}
+		return err
+	})
+	return matches, err
+}

@@ -1,0 +1,65 @@
+package index
+
+import (
+	"encoding/json"
+
+	"github.com/bloomlink/bloomlink/internal/blocking"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/index/store"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// The sections of a segment. Their order is part of the format.
+const (
+	textSection    = 0 // the rows, as CSV
+	offsetsSection = 1 // where each row starts in the text, and where the last ends
+	factsSection   = 2 // segmentFacts, as JSON
+	keySections    = 3 // from here on, what blocking.Store returns
+)
+
+// segmentFacts is what a segment learned from its own rows. No other segment
+// depends on it, so rewriting one leaves no trace of a removed row.
+type segmentFacts struct {
+	Frequencies []frequency.Field `json:"Frequencies"`
+	Features    []compare.Feature `json:"Features"`
+	Shape       blocking.Shape    `json:"Shape"`
+}
+
+// segmentTable returns the rows of some segments as a table.
+func segmentTable(ix *store.Index, segments []*store.Segment) *table.File {
+	return table.OpenRows(ix.Dir, ix.Header(), store.Text(segments), func() {})
+}
+
+// segment is a segment that is open for searching.
+type segment struct {
+	file  *store.Segment
+	rules compare.Rules
+	keys  *blocking.Stored
+}
+
+// openSegment must run within the index's Guard.
+func openSegment(ix *store.Index, file *store.Segment) (*segment, error) {
+	var facts segmentFacts
+	err := json.Unmarshal(file.Verified(file.Section(factsSection)), &facts)
+	s := &segment{file: file}
+	s.rules = compare.Rules{Fields: ix.Schema.Fields, Frequencies: facts.Frequencies, Features: facts.Features}
+	if err != nil || !s.rules.Restore() {
+		return nil, fault.Damaged("%s: the index is damaged: "+
+			"the parts of a segment do not fit together; build it again", ix.Dir)
+	}
+	var sections [][]byte
+	for i := keySections; i < len(file.Sizes); i++ {
+		sections = append(sections, file.Section(i))
+	}
+	s.keys, err = blocking.OpenStored(facts.Shape, sections, file.Verified)
+	return s, err
+}
+
+// line returns the text of a row.
+func (s *segment) line(row uint32) []byte {
+	span := memory.Cast[uint32](s.file.Verified(s.file.Section(offsetsSection)[4*row:][:8]))
+	return s.file.Verified(s.file.Section(textSection)[span[0]:span[1]])
+}

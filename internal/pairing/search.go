@@ -1,0 +1,241 @@
+package pairing
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/bloomlink/bloomlink/internal/blocking"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"github.com/bloomlink/bloomlink/internal/trained"
+)
+
+// searcher is the state of one search.
+type searcher struct {
+	*engine.Candidates
+	pool     parallel.Pool
+	plan     *blocking.Plan
+	sketcher func(worker int) *blocking.Sketcher
+	pins     pins
+	// prefilter is nil unless only training will see the candidates.
+	prefilter *prefilter
+	found     pairLists
+}
+
+// Search reads the tables, and finds their candidates by the blocking keys of a prepared model.
+func Search(t *source.Tables, m *trained.Model, request engine.Request) (*engine.Candidates, error) {
+	c := engine.NewCandidates(t.Summaries(), t.Held.Side)
+	c.Model, c.Tables = m, t
+	plan := *m.Plan
+	plan.Floor -= request.Leniency
+	s := &searcher{Candidates: c, pool: t.Job.Pool, plan: &plan, pins: newPins(request.Pins, len(c.Sources))}
+	s.sketcher = parallel.PerWorker(s.pool, func() *blocking.Sketcher {
+		return blocking.NewSketcher(plan.Lanes, m.Rules.Frequencies)
+	})
+	kept, err := s.find(request.TrainingOnly)
+	if err != nil {
+		return nil, err
+	}
+	s.pool.Space.Tidy()
+	if !c.Within() {
+		if c.Probing.Set, err = kept.Set(s.pool, len(m.Rules.Fields), rows.ByRow); err != nil {
+			return nil, err
+		}
+	}
+	s.listEdges()
+	c.Compared = len(c.Edges)
+	return c, s.pins.locate(c)
+}
+
+// find indexes the held table by as many keys at a time as fit the memory, and
+// looks the probing rows up. It returns the probing rows that found something.
+func (s *searcher) find(trainingOnly bool) (kept *rows.Collector, err error) {
+	sketches, err := s.hold()
+	if err != nil {
+		return nil, err
+	}
+	if trainingOnly && !s.Within() {
+		if s.prefilter, err = newPrefilter(s.pool, s.plan, sketches); err != nil {
+			return nil, err
+		}
+	}
+	s.pool.Space.Tidy()
+	keys := s.plan.Keys
+	atOnce := s.plan.KeysAtOnce(len(sketches), s.pool.Workers, s.pool.Space.Room())
+	passes := max(parallel.Pieces(len(keys), atOnce), 1)
+	advance := s.Tables.Job.Step("searching", "rows", passes*s.Probing.Rows)
+	for pass := range passes {
+		some := keys[pass*atOnce : min((pass+1)*atOnce, len(keys))]
+		byKey, err := blocking.NewIndex(s.pool, s.plan, some, sketches)
+		if err != nil {
+			return nil, err
+		}
+		if s.Within() {
+			err = s.findWithin(byKey, advance)
+		} else {
+			if pass == passes-1 {
+				kept = rows.NewCollector(s.pool.Space)
+			}
+			err = s.findAcross(byKey, kept, advance)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
+
+// hold reads the held table and returns the sketches of its records.
+func (s *searcher) hold() ([]blocking.Sketch, error) {
+	held, err := s.Tables.Collect(s.Tables.Held, s.Model.Rules.Frequencies, rows.ByContent, "indexing")
+	if err != nil {
+		return nil, err
+	}
+	sketches := memory.Make[blocking.Sketch](s.pool.Space, held.Len())
+	var usable atomic.Int64
+	for _, part := range held.Parts() {
+		err = s.pool.Ranges(held.Len(), engine.Piece, func(worker, lo, hi int) {
+			n := 0
+			for d := uint32(lo); d < uint32(hi); d++ {
+				if next := min(d+16, uint32(hi-1)); part.Has(next) {
+					held.Warm(next)
+				}
+				if part.Has(d) && s.sketch(worker, &sketches[d], held.Record(d)) {
+					n += len(held.Rows(d))
+				}
+			}
+			usable.Add(int64(n))
+		})
+	}
+	s.Held.Set, s.Held.Usable = held, int(usable.Load())
+	return sketches, err
+}
+
+// sketch leaves the sketch of an unusable record empty, so that it has no keys.
+func (s *searcher) sketch(worker int, into *blocking.Sketch, record clean.Record) (usable bool) {
+	*into = blocking.Sketch{}
+	if !s.Model.Rules.Usable(record) {
+		return false
+	}
+	s.sketcher(worker).Sketch(into, record)
+	return true
+}
+
+func (s *searcher) findWithin(byKey *blocking.Index, advance func(int)) error {
+	finder, arena := parallel.PerWorker(s.pool, byKey.NewFinder), &memory.Arena{Space: s.pool.Space}
+	if err := byKey.ForWithin(s.pool); err != nil {
+		return err
+	}
+	records := s.Held.Set.Len()
+	advance(s.Held.Rows - records)
+	return s.pool.Ranges(records, engine.Piece, func(worker, lo, hi int) {
+		piece := lo / engine.Piece
+		s.found.replace(arena, piece, finder(worker).FindWithin(lo, hi, s.found.of(piece)))
+		advance(hi - lo)
+	})
+}
+
+// findAcross streams the probing table past the keys. Given a collector, it
+// keeps there the rows that found something, and numbers them as kept.
+func (s *searcher) findAcross(byKey *blocking.Index, collector *rows.Collector, advance func(int)) error {
+	finder, arena := parallel.PerWorker(s.pool, byKey.NewFinder), &memory.Arena{Space: s.pool.Space}
+	type scratch struct {
+		sketches []blocking.Sketch
+		kept     []uint32
+	}
+	// To the collector, a nil list of rows means all.
+	scratchOf := parallel.PerWorker(s.pool, func() *scratch { return &scratch{kept: []uint32{}} })
+	var usable atomic.Int64
+	err := s.Tables.Probing.Scan(s.pool, s.Model.Rules.Frequencies, func(worker int, batch *rows.Batch) error {
+		defer advance(batch.Len())
+		own, n := scratchOf(worker), 0
+		own.sketches = slices.Grow(own.sketches[:0], batch.Len())[:batch.Len()]
+		for i := range own.sketches {
+			if s.sketch(worker, &own.sketches[i], batch.Record(i)) {
+				n++
+			}
+		}
+		usable.Add(int64(n))
+		if s.prefilter != nil {
+			own.sketches = s.prefilter.apply(worker, batch, own.sketches)
+		}
+		pairs := finder(worker).Find(own.sketches, s.found.of(batch.Index))
+		pairs = s.found.replace(arena, batch.Index, pairs)
+		if collector != nil {
+			own.kept = s.rowsToKeep(own.kept[:0], batch, pairs)
+			collector.Add(batch, own.kept)
+		}
+		return nil
+	})
+	s.Probing.Usable = int(usable.Load())
+	return err
+}
+
+// rowsToKeep appends the rows of a batch that have a candidate or are pinned, and numbers the pairs by them.
+func (s *searcher) rowsToKeep(kept []uint32, batch *rows.Batch, pairs []blocking.Pair) []uint32 {
+	for row := range uint32(batch.Len()) {
+		wanted := len(s.pins.list) > 0 && s.pins.mayName(s.Probing, batch.Label(int(row)))
+		for ; len(pairs) > 0 && pairs[0].Probing == row; pairs = pairs[1:] {
+			pairs[0].Probing, wanted = uint32(len(kept)), true
+		}
+		if wanted {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}
+
+// listEdges turns the pairs of rows into edges between distinct records.
+func (s *searcher) listEdges() {
+	total := 0
+	for _, pairs := range s.found.lists {
+		total += len(pairs)
+	}
+	edges := memory.Make[model.Edge](s.pool.Space, total)[:0]
+	within, probing := s.Within(), s.Probing.Set
+	for batch, pairs := range s.found.lists {
+		for _, pair := range pairs {
+			if within {
+				edges = append(edges, model.Edge{X: pair.Probing, Y: pair.Held})
+				continue
+			}
+			row := probing.FirstRow(batch) + pair.Probing
+			if record := probing.RecordOf(row); probing.Rows(record)[0] == row {
+				edges = append(edges, model.Edge{X: pair.Held, Y: record})
+			}
+		}
+	}
+	s.Edges = edges
+}
+
+// pairLists holds the pairs found so far, for each batch of the probing
+// table or each piece of a lone one. It is safe for concurrent use.
+type pairLists struct {
+	mutex sync.Mutex
+	lists [][]blocking.Pair
+}
+
+func (p *pairLists) of(batch int) []blocking.Pair {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for len(p.lists) <= batch {
+		p.lists = append(p.lists, nil)
+	}
+	return p.lists[batch]
+}
+
+// replace keeps a copy of a batch's pairs in place of its earlier ones, and returns the copy.
+func (p *pairLists) replace(arena *memory.Arena, batch int, pairs []blocking.Pair) []blocking.Pair {
+	copied, _ := memory.Take[blocking.Pair](arena, len(pairs))
+	copy(copied, pairs)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.lists[batch] = copied
+	return copied
+}

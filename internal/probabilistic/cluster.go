@@ -1,0 +1,95 @@
+package probabilistic
+
+import (
+	"bytes"
+	"cmp"
+	"sync"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+)
+
+// cluster weighs the candidates of one source and resolves them.
+func (d *Decider) cluster(c *engine.Candidates, cutoff resolve.Cutoff) (*resolve.Clustering, error) {
+	edges, judge, err := d.weigh(c)
+	if err != nil {
+		return nil, err
+	}
+	return resolve.Cluster(d.Job.Pool, judge, c.Held.Set, edges, cutoff)
+}
+
+func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
+	clustering, err := d.cluster(c, d.Cutoff)
+	if err != nil {
+		return err
+	}
+	pool, s, m := d.Job.Pool, c.Held, c.Model
+	r.Threshold, r.FalseLinks, r.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
+	r.People, r.Scorer = clustering.People, m.Weights.NewScorer(m.Rules.Features, s.Set.Len())
+	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())
+	var mutex sync.Mutex
+	return pool.Ranges(s.Set.Len(), engine.Piece, func(_, lo, hi int) {
+		p := placer{of: s, clustering: clustering, rules: &m.Rules, placings: r.Placings}
+		for person := uint32(lo); person < uint32(hi); person++ {
+			if clustering.Of(person) == person {
+				p.place(person)
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		r.Clusters += p.clusters
+		s.Linked += p.linked
+		s.Ambiguous += p.ambiguous
+	})
+}
+
+// placer places the rows of some people, and counts them. It serves one goroutine.
+type placer struct {
+	of         *engine.Source
+	clustering *resolve.Clustering
+	rules      *compare.Rules
+	placings   []engine.Placing
+
+	clusters, linked, ambiguous int
+	members                     []uint32
+	least, id                   []byte
+}
+
+func (p *placer) place(person uint32) {
+	set := p.of.Set
+	p.members = p.members[:0]
+	for record := range p.clustering.Records(person) {
+		probability := float32(p.clustering.Probability(record))
+		for _, row := range set.Rows(record) {
+			p.members = append(p.members, row)
+			p.placings[row] = engine.Placing{Leader: row, Probability: probability}
+		}
+	}
+	if vague := p.clustering.Vague[person]; vague || len(p.members) == 1 {
+		p.clusters += len(p.members)
+		if p.clustering.Torn[person] || vague && p.rules.Usable(set.Record(person)) {
+			p.ambiguous += len(p.members)
+		}
+		return
+	}
+	leader := p.leader()
+	for _, row := range p.members {
+		p.placings[row].Leader = leader
+	}
+	p.clusters++
+	p.linked += len(p.members)
+}
+
+// leader returns the member with the shortest id, and of those the first in alphabetical
+// order, so that 9 comes before 10 and the order of the rows does not matter.
+func (p *placer) leader() (leader uint32) {
+	for i, row := range p.members {
+		p.id = p.of.AppendID(p.id[:0], row)
+		if i == 0 || cmp.Or(cmp.Compare(len(p.id), len(p.least)), bytes.Compare(p.id, p.least)) < 0 {
+			p.least, p.id, leader = p.id, p.least, row
+		}
+	}
+	return leader
+}

@@ -1,0 +1,59 @@
+// Package probabilistic decides candidates by the Fellegi–Sunter model.
+//
+// It estimates m on a sample of the candidates unless a model was saved (train.go), gives every
+// candidate its weight (weigh.go), and resolves those into links (link.go) or clusters (cluster.go).
+package probabilistic
+
+import (
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/trained"
+)
+
+// Decider is the [engine.Decider] that gives posterior probabilities.
+type Decider struct {
+	Job    *job.Job
+	Cutoff resolve.Cutoff
+	// Repeats declares, for each source, whether a person may have several rows there. If nil, it is detected.
+	Repeats []resolve.Repeats
+	// Labels are decisions of a review, none of them unsure. A linkage obeys them.
+	Labels []linkfile.Label
+	// ListRejected adds the best candidate of each unlinked held row to the links.
+	ListRejected bool
+}
+
+// Request pins the labelled pairs.
+func (d *Decider) Request() (request engine.Request) {
+	for _, label := range d.Labels {
+		request.Pins = append(request.Pins, engine.Pin{IDs: label.IDs[:], Where: label.Line.String() + ": "})
+	}
+	return request
+}
+
+// Decide implements [engine.Decider].
+func (d *Decider) Decide(c *engine.Candidates) (*engine.Result, error) {
+	m, r := c.Model, new(engine.Result)
+	if m.Weights != nil {
+		r.Basis = "saved, "
+	}
+	if err := d.train(c); err != nil {
+		return nil, err
+	}
+	r.Basis += m.Basis()
+	r.Objection = m.Objection
+	if c.Within() {
+		return r, d.decideClusters(c, r)
+	}
+	return r, d.decideLinks(c, r)
+}
+
+// Train returns the model that Decide would use.
+func (d *Decider) Train(supplier engine.Supplier) (m *trained.Model, err error) {
+	err = engine.Supply(d.Job, supplier, engine.Request{TrainingOnly: true}, func(c *engine.Candidates) error {
+		m = c.Model
+		return d.train(c)
+	})
+	return m, err
+}

@@ -1,0 +1,80 @@
+package probabilistic
+
+import (
+	"sync"
+
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+)
+
+// linkage is the people of two sources, resolved.
+type linkage struct {
+	*resolve.Linkage
+	matches []resolve.Match
+	// judge is nil for encoded records, and scorer for edges that came weighed.
+	judge  *model.Judge
+	scorer *model.Scorer
+}
+
+// link weighs the candidates of two sources and resolves them.
+func (d *Decider) link(c *engine.Candidates) (l *linkage, err error) {
+	l = new(linkage)
+	if c.Encoded != nil {
+		if l.scorer, err = WeighEncoded(c); err != nil {
+			return nil, err
+		}
+	}
+	edges := c.Edges
+	if !c.Weighed {
+		weighed, judge, err := d.weigh(c)
+		if err != nil {
+			return nil, err
+		}
+		l.judge, l.scorer = judge(0), judge(0).Scorer
+		edges = d.heedLabels(c, weighed, l.judge)
+	}
+	l.Linkage = resolve.Link(l.judge, d.sides(c), edges, d.Cutoff)
+	for end, s := range c.Ends() {
+		s.Repeats = l.Sides[end].Repeats == resolve.RepeatsSome
+	}
+	l.matches = d.obeyLabels(c, l.Matches(l.judge), l.judge)
+	return l, d.Job.Pool.Context.Err()
+}
+
+// sides returns the ends of the edges, with each record still a person.
+func (d *Decider) sides(c *engine.Candidates) (sides [2]*resolve.Side) {
+	for end, s := range c.Ends() {
+		repeats := resolve.RepeatsUnknown
+		if c.Model.Sealed != nil {
+			repeats = resolve.RepeatsNone // the owner merged them before sealing
+		} else if d.Repeats != nil {
+			repeats = d.Repeats[s.Index]
+		}
+		sides[end] = resolve.NewSide(s.Set, s.Usable, repeats)
+	}
+	return sides
+}
+
+func (d *Decider) decideLinks(c *engine.Candidates, r *engine.Result) error {
+	l, err := d.link(c)
+	if err != nil {
+		return err
+	}
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	counting.Go(func() {
+		for end, s := range c.Ends() {
+			s.Linked, s.Ambiguous = l.Count(end)
+		}
+	})
+	var rejected []resolve.Match
+	if d.ListRejected {
+		rejected = l.Spurned(l.matches)
+	}
+	r.SetLinks(d.Job.Pool.Space, c, l.matches, rejected)
+	r.ListsRejected = d.ListRejected
+	r.Threshold, r.FalseLinks, r.MissedLinks = l.Threshold, l.FalseLinks, l.MissedLinks
+	r.Verdict, r.EachCandidate, r.Scorer = l.Verdict, l.EachCandidate, l.scorer
+	return nil
+}

@@ -1,0 +1,122 @@
+package probabilistic
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/blocking"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/trained"
+)
+
+// train fits the candidates' model, unless it has its weights.
+func (d *Decider) train(c *engine.Candidates) error {
+	switch {
+	case c.Model.Weights != nil:
+		return nil
+	case c.Encoded != nil:
+		return d.fitEncoded(c)
+	}
+	if err := d.fit(c); err != nil || !c.Within() {
+		return err
+	}
+	return d.refitOnPeople(c)
+}
+
+// trainingEdges is about how many candidates a model is trained on.
+const trainingEdges = 60_000
+
+// newSample takes the edges of the first held records, up to a limit on those
+// records. They are in an order as good as random, so the sample is fair.
+func newSample(c *engine.Candidates, features []compare.Feature, records int) *model.Sample {
+	n := 0
+	for _, edge := range c.Edges {
+		if int(edge.X) < records {
+			n++
+		}
+	}
+	if n > trainingEdges {
+		records = max(1, records*trainingEdges/n)
+	}
+	sizes := model.Sizes{X: min(c.Held.Usable, records), Y: c.Probing.Usable, Within: c.Within()}
+	sample := &model.Sample{Features: features, Sizes: sizes}
+	for _, edge := range c.Edges {
+		if int(edge.X) < records {
+			sample.Edges = append(sample.Edges, edge)
+		}
+	}
+	sample.Outcomes = make([]compare.Outcome, len(sample.Edges)*len(features))
+	return sample
+}
+
+func (d *Decider) fit(c *engine.Candidates) error {
+	m := c.Model
+	sample := newSample(c, m.Rules.Features, min(c.Held.Set.Len(), blocking.TrainingRows))
+	m.Weights = model.Prior(m.Rules.Features)
+	judge := m.Judges(d.Job.Pool, c.Probing.Usable)
+	err := c.EachPair(d.Job, sample.Edges, "training", func(worker, e int, x, y clean.Record) {
+		vector := judge(worker).Compare(x, y)
+		copy(sample.Vector(e), vector)
+		sample.Edges[e].Net = model.Narrow(judge(worker).Weigh(vector).Net)
+	})
+	if err != nil {
+		return err
+	}
+	if !c.Within() {
+		sides := d.sides(c)
+		resolve.GroupRepeats(judge(0), sides, sample.Edges)
+		sample.Keep(func(e int) bool { return resolve.Representative(sides, sample.Edges[e]) })
+	}
+	return m.Fit(d.Job.Pool, sample)
+}
+
+func (d *Decider) fitEncoded(c *engine.Candidates) error {
+	sample := newSample(c, c.Encoded.Features(), c.Held.Usable)
+	err := c.Encoded.EachVector(sample.Edges, "training", func(e int, vector compare.Vector, _ compare.Stage) {
+		copy(sample.Vector(e), vector)
+	})
+	if err != nil {
+		return err
+	}
+	compared := func(o compare.Outcome) bool { return o.Level != compare.Missing }
+	sample.Keep(func(e int) bool { return slices.ContainsFunc(sample.Vector(e), compared) })
+	sample.HidesKin = true
+	return c.Model.Fit(d.Job.Pool, sample)
+}
+
+// manyDuplicates is the number of true pairs for each row at which they distort the term frequencies.
+const manyDuplicates = 0.05
+
+// refitOnPeople counts the term frequencies again, by cluster, and trains anew if
+// the source has so many duplicates that they made rare values look common.
+func (d *Decider) refitOnPeople(c *engine.Candidates) error {
+	set, sampleSize := c.Held.Set, trained.SampleSize(c.Held.Rows)
+	// Frequencies come from a sample, where a duplicate is as rare as the sample is small.
+	sampled := float64(min(sampleSize, c.Held.Rows))
+	if c.Model.Weights.Duplicates*sampled/float64(c.Held.Rows) < manyDuplicates {
+		return nil
+	}
+	clustering, err := d.cluster(c, resolve.Cutoff{Threshold: 0.5})
+	if err != nil {
+		return err
+	}
+	var people []frequency.Person
+	for first := uint32(0); int(first) < set.Len() && len(people) < sampleSize; first++ {
+		if clustering.Of(first) != first {
+			continue
+		}
+		var person frequency.Person
+		for record := range clustering.Records(first) {
+			person = append(person, set.Record(record))
+		}
+		people = append(people, person)
+	}
+	if err := c.Model.Recount(d.Job.Pool, [][]frequency.Person{people}); err != nil {
+		return err
+	}
+	return d.fit(c)
+}

@@ -1,0 +1,53 @@
+package probabilistic
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+)
+
+// weigh returns the edges with their evidence, less the hopeless ones, and the judges that it used.
+func (d *Decider) weigh(c *engine.Candidates) ([]model.Edge, func(worker int) *model.Judge, error) {
+	judge := c.Model.Judges(d.Job.Pool, c.Probing.Usable)
+	hopeless := float64(c.Probing.Usable) / 1e4
+	err := c.EachPair(d.Job, c.Edges, "comparing", func(worker, e int, x, y clean.Record) {
+		edge := &c.Edges[e]
+		edge.Net = 0
+		if evidence := judge(worker).Pair(x, y); evidence.Net > hopeless {
+			edge.Net = model.Narrow(evidence.Net)
+			edge.Describe(evidence, judge(worker).Stage(x, y))
+		}
+	})
+	n := 0
+	for _, edge := range c.Edges {
+		if edge.Net > 0 {
+			n++
+		}
+	}
+	edges := memory.Make[model.Edge](d.Job.Pool.Space, n)[:0]
+	for _, edge := range c.Edges {
+		if edge.Net > 0 {
+			edges = append(edges, edge)
+		}
+	}
+	return edges, judge, err
+}
+
+// WeighEncoded gives the edges of encoded records their evidence under a fitted
+// model, and drops those that have none. It returns the scorer that it used.
+func WeighEncoded(c *engine.Candidates) (*model.Scorer, error) {
+	scorer := c.Model.Weights.NewScorer(c.Encoded.Features(), c.Probing.Rows)
+	edges, keyEvidence := c.Edges, c.Encoded.KeyEvidence()
+	err := c.Encoded.EachVector(edges, "comparing", func(e int, vector compare.Vector, stage compare.Stage) {
+		evidence := scorer.Weigh(vector)
+		edges[e].Net = model.Narrow(evidence.Net * keyEvidence)
+		edges[e].Describe(evidence, stage)
+	})
+	c.Edges = slices.DeleteFunc(edges, func(edge model.Edge) bool { return edge.Net == 0 })
+	c.Weighed = true
+	return scorer, err
+}

@@ -1,0 +1,155 @@
+package gather
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/report"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// profiledRows is about the most rows of a file that a report describes. With
+// half of them linked, a standardised difference has a standard error of 0.006.
+const profiledRows = 100_000
+
+// profile describes a sample of a file's rows as the search reads them, so that a report needs no pass of its own.
+type profile struct {
+	variables []variable
+	// columns lists those that feed each field.
+	columns [][]int
+	// A row is sampled if its hash is at most limit.
+	limit   uint64
+	mutex   sync.Mutex
+	batches map[int]*profileBatch
+}
+
+type profileBatch struct {
+	rows []uint32
+	gaps []report.Gaps
+	// groups has, for each row and variable, a place in labels.
+	groups []uint32
+	labels []string
+}
+
+func newProfile(reader *rows.Reader, variables []variable) *profile {
+	p := &profile{variables: variables, limit: math.MaxUint64, batches: map[int]*profileBatch{}}
+	p.columns = make([][]int, len(reader.Schema.Fields))
+	if reader.Rows > profiledRows {
+		p.limit = p.limit / uint64(reader.Rows) * profiledRows
+	}
+	for f, field := range reader.Schema.Fields {
+		for i, column := range reader.Schema.Files[reader.Side].Columns {
+			if column.Field == field.Name {
+				p.columns[f] = append(p.columns[f], i)
+			}
+		}
+	}
+	return p
+}
+
+// watch takes in a batch, unless an earlier pass brought it.
+func (p *profile) watch(batch *rows.Batch, block *table.Block) {
+	b := &profileBatch{gaps: make([]report.Gaps, len(p.columns))}
+	p.mutex.Lock()
+	_, seen := p.batches[batch.Index]
+	if !seen {
+		p.batches[batch.Index] = b
+	}
+	p.mutex.Unlock()
+	var cells [][]byte
+	var label []byte
+	places := map[string]uint32{}
+	for i := 0; i < batch.Len() && !seen; i++ {
+		record, id := batch.Record(i), batch.Label(i).ID()
+		// The seed makes this sample independent of the one that the model is made from.
+		hash := xxh3.HashSeed(id, 1)
+		if len(id) == 0 {
+			hash = xxh3.HashSeed(nil, uint64(batch.Index)<<32|uint64(i))
+		}
+		if hash > p.limit {
+			continue
+		}
+		b.rows, cells = append(b.rows, uint32(i)), block.Row(i, cells)
+		p.countGaps(b.gaps, record, cells)
+		for _, v := range p.variables {
+			label = v.appendGroup(label[:0], record, cells)
+			place, known := places[string(label)]
+			if !known {
+				place, b.labels = uint32(len(b.labels)), append(b.labels, string(label))
+				places[b.labels[place]] = place
+			}
+			b.groups = append(b.groups, place)
+		}
+	}
+}
+
+func (p *profile) countGaps(gaps []report.Gaps, record clean.Record, cells [][]byte) {
+	for f, columns := range p.columns {
+		switch {
+		case len(record.Field(f)) > 0:
+		case slices.ContainsFunc(columns, func(column int) bool { return len(cells[column]) > 0 }):
+			gaps[f].Placeholder++
+		default:
+			gaps[f].Empty++
+		}
+	}
+}
+
+// tally fills in a file's gaps and groups. linked is asked about rows of the set.
+func (p *profile) tally(file *report.File, set *rows.Set, linked func(row uint32) bool) {
+	file.Gaps = make([]report.Gaps, len(p.columns))
+	groups := make([]map[string]*report.Group, len(p.variables))
+	for v := range groups {
+		groups[v] = map[string]*report.Group{}
+	}
+	for index, b := range p.batches {
+		file.Sampled += len(b.rows)
+		for f, gaps := range b.gaps {
+			file.Gaps[f].Empty += gaps.Empty
+			file.Gaps[f].Placeholder += gaps.Placeholder
+		}
+		for k, i := range b.rows {
+			row, kept := set.RowAt(index, i)
+			isLinked := kept && linked(row)
+			for v, place := range b.groups[k*len(groups):][:len(groups)] {
+				g := groups[v][b.labels[place]]
+				if g == nil {
+					g = &report.Group{Label: b.labels[place]}
+					groups[v][g.Label] = g
+				}
+				if isLinked {
+					g.Linked++
+				} else {
+					g.Unlinked++
+				}
+			}
+		}
+	}
+	for v, variable := range p.variables {
+		file.Variables = append(file.Variables, report.Variable{Name: variable.name, Groups: mergeCases(groups[v])})
+	}
+}
+
+// mergeCases makes one group of labels that differ only in letter case.
+func mergeCases(groups map[string]*report.Group) (merged []report.Group) {
+	places := map[string]int{}
+	for label, g := range groups {
+		key := strings.ToLower(label)
+		if label == "" {
+			g.Label = "(missing)"
+		}
+		if place, ok := places[key]; ok {
+			m := &merged[place]
+			m.Label, m.Linked, m.Unlinked = min(m.Label, g.Label), m.Linked+g.Linked, m.Unlinked+g.Unlinked
+		} else {
+			places[key], merged = len(merged), append(merged, *g)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,174 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// Tables is the open tables of a job. The caller must close them.
+type Tables struct {
+	Job *job.Job
+	// Readers has one for each source, in the order given.
+	Readers []*rows.Reader
+	Config  *schema.Config
+	Schema  *schema.Schema
+	// Samples holds the rows that the schema was inferred from.
+	Samples []schema.Sample
+	// Held is the smallest table, which is kept in memory, and Probing is streamed past it. A lone table is both.
+	Held, Probing *rows.Reader
+
+	keep []string
+	// kept has the headers of each source's kept columns.
+	kept [][]string
+}
+
+// Open opens the tables and infers their schema.
+func Open(j *job.Job, spec Spec) (*Tables, error) {
+	t, err := OpenUnread(j, spec, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.Infer(); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// OpenUnread opens the tables, and leaves them without a schema. The charts, if given, say where their rows lie.
+func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
+	if len(spec.Paths) != 1 && len(spec.Paths) != 2 {
+		return nil, fault.Option("a job takes one file or two, not %d", len(spec.Paths))
+	}
+	t := &Tables{Job: j, Config: spec.Config, keep: spec.Keep}
+	var files []*table.File
+	for i := range spec.Paths {
+		var chart *table.Chart
+		if i < len(charts) {
+			chart = charts[i]
+		}
+		file, err := spec.open(i, chart)
+		if err != nil {
+			t.Close()
+			return nil, err
+		}
+		files = append(files, file)
+		t.Readers = append(t.Readers, &rows.Reader{File: file, Side: i})
+	}
+	if err := spec.Reading.Check(files...); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Close releases the files.
+func (t *Tables) Close() {
+	for _, reader := range t.Readers {
+		reader.File.Close()
+	}
+}
+
+// Within reports whether pairs are sought within one table.
+func (t *Tables) Within() bool { return len(t.Readers) == 1 }
+
+// Survey counts the rows of each table, and takes the Samples.
+func (t *Tables) Survey() (err error) {
+	for _, reader := range t.Readers {
+		sample := schema.Sample{Path: reader.File.Path, Header: reader.File.Header}
+		if reader.Rows, sample.Rows, err = rows.Survey(t.Job.Pool, reader.File); err != nil {
+			return err
+		}
+		if reader.Rows > MaxRows {
+			return fmt.Errorf("%s: has %d rows, and the limit is %d; split it", sample.Path, reader.Rows, MaxRows)
+		}
+		t.Samples = append(t.Samples, sample)
+	}
+	return nil
+}
+
+// Infer surveys the tables and works out their schema.
+func (t *Tables) Infer() error {
+	if err := t.Survey(); err != nil {
+		return err
+	}
+	inferred, err := schema.Infer(t.Samples, t.Config)
+	if err != nil {
+		return err
+	}
+	return t.Adopt(inferred)
+}
+
+// Adopt gives a schema to tables whose rows are counted, and picks the one to hold.
+func (t *Tables) Adopt(s *schema.Schema) error {
+	t.Schema = s
+	for _, reader := range t.Readers {
+		reader.Schema = s
+	}
+	t.Held, t.Probing = t.Readers[len(t.Readers)-1], t.Readers[0]
+	if t.Probing.Rows < t.Held.Rows {
+		t.Held, t.Probing = t.Probing, t.Held
+	}
+	kept, err := t.FindColumns(t.keep, "to keep")
+	if err != nil {
+		return err
+	}
+	t.kept = make([][]string, len(t.Readers))
+	for i, reader := range t.Readers {
+		reader.Keep = kept[i]
+		for _, column := range kept[i] {
+			t.kept[i] = append(t.kept[i], reader.File.Header[column])
+		}
+	}
+	return nil
+}
+
+// FindColumns returns the named columns that each table has. It is an error if no table has one of them.
+func (t *Tables) FindColumns(names []string, purpose string) ([][]int, error) {
+	columns := make([][]int, len(t.Readers))
+	for _, name := range names {
+		found := false
+		for i, reader := range t.Readers {
+			column := reader.File.Column(name)
+			found = found || column >= 0
+			if column >= 0 && !slices.Contains(columns[i], column) {
+				columns[i] = append(columns[i], column)
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("there is no column %q %s; %s", name, purpose, t.listHeaders())
+		}
+	}
+	return columns, nil
+}
+
+func (t *Tables) listHeaders() string {
+	var lists []string
+	for _, reader := range t.Readers {
+		lists = append(lists, reader.File.Path+" has "+strings.Join(reader.File.Header, ", "))
+	}
+	return strings.Join(lists, " and ")
+}
+
+// Collect reads a whole table into memory, less the placeholders that the frequencies list.
+func (t *Tables) Collect(r *rows.Reader, frequencies []frequency.Field, by rows.Order, step string) (*rows.Set, error) {
+	pool := t.Job.Pool
+	collector, advance := rows.NewCollector(pool.Space), t.Job.Step(step, "rows", r.Rows)
+	err := r.Scan(pool, frequencies, func(_ int, batch *rows.Batch) error {
+		collector.Add(batch, nil)
+		advance(batch.Len())
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return collector.Set(pool, len(t.Schema.Fields), by)
+}

@@ -1,0 +1,112 @@
+// Package trained holds all that is learned from some sources, and the file that it is saved in:
+// term frequencies and u, the blocking keys, and the weights of package model.
+package trained
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/blocking"
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// Model is read-only once it has its weights. It holds no value that fewer than ten rows had.
+type Model struct {
+	// Rules has the fields, their term frequencies and the u of each feature.
+	Rules compare.Rules
+	Plan  *blocking.Plan
+	// Weights is nil until the model is fitted.
+	Weights *model.Model
+	// Objection says why the trained weights were set aside, if they were.
+	Objection string
+	// Uninformative marks the fields that were found to say nothing of the person. It may be nil.
+	Uninformative []bool
+	// Origin is set if two tables were trained on.
+	Origin *Origin
+	// Sealed holds the fields of a model for sealed files, which has no frequencies and no plan.
+	Sealed []sealed.Field
+}
+
+// Origin is what a model remembers of the tables that it was trained on, so that a shard of
+// them need not survey them again. It holds places, counts, checksums and roles, but no values.
+type Origin struct {
+	// Config is a digest of the config that the layouts follow from.
+	Config  string           `json:"Config"`
+	Layouts [2]schema.Layout `json:"Layouts"`
+	Charts  [2]*table.Chart  `json:"Charts"`
+}
+
+// Basis says in a few words what the weights rest on.
+func (m *Model) Basis() string {
+	switch {
+	case m.Objection != "":
+		return "built-in priors, because training went wrong: " + m.Objection
+	case !m.Weights.Trained:
+		return "built-in priors, because there were too few matches to train on"
+	}
+	return "trained without labels"
+}
+
+// Fit trains the weights, or leaves the priors if the result offends common sense.
+func (m *Model) Fit(pool parallel.Pool, sample *model.Sample) (err error) {
+	if m.Weights, err = model.Train(pool, sample); err != nil {
+		return err
+	}
+	if m.Objection = m.Weights.Objection(sample); m.Objection != "" {
+		m.Weights = model.Prior(sample.Features)
+	}
+	return nil
+}
+
+// Judges returns a judge for each worker, for rows that are sought among so many others.
+func (m *Model) Judges(pool parallel.Pool, population int) func(worker int) *model.Judge {
+	rules, scorer := m.Rules, m.Weights.NewScorer(m.Rules.Features, population)
+	return parallel.PerWorker(pool, func() *model.Judge { return model.NewJudge(rules, scorer) })
+}
+
+// WithNicknames returns a copy of the model that knows a config's nicknames.
+func (m *Model) WithNicknames(nicknames [][]string) *Model {
+	copied := *m
+	copied.Rules.Nicknames = compare.NewNicknames(nicknames)
+	return &copied
+}
+
+// CheckFields returns an error unless the model is for tables with these fields.
+func (m *Model) CheckFields(fields []schema.Field) error {
+	if m.Sealed != nil {
+		return errors.New("the model is for sealed files, but these are tables; train a model on them")
+	}
+	same := func(x, y schema.Field) bool { return x.Name == y.Name && x.Kind == y.Kind }
+	if slices.EqualFunc(m.Rules.Fields, fields, same) {
+		return nil
+	}
+	return fmt.Errorf("the model compares %s, but these files have %s; train a model on them, "+
+		"or give their columns the model's fields with Options.Config", listFields(m.Rules.Fields), listFields(fields))
+}
+
+func listFields(fields []schema.Field) string {
+	list := make([]string, len(fields))
+	for f, field := range fields {
+		list[f] = fmt.Sprintf("%s (%s)", field.Name, field.Kind)
+	}
+	return strings.Join(list, ", ")
+}
+
+// CheckSealedFields returns an error unless the model is for sealed files with these fields.
+func (m *Model) CheckSealedFields(fields []sealed.Field, features []compare.Feature) error {
+	if m.Sealed == nil {
+		return errors.New("the model is for tables, but these files are sealed; train a model on them")
+	}
+	if !slices.Equal(m.Sealed, fields) || !m.Weights.Valid(features) {
+		return fmt.Errorf("the model compares %s, but these files have %s; train a model on them",
+			sealed.DescribeFields(m.Sealed), sealed.DescribeFields(fields))
+	}
+	return nil
+}
