@@ -2,9 +2,9 @@ package bloomlink
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/bloomlink/bloomlink/internal/review"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
@@ -38,13 +38,13 @@ type ReviewSummary struct {
 func OpenReview(ctx context.Context, links, a, b string, r ReviewOptions, options Options) (*Review, error) {
 	switch {
 	case r.Sample < 1 || r.Sample > MaxReviewSample:
-		return nil, fmt.Errorf("%w: a sample has from 1 to %d pairs, not %d", ErrOption, MaxReviewSample, r.Sample)
+		return nil, fault.Option("a sample has from 1 to %d pairs, not %d", MaxReviewSample, r.Sample)
 	case r.Labels == "":
-		return nil, fmt.Errorf("%w: a review needs a file for its labels", ErrOption)
+		return nil, fault.Option("a review needs a file for its labels")
 	}
 	if format, err := FormatOf(r.Labels); err != nil || format != (Format{}) {
-		return nil, fmt.Errorf("%w: review adds lines of CSV to its labels, but %s is named as another format; "+
-			"give ReviewOptions.Labels a name that ends in .csv", ErrOption, r.Labels)
+		return nil, fault.Option("review adds lines of CSV to its labels, but %s is named as another format; "+
+			"give ReviewOptions.Labels a name that ends in .csv", r.Labels)
 	}
 	if err := output.Check([]string{r.Labels}, []string{links, a, b, options.Config}); err != nil {
 		return nil, err

@@ -103,7 +103,7 @@ func (x *ids) missing(m mention) error {
 	id := x.numbers.Key(m.number)
 	if x.found[m.number] == 0 {
 		return fmt.Errorf("%s: the id %q is in neither %s nor %s; "+
-			"give the files that were linked, with the same --config", m.line, id, x.pathOf(0), x.pathOf(1))
+			"give the files that were linked, with the same Options.Config", m.line, id, x.pathOf(0), x.pathOf(1))
 	}
 	expected := int(m.in) - 1
 	return fmt.Errorf("%s: the id %q is in %s, not in %s; give the file of id_a first and the file of id_b second",

@@ -31,7 +31,8 @@ func OpenTruth(path string, options table.Options) (*Truth, error) {
 	}
 	switch {
 	case hasColumns(file, "id_a", "id_b", "label"):
-		err = fmt.Errorf("%s: has a column of labels, and a truth file lists only true pairs; give it as --labels",
+		err = fmt.Errorf("%s: has a column of labels, and a truth file lists only true pairs; "+
+			"give it as Reference.Labels",
 			file.Path)
 	case hasColumns(file, "id_a", "id_b"):
 		return &Truth{File: file}, nil

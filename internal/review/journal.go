@@ -30,7 +30,8 @@ type journal struct {
 
 func openJournal(path string) (*journal, error) {
 	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: labels are read back, so they need an ordinary file; name one with --labels", path)
+		return nil, fmt.Errorf("%s: labels are read back, so they need an ordinary file; "+
+			"name one with ReviewOptions.Labels", path)
 	}
 	// On Windows a lock on the file itself would keep its readers out.
 	target, err := filepath.EvalSymlinks(path)
@@ -41,7 +42,8 @@ func openJournal(path string) (*journal, error) {
 	if locked, err := j.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	} else if !locked {
-		return nil, fmt.Errorf("%s: another review is writing to it; end that one, or name another file with --labels",
+		return nil, fmt.Errorf("%s: another review is writing to it; "+
+			"end that one, or name another file with ReviewOptions.Labels",
 			path)
 	}
 	if err := j.load(); err != nil {
@@ -63,7 +65,7 @@ func (j *journal) load() (err error) {
 	header, _, ended := bytes.Cut(j.content, []byte("\n"))
 	if !ended || strings.Trim(string(header), "\ufeff\r")+"\n" != linkfile.LabelsHeader {
 		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; "+
-			"name another file with --labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
+			"name another file with ReviewOptions.Labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
 	}
 	whole := bytes.LastIndexByte(j.content, '\n') + 1
 	j.torn = string(j.content[whole:])

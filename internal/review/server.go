@@ -35,7 +35,7 @@ var (
 func (s *Session) Serve(ctx context.Context, port int, ready func(url string)) error {
 	listener, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(port))
 	if err != nil {
-		return fmt.Errorf("%w; choose another --port, or leave it out", err)
+		return fmt.Errorf("%w; choose another `port`, or leave it out", err)
 	}
 	address, token := listener.Addr().String(), rand.Text()
 	server := &http.Server{Handler: guard(address, token, s.routes()), ReadTimeout: 10 * time.Second}

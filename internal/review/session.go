@@ -31,7 +31,7 @@ func newSession(labelsPath string, sample Sample, files [2]string, masked bool) 
 		if label.Stratum != "" && len(sample.Strata) > 0 && s.stratumOf(label) < 0 {
 			j.close()
 			return nil, fmt.Errorf("%s: this pair was drawn from other links, and two samples do not mix; "+
-				"name another file with --labels", label.Line)
+				"name another file with ReviewOptions.Labels", label.Line)
 		}
 	}
 	return s, nil

@@ -34,7 +34,8 @@ func Choose(ctx context.Context, path string, n int, doubtful bool) (Sample, err
 		sample, err = nearestWeakestLink(links, n)
 	}
 	if err == nil && len(sample.Pairs) == 0 {
-		err = fmt.Errorf("%s has no pairs to review; link --candidates also lists pairs that are not links", file.Path)
+		err = fmt.Errorf("%s has no pairs to review; a link with Options.Candidates also lists pairs that are "+
+			"not links", file.Path)
 	}
 	sample.linksPath, sample.ofCLKs = file.Path, file.OfCLKs()
 	return sample, err
@@ -81,7 +82,8 @@ func readValues(ctx context.Context, file *rows.Reader, pairs []Pair) (map[strin
 	for _, pair := range pairs {
 		if id := pair.IDs[file.Side]; values[id] == nil {
 			return nil, fmt.Errorf("%s has no row with the id %q; "+
-				"give the files that were linked, in the same order and with the same --config", file.File.Path, id)
+				"give the files that were linked, in the same order and with the same Options.Config",
+				file.File.Path, id)
 		}
 	}
 	return values, nil

@@ -37,7 +37,7 @@ func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		// The path is not repeated: it may be a secret typed in its place.
-		return nil, fmt.Errorf("cannot open the key file (%w); --key takes the path of a file that keygen made",
+		return nil, fmt.Errorf("cannot open the key file (%w); `keyPath` takes the path of a file that keygen made",
 			err.(*os.PathError).Err)
 	}
 	defer file.Close()

@@ -48,7 +48,7 @@ func (r *Reader) newIDCheck(pool parallel.Pool) *idCheck {
 }
 
 func (r *Reader) idFault(line table.Line, cause, remedy string) error {
-	return fmt.Errorf("%s: %s; %s, or set %q to \"ignore\" in --config to go by row numbers",
+	return fmt.Errorf("%s: %s; %s, or set %q to \"ignore\" in Options.Config to go by row numbers",
 		line, cause, remedy, r.File.Header[r.IDColumn()])
 }
 
