@@ -34,7 +34,8 @@ func TestLinkIsAccurateAndCalibrated(t *testing.T) {
 }
 
 func TestDedupeIsAccurate(t *testing.T) {
-	if f1 := clusterF1(dedupe(t, saveRegister(t, invent.Duplicated(1, 10_000)), bloomlink.Options{Threads: 4})); f1 < 0.98 {
+	if f1 := clusterF1(dedupe(t, saveRegister(t, invent.Duplicated(1, 10_000)),
+		bloomlink.Options{Threads: 4})); f1 < 0.98 {
 		t.Errorf("F1 is %.4f", f1)
 	}
 }

@@ -40,7 +40,8 @@ func sealCopy(t *testing.T, source, key string) sealedCopy {
 // audit gives the copy a right checksum, and returns the topics of the checks that it fails.
 func (c sealedCopy) audit(t *testing.T, source string) (failed []string) {
 	t.Helper()
-	file := binary.LittleEndian.AppendUint32(slices.Concat(c.header, c.records), crc32.Checksum(c.records, crc32.MakeTable(crc32.Castagnoli)))
+	file := binary.LittleEndian.AppendUint32(slices.Concat(c.header, c.records),
+		crc32.Checksum(c.records, crc32.MakeTable(crc32.Castagnoli)))
 	report, err := bloomlink.Audit(t.Context(), save(t, file), source, bloomlink.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +52,8 @@ func (c sealedCopy) audit(t *testing.T, source string) (failed []string) {
 		}
 	}
 	text := strings.ToLower(report.String())
-	if report.Failed() != (failed != nil) || report.Failed() != strings.Contains(text, "do not send") || strings.Contains(text, "safe") {
+	if report.Failed() != (failed != nil) || report.Failed() != strings.Contains(text, "do not send") ||
+		strings.Contains(text, "safe") {
 		t.Errorf("with the failures %q, the report is\n%s", failed, report)
 	}
 	return failed
@@ -136,15 +138,20 @@ func TestAuditCatchesBrokenSealedFiles(t *testing.T) {
 		{"two constant fillers", fillers(2, constant), "payload pieces"},
 		{"counting fillers", fillers(all, counter(zeros)), "payloads"},
 		{"fillers that count from a random start", fillers(all, counter(constant)), "payload pieces"},
-		{"a repeated token", func(c sealedCopy) { copy(c.records[c.RecordBytes:], c.records[:sealed.TokenBytes]) }, "tokens"},
-		{"a repeated tag", func(c sealedCopy) { copy(c.Slot(c.records[c.RecordBytes:], 0), c.Slot(c.records, 0)[:sealed.TagBytes]) }, "tags"},
+		{"a repeated token", func(c sealedCopy) { copy(c.records[c.RecordBytes:], c.records[:sealed.TokenBytes]) },
+			"tokens"},
+		{"a repeated tag", func(c sealedCopy) {
+			copy(c.Slot(c.records[c.RecordBytes:], 0),
+				c.Slot(c.records, 0)[:sealed.TagBytes])
+		}, "tags"},
 		{"tags out of order", func(c sealedCopy) { c.Slot(c.records, 0)[0] = 0xff }, "slot order"},
 		{"a stuck bit in tags", func(c sealedCopy) { c.eachSlot(func(_ int, tag, _ []byte) { tag[9] |= 1 }) }, "bias"},
 	} {
 		broken := honest
 		broken.records = slices.Clone(honest.records)
 		test.damage(broken)
-		if failed := broken.audit(t, source); test.want == "" && failed != nil || test.want != "" && !slices.Contains(failed, test.want) {
+		if failed := broken.audit(t, source); test.want == "" && failed != nil || test.want != "" &&
+			!slices.Contains(failed, test.want) {
 			t.Errorf("%s: failed %q, want %q", test.name, failed, test.want)
 		}
 	}

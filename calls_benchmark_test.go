@@ -62,7 +62,8 @@ func benchmarkCalls(b *testing.B, rows int) {
 	call("LoadModel", func() error { return errorOf(bloomlink.LoadModel(in("model"))) })
 	call("LinkShard", func() error {
 		os.Remove(in("part"))
-		return errorOf(bloomlink.LinkShard(ctx, x, y, bloomlink.Shard{Index: 1, Of: 1}, in("part"), bloomlink.Options{Model: model}))
+		return errorOf(bloomlink.LinkShard(ctx, x, y, bloomlink.Shard{Index: 1, Of: 1}, in("part"),
+			bloomlink.Options{Model: model}))
 	})
 	call("Merge", func() (err error) {
 		linkage, err = bloomlink.Merge(ctx, []string{in("part")}, none)
@@ -80,7 +81,8 @@ func benchmarkCalls(b *testing.B, rows int) {
 	call("Explain", func() error { return errorOf(bloomlink.Explain(ctx, x, y, pair.A.ID, pair.B.ID, none)) })
 	call("Evaluate", func() error { return errorOf(bloomlink.Evaluate(ctx, in("links.csv"), x, y, reference, none)) })
 	call("OpenReview", func() error {
-		review, err := bloomlink.OpenReview(ctx, in("links.csv"), x, y, bloomlink.ReviewOptions{Labels: in("labels.csv"), Sample: 200}, none)
+		review, err := bloomlink.OpenReview(ctx, in("links.csv"), x, y,
+			bloomlink.ReviewOptions{Labels: in("labels.csv"), Sample: 200}, none)
 		if err == nil {
 			review.Close()
 		}

@@ -15,10 +15,16 @@
 //   - [BuildIndex] stores a register, and [OpenIndex] looks people up in it.
 //   - [Encode] seals a file, so that [Link] needs no names, and [LookupTable] turns the result back into ids.
 //
+// # Tables that are not files
+//
+// Put a [Source] in [Options.Sources], and give its name in place of a path. [FromReader] reads
+// a stream, and [FromRows] rows in memory. [Options.InlineConfig] takes a [Config] as a Go value.
+//
 // # Errors
 //
 // An error names its cause and a remedy, and is fit to show to a user. [ErrOption]
-// marks a fault in the options, as opposed to the data. A job stops once its context is done.
+// marks a fault in the options, as opposed to the data, and [ErrDamaged] a stored
+// file that is no longer whole. A job stops once its context is done.
 //
 // # Compatibility
 //

@@ -42,7 +42,8 @@ func ExampleEncode() {
 	check(linkage.WriteCSV(&links))
 
 	// An owner turns its tokens back into ids.
-	_, err = bloomlink.Lookup(ctx, save("links.csv", links.Bytes()), save("a.lookup.csv", lookupA.Bytes()), &own, options)
+	_, err = bloomlink.Lookup(ctx, save("links.csv", links.Bytes()), save("a.lookup.csv", lookupA.Bytes()), &own,
+		options)
 	check(err)
 	fmt.Println("P01 is linked:", bytes.Contains(own.Bytes(), []byte("\nP01,")))
 	// Output:

@@ -11,7 +11,8 @@ import (
 )
 
 func ExampleLink() {
-	linkage, err := bloomlink.Link(context.Background(), "examples/patients.csv", "examples/vaccinations.csv", bloomlink.Options{})
+	linkage, err := bloomlink.Link(context.Background(), "examples/patients.csv", "examples/vaccinations.csv",
+		bloomlink.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -42,7 +43,8 @@ func ExampleLinkShard() {
 	var parts []string
 	for i := 1; i <= shards; i++ {
 		part := filepath.Join(folder, fmt.Sprintf("%d.part", i))
-		if _, err := bloomlink.LinkShard(ctx, a, b, bloomlink.Shard{Index: i, Of: shards}, part, bloomlink.Options{Model: model}); err != nil {
+		if _, err := bloomlink.LinkShard(ctx, a, b, bloomlink.Shard{Index: i, Of: shards}, part,
+			bloomlink.Options{Model: model}); err != nil {
 			log.Fatal(err)
 		}
 		parts = append(parts, part)

@@ -13,8 +13,9 @@ import (
 
 // flow lists the packages in the order that data moves. Each may import only those on earlier lines.
 var flow = []string{
+	"bloom",
 	"sys/fault",
-	"bloom kind sys/memory sys/framing sys/output text names invent browsertest",
+	"kind sys/memory sys/framing sys/output text names invent browsertest",
 	"sys/parallel sys/order date private/key",
 	"table/input table/charset table/spell",
 	"table/format",
@@ -61,7 +62,8 @@ func TestImportsFollowTheFlowOfData(t *testing.T) {
 				continue
 			}
 			imports++
-			from, to := stageOf(filepath.ToSlash(filepath.Dir(path))), stageOf(filepath.ToSlash(filepath.Clean("."+folder)))
+			from := stageOf(filepath.ToSlash(filepath.Dir(path)))
+			to := stageOf(filepath.ToSlash(filepath.Clean("." + folder)))
 			if to < 0 || to >= from {
 				t.Errorf("%s imports %s, which does not come before it in flow", path, imported)
 			}

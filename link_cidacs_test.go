@@ -10,8 +10,10 @@ import (
 )
 
 func TestCIDACSGivesScoresAndNoProbabilities(t *testing.T) {
-	a := save(t, []byte("id,name,mother,birth_date\na1,ANA LIMA,RITA LIMA,1984-03-12\na2,RUI COSTA,EVA COSTA,1950-07-25\n"))
-	b := save(t, []byte("id,name,mother,birth_date\nb1,ANA LIMA,RITA LIMA,1984-03-12\nb2,RUI COSTA,EVA COSTA,1950-07-25\n"))
+	a := save(t,
+		[]byte("id,name,mother,birth_date\na1,ANA LIMA,RITA LIMA,1984-03-12\na2,RUI COSTA,EVA COSTA,1950-07-25\n"))
+	b := save(t,
+		[]byte("id,name,mother,birth_date\nb1,ANA LIMA,RITA LIMA,1984-03-12\nb2,RUI COSTA,EVA COSTA,1950-07-25\n"))
 	got := slices.Collect(link(t, a, b, bloomlink.Options{Method: bloomlink.CIDACS}).Pairs())
 	if len(got) != 2 || got[0].Score != 1 || got[0].Probability != 0 || got[0].Stage != "exact" {
 		t.Errorf("the links are %+v, want two exact ones with a score of 1", got)
@@ -40,7 +42,8 @@ func BenchmarkCIDACS(b *testing.B) {
 	var linkage *bloomlink.Linkage
 	for b.Loop() {
 		var err error
-		if linkage, err = bloomlink.Link(b.Context(), pathA, pathB, bloomlink.Options{Method: bloomlink.CIDACS}); err != nil {
+		if linkage, err = bloomlink.Link(b.Context(), pathA, pathB,
+			bloomlink.Options{Method: bloomlink.CIDACS}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -45,7 +45,8 @@ func TestGoldenModelLinks(t *testing.T) {
 func TestTrainLearnsWhatLinkDoes(t *testing.T) {
 	x, y := invent.Pair(4, 140_000, 0.5)
 	a, b := saveRegister(t, x), saveRegister(t, y)
-	sameLinkage(t, link(t, a, b, bloomlink.Options{Model: train(t, a, b, bloomlink.Options{})}), link(t, a, b, bloomlink.Options{}))
+	sameLinkage(t, link(t, a, b, bloomlink.Options{Model: train(t, a, b, bloomlink.Options{})}),
+		link(t, a, b, bloomlink.Options{}))
 }
 
 func TestDamagedModelsAreErrors(t *testing.T) {
@@ -90,7 +91,8 @@ func FuzzModel(f *testing.F) {
 	a, b := saveRegister(f, first), saveRegister(f, second)
 	f.Fuzz(func(t *testing.T, which uint, with string) {
 		at := values[which%uint(len(values))]
-		model, err := bloomlink.LoadModel(save(t, modelFormat.Wrap(slices.Concat(content[:at[4]], []byte(with), content[at[5]:]))))
+		edited := slices.Concat(content[:at[4]], []byte(with), content[at[5]:])
+		model, err := bloomlink.LoadModel(save(t, modelFormat.Wrap(edited)))
 		if err != nil {
 			return
 		}

@@ -1,7 +1,6 @@
 package bloomlink
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -32,7 +31,9 @@ var (
 	unlinked     = option{"Options.Unlinked", func(o *Options) bool { return o.Unlinked != nil }}
 	cardinality  = option{"Options.Cardinality", func(o *Options) bool { return o.Cardinality != "" }}
 	// repeats is a cardinality that lets a person have several rows.
-	repeats = option{"Options.Cardinality", func(o *Options) bool { return cmp.Or(o.Cardinality, OneToOne) != OneToOne }}
+	repeats = option{"Options.Cardinality", func(o *Options) bool {
+		return o.Cardinality != "" && o.Cardinality != OneToOne
+	}}
 )
 
 // jobKind is a trait of a job that rules out some options. A job may have several.

@@ -19,7 +19,8 @@ import (
 	"github.com/bloomlink/bloomlink/internal/invent"
 )
 
-// withGroups adds a column that puts rows in groups at random. On average it replaces the share noise of the letters in the first group's names.
+// withGroups adds a column that puts rows in groups at random. On average it replaces the share noise
+// of the letters in the first group's names.
 func withGroups(register invent.Register, header string, groups []string, noise float64) []byte {
 	random, text := rand.New(rand.NewPCG(1, 2)), []byte(strings.TrimSpace(invent.Header)+","+header+"\n")
 	for line := range bytes.Lines(register.AppendCSV(nil)) {
@@ -59,8 +60,10 @@ var schemes = []string{"rural", "urban", "private", "military"}
 func TestReportFlagsOnlyAPlantedBias(t *testing.T) {
 	a, b := invent.Pair(1, 6000, 0.8)
 	for noise, want := range map[float64]bool{0: false, 0.4: true} {
-		page := linkReport(t, save(t, withGroups(a, "scheme", schemes, noise)), saveRegister(t, b), bloomlink.Options{BiasBy: []string{"scheme"}})
-		warned, marked := strings.Contains(page, "Possible bias"), strings.Contains(page, `<tr class="flagged"><td class="text">rural`)
+		page := linkReport(t, save(t, withGroups(a, "scheme", schemes, noise)), saveRegister(t, b),
+			bloomlink.Options{BiasBy: []string{"scheme"}})
+		warned, marked := strings.Contains(page, "Possible bias"), strings.Contains(page,
+			`<tr class="flagged"><td class="text">rural`)
 		if warned != want || marked != want {
 			t.Errorf("noise %v: warned %v and marked %v, want %v", noise, warned, marked, want)
 		}
@@ -106,7 +109,8 @@ func TestReportIsTheSameWhateverTheThreadsAndMemory(t *testing.T) {
 
 func TestReportOfCIDACS(t *testing.T) {
 	a, b := invent.Pair(1, 2000, 0.8)
-	page := linkReport(t, save(t, withGroups(a, "scheme", schemes, 0.4)), saveRegister(t, b), bloomlink.Options{Method: bloomlink.CIDACS, BiasBy: []string{"scheme"}})
+	page := linkReport(t, save(t, withGroups(a, "scheme", schemes, 0.4)), saveRegister(t, b),
+		bloomlink.Options{Method: bloomlink.CIDACS, BiasBy: []string{"scheme"}})
 	wantIn(t, page, "CIDACS-RL", "cut-off 0.896", `<tr class="flagged"><td class="text">rural`)
 }
 
@@ -114,12 +118,14 @@ func TestReportOfSealedFiles(t *testing.T) {
 	first, second := invent.Pair(4, 2000, 0.5)
 	a, _ := seal(t, saveRegister(t, first), bloomlink.Options{})
 	b, _ := seal(t, saveRegister(t, second), bloomlink.Options{})
-	wantIn(t, linkReport(t, a, b, bloomlink.Options{}), "sealed with a shared secret key", "name: surname", "0.5 (used)")
+	wantIn(t, linkReport(t, a, b, bloomlink.Options{}), "sealed with a shared secret key", "name: surname",
+		"0.5 (used)")
 }
 
 func TestReportRefusesToGroupByPeople(t *testing.T) {
 	a, b := invent.Pair(5, 500, 0.5)
-	paths := [2]string{save(t, withGroups(a, "father_name", []string{"JOSE SILVA", "JOAO SOUZA", "PEDRO LIMA"}, 0)), saveRegister(t, b)}
+	paths := [2]string{save(t, withGroups(a, "father_name", []string{"JOSE SILVA", "JOAO SOUZA", "PEDRO LIMA"}, 0)),
+		saveRegister(t, b)}
 	for column, want := range map[string]string{
 		"id":          "points to people",
 		"NAME":        "points to people",
@@ -127,7 +133,8 @@ func TestReportRefusesToGroupByPeople(t *testing.T) {
 		"father_name": "points to people",
 		"height":      "there is no column",
 	} {
-		_, err := bloomlink.Link(t.Context(), paths[0], paths[1], bloomlink.Options{Report: io.Discard, BiasBy: []string{column}})
+		_, err := bloomlink.Link(t.Context(), paths[0], paths[1],
+			bloomlink.Options{Report: io.Discard, BiasBy: []string{column}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", column, err, want)
 		}
@@ -141,7 +148,8 @@ func TestReportKnowsNamesUnderAnyHeader(t *testing.T) {
 		"White Black Brown Asian": false,
 	} {
 		path := save(t, withGroups(a, "x1", strings.Fields(values), 0))
-		_, err := bloomlink.Link(t.Context(), path, saveRegister(t, b), bloomlink.Options{Report: io.Discard, BiasBy: []string{"x1"}})
+		_, err := bloomlink.Link(t.Context(), path, saveRegister(t, b),
+			bloomlink.Options{Report: io.Discard, BiasBy: []string{"x1"}})
 		if (err != nil) != refused {
 			t.Errorf("%s: got %v", values, err)
 		}

@@ -13,7 +13,8 @@ import (
 
 const sealedV1 = "testdata/sealed-v1/"
 
-// seal returns the paths of a sealed file and its lookup file. The key is fixed, since accuracy varies a little with it.
+// seal returns the paths of a sealed file and its lookup file. The key is fixed, since accuracy varies
+// a little with it.
 func seal(t *testing.T, path string, options bloomlink.Options) (sealed, lookup string) {
 	t.Helper()
 	var records, tokens bytes.Buffer

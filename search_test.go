@@ -33,7 +33,9 @@ func queryOf(register invent.Register, row int) map[string]string {
 }
 
 func finds(ix *bloomlink.Index, query map[string]string, id string) bool {
-	return slices.ContainsFunc(must(ix.Search(query, bloomlink.SearchOptions{})), func(m bloomlink.Match) bool { return m.ID == id })
+	return slices.ContainsFunc(must(ix.Search(query, bloomlink.SearchOptions{})), func(m bloomlink.Match) bool {
+		return m.ID == id
+	})
 }
 
 func TestSearchFindsThePersonAndNobodyElse(t *testing.T) {
@@ -69,7 +71,8 @@ func TestSearchFindsThePersonAndNobodyElse(t *testing.T) {
 func TestSearchWithLittleToGoOn(t *testing.T) {
 	a, _ := invent.Pair(1, 20_000, 0.5)
 	dir := filepath.Join(t.TempDir(), "index")
-	must(bloomlink.BuildIndex(t.Context(), save(t, a.AppendCSV([]byte(invent.Header+"p,Quirino Xavantes Zumbini,1931-02-17,M,Yolanda Xavantes,Ururu\n"))), dir, bloomlink.Options{}))
+	must(bloomlink.BuildIndex(t.Context(), save(t, a.AppendCSV([]byte(invent.Header+"p,Quirino Xavantes "+
+		"Zumbini,1931-02-17,M,Yolanda Xavantes,Ururu\n"))), dir, bloomlink.Options{}))
 	ix := openIndex(t, dir)
 	for _, query := range []map[string]string{
 		{"name": "Quirino Xavantes Zumbini"},
@@ -91,7 +94,8 @@ func TestSearchWithLittleToGoOn(t *testing.T) {
 	}
 	for row := range 300 {
 		query := queryOf(a, row)
-		if short := map[string]string{"name": query["name"], "birth_date": query["birth_date"]}; query["birth_date"] != "" && !finds(ix, short, query["id"]) {
+		if short := map[string]string{"name": query["name"],
+			"birth_date": query["birth_date"]}; query["birth_date"] != "" && !finds(ix, short, query["id"]) {
 			t.Errorf("%v is not found", short)
 		}
 	}
@@ -143,7 +147,8 @@ func ExampleIndex_Search() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if _, err := bloomlink.BuildIndex(context.Background(), "examples/patients.csv", dir, bloomlink.Options{}); err != nil {
+	if _, err := bloomlink.BuildIndex(context.Background(), "examples/patients.csv", dir,
+		bloomlink.Options{}); err != nil {
 		log.Fatal(err)
 	}
 	index, err := bloomlink.OpenIndex(dir)
@@ -151,7 +156,8 @@ func ExampleIndex_Search() {
 		log.Fatal(err)
 	}
 	defer index.Close()
-	matches, err := index.Search(map[string]string{"name": "Elena Tavares", "birth_date": "1984-03-07"}, bloomlink.SearchOptions{Limit: 1})
+	matches, err := index.Search(map[string]string{"name": "Elena Tavares", "birth_date": "1984-03-07"},
+		bloomlink.SearchOptions{Limit: 1})
 	if err != nil {
 		log.Fatal(err)
 	}

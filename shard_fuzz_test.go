@@ -54,7 +54,8 @@ func mergeOddParts(t *testing.T, paths ...string) {
 func FuzzPart(f *testing.F) {
 	x, y := invent.Pair(1, 40, 0.5)
 	var linkages [2][2]part
-	for i, files := range [][]string{{saveRegister(f, x), saveRegister(f, y)}, {sealedV1 + "a.sealed", sealedV1 + "b.sealed"}} {
+	for i, files := range [][]string{{saveRegister(f, x), saveRegister(f, y)},
+		{sealedV1 + "a.sealed", sealedV1 + "b.sealed"}} {
 		options := bloomlink.Options{Model: must(bloomlink.Train(f.Context(), files, bloomlink.Options{}))}
 		for p := range 2 {
 			linkages[i][p] = linkPart(f, files[0], files[1], bloomlink.Shard{Index: p + 1, Of: 2}, options)
@@ -102,12 +103,14 @@ func FuzzModelSource(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint, with string) {
 		at := values[which%uint(len(values))]
-		model, err := bloomlink.LoadModel(save(t, modelFormat.Wrap(slices.Concat(content[:start+at[2]], []byte(with), content[start+at[3]:]))))
+		model, err := bloomlink.LoadModel(save(t,
+			modelFormat.Wrap(slices.Concat(content[:start+at[2]], []byte(with), content[start+at[3]:]))))
 		if err != nil {
 			return
 		}
 		path := filepath.Join(t.TempDir(), "part")
-		if _, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: 1, Of: 1}, path, bloomlink.Options{Model: model}); err == nil {
+		if _, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: 1, Of: 1}, path,
+			bloomlink.Options{Model: model}); err == nil {
 			mergeOddParts(t, path)
 		}
 	})

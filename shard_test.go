@@ -35,13 +35,16 @@ func train(t *testing.T, a, b string, options bloomlink.Options) *bloomlink.Mode
 }
 
 // inShards links two files in so many shards, and merges the parts last first.
-func inShards(t *testing.T, a, b string, shards int, options, merging bloomlink.Options) (*bloomlink.Linkage, []*bloomlink.ShardSummary) {
+func inShards(
+	t *testing.T, a, b string, shards int, options, merging bloomlink.Options,
+) (*bloomlink.Linkage, []*bloomlink.ShardSummary) {
 	t.Helper()
 	var parts []string
 	var summaries []*bloomlink.ShardSummary
 	for i := shards; i > 0; i-- {
 		parts = append(parts, filepath.Join(t.TempDir(), "part"))
-		summary, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: i, Of: shards}, parts[len(parts)-1], options)
+		summary, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: i, Of: shards},
+			parts[len(parts)-1], options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +82,8 @@ func saveParts(t *testing.T, lines []string, parts int) string {
 		w := gzip.NewWriter(&packed)
 		w.Write([]byte(invent.Header + strings.Join(some, "")))
 		w.Close()
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("part-%d.csv.gz", i)), packed.Bytes(), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("part-%d.csv.gz", i)), packed.Bytes(),
+			0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -96,7 +100,9 @@ func TestShardsMakeTheLinksOfOneProcess(t *testing.T) {
 		return []byte(header)
 	}
 	plain := saveRegister(t, large)
-	accented, _ := charmap.Windows1252.NewEncoder().Bytes(table(invent.Header, func(_ int, line string) string { return strings.Replace(line, "a", "ã", 2) }))
+	accented, _ := charmap.Windows1252.NewEncoder().Bytes(table(invent.Header, func(_ int, line string) string {
+		return strings.Replace(line, "a", "ã", 2)
+	}))
 	index := filepath.Join(t.TempDir(), "index")
 	if _, err := bloomlink.BuildIndex(t.Context(), plain, index, bloomlink.Options{}); err != nil {
 		t.Fatal(err)
@@ -105,15 +111,19 @@ func TestShardsMakeTheLinksOfOneProcess(t *testing.T) {
 		a, b             string
 		options, merging bloomlink.Options
 	}{
-		"larger first":  {a: plain, b: b, options: bloomlink.Options{Keep: []string{"city", "sex"}}},
-		"larger second": {a: b, b: plain, merging: bloomlink.Options{Precision: 0.9999, Candidates: true, Cardinality: bloomlink.OneToMany}},
-		"tight memory":  {a: plain, b: b, options: bloomlink.Options{Memory: 1 << 20}, merging: bloomlink.Options{Memory: 1 << 20}},
-		"an index":      {a: index, b: b},
-		"gzip by file":  {a: saveParts(t, lines, 10), b: b},
-		"a code page":   {a: save(t, accented), b: b, options: bloomlink.Options{Encoding: "windows-1252", EncodingB: "utf-8"}},
-		"row numbers": {b: b, a: save(t, table(strings.TrimPrefix(invent.Header, "id,"), func(_ int, line string) string {
-			return line[strings.Index(line, ",")+1:]
-		}))},
+		"larger first": {a: plain, b: b, options: bloomlink.Options{Keep: []string{"city", "sex"}}},
+		"larger second": {a: b, b: plain,
+			merging: bloomlink.Options{Precision: 0.9999, Candidates: true, Cardinality: bloomlink.OneToMany}},
+		"tight memory": {a: plain, b: b, options: bloomlink.Options{Memory: 1 << 20},
+			merging: bloomlink.Options{Memory: 1 << 20}},
+		"an index":     {a: index, b: b},
+		"gzip by file": {a: saveParts(t, lines, 10), b: b},
+		"a code page": {a: save(t, accented), b: b,
+			options: bloomlink.Options{Encoding: "windows-1252", EncodingB: "utf-8"}},
+		"row numbers": {b: b,
+			a: save(t, table(strings.TrimPrefix(invent.Header, "id,"), func(_ int, line string) string {
+				return line[strings.Index(line, ",")+1:]
+			}))},
 		"rows inside quotes": {b: b, a: save(t, table("note,"+invent.Header, func(i int, line string) string {
 			return `"` + strings.Repeat("x,"+lines[0], i%3) + `",` + line
 		}))},
@@ -158,7 +168,8 @@ func TestShardReadsOnlyItsStretch(t *testing.T) {
 	a, b := save(t, text), saveRegister(t, y[:500])
 	options := bloomlink.Options{Model: train(t, a, b, bloomlink.Options{})}
 	shard := func(i int) error {
-		_, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: i, Of: 3}, filepath.Join(t.TempDir(), "part"), options)
+		_, err := bloomlink.LinkShard(t.Context(), a, b, bloomlink.Shard{Index: i, Of: 3},
+			filepath.Join(t.TempDir(), "part"), options)
 		return err
 	}
 	middle := len(text)/2 + bytes.IndexAny(text[len(text)/2:], "MF")
@@ -215,8 +226,10 @@ func TestGoldenShardsAndTheirModel(t *testing.T) {
 }
 
 func TestMergeRefusesTheOptionsOfShards(t *testing.T) {
-	for _, options := range []bloomlink.Options{{Encoding: "cp850"}, {Sheet: "1"}, {Keep: []string{"sex"}}, {BiasBy: []string{"sex"}}} {
-		_, err := bloomlink.Merge(t.Context(), []string{"testdata/shard-v1/1.part", "testdata/shard-v1/2.part"}, options)
+	for _, options := range []bloomlink.Options{{Encoding: "cp850"}, {Sheet: "1"}, {Keep: []string{"sex"}},
+		{BiasBy: []string{"sex"}}} {
+		_, err := bloomlink.Merge(t.Context(), []string{"testdata/shard-v1/1.part", "testdata/shard-v1/2.part"},
+			options)
 		if !errors.Is(err, bloomlink.ErrOption) {
 			t.Errorf("%+v: got %v", options, err)
 		}

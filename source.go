@@ -105,7 +105,8 @@ func (o *Options) config() (*schema.Config, error) {
 
 // convert copies the config, since a job adds to its own.
 func (c *Config) convert() (*schema.Config, error) {
-	converted := &schema.Config{Fields: c.Fields, Missing: slices.Clone(c.Missing), Nicknames: slices.Clone(c.Nicknames)}
+	converted := &schema.Config{Fields: c.Fields}
+	converted.Missing, converted.Nicknames = slices.Clone(c.Missing), slices.Clone(c.Nicknames)
 	if len(c.Columns) > len(converted.Files) {
 		return nil, fault.Option("the config has columns for %d tables, and a job has two at most", len(c.Columns))
 	}

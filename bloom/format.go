@@ -40,9 +40,13 @@ const (
 )
 
 // ErrDamaged is returned for a saved filter or a delta that is cut short, changed, or something else altogether.
-var ErrDamaged = errors.New("not a whole Bloom filter")
+var ErrDamaged = errors.New("stored data is damaged")
 
-func damaged(how string) error { return fmt.Errorf("%w: %s", ErrDamaged, how) }
+// damaged is an [ErrDamaged] that says how.
+type damaged string
+
+func (d damaged) Error() string { return "not a whole Bloom filter: " + string(d) }
+func (d damaged) Unwrap() error { return ErrDamaged }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -79,8 +83,8 @@ func readFrame(r *checkedReader) (*frame, error) {
 	case err != nil:
 		return nil, err
 	case start[4] != version:
-		return nil, fmt.Errorf("%w: it has format version %d, and this program reads version %d",
-			ErrDamaged, start[4], version)
+		return nil, damaged(fmt.Sprintf("it has format version %d, and this program reads version %d",
+			start[4], version))
 	}
 	f := &frame{kind: kind(start[5])}
 	fields, err := r.take(uint64(start[6]))

@@ -48,9 +48,10 @@ and zsh needs compinit to have run.`,
 
 // flagValues is what the shell offers for a flag. Only the encodings are not a full list.
 var flagValues = map[string][]string{
-	"method":      {string(bloomlink.Probabilistic), string(bloomlink.CIDACS)},
-	"cardinality": {string(bloomlink.OneToOne), string(bloomlink.OneToMany), string(bloomlink.ManyToOne), string(bloomlink.ManyToMany)},
-	"encoding":    {"utf-8", "utf-16le", "utf-16be", "windows-1250", "windows-1252", "iso-8859-1", "iso-8859-15"},
+	"method": {string(bloomlink.Probabilistic), string(bloomlink.CIDACS)},
+	"cardinality": {string(bloomlink.OneToOne), string(bloomlink.OneToMany), string(bloomlink.ManyToOne),
+		string(bloomlink.ManyToMany)},
+	"encoding": {"utf-8", "utf-16le", "utf-16be", "windows-1250", "windows-1252", "iso-8859-1", "iso-8859-15"},
 }
 
 // completeFlags tells the shell what the flags of a command and its subcommands take.
@@ -64,7 +65,8 @@ func completeFlags(command *cobra.Command) {
 		case "DIR":
 			offer = cobra.ShellCompDirectiveFilterDirs
 		}
-		_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(flagValues[flag.Name], offer)) // fails only if done twice
+		complete := cobra.FixedCompletions(flagValues[flag.Name], offer)
+		_ = command.RegisterFlagCompletionFunc(flag.Name, complete) // fails only if done twice
 	})
 	for _, subcommand := range command.Commands() {
 		completeFlags(subcommand)

@@ -50,8 +50,10 @@ These write classic CLKs, for partners who need them. Published attacks reverse 
 	}
 	command.Flags().StringVar(&s.key, "key", "", "use the key that keygen wrote to `FILE`")
 	_ = command.MarkFlagRequired("key") // fails only for a flag that does not exist
-	command.Flags().BoolVar(&clk, "clk", false, "write classic CLKs of the cleaned fields, and their schema beside them")
-	command.Flags().StringVar(&s.clkhashSchema, "clkhash-schema", "", "write the CLKs that clkhash would with the schema in `FILE`; the key file may hold any secret")
+	command.Flags().BoolVar(&clk, "clk", false,
+		"write classic CLKs of the cleaned fields, and their schema beside them")
+	command.Flags().StringVar(&s.clkhashSchema, "clkhash-schema", "",
+		"write the CLKs that clkhash would with the schema in `FILE`; the key file may hold any secret")
 	s.addCommonFlags(command)
 	return command
 }
@@ -82,8 +84,10 @@ func encodeSealed(j *job) (report, error) {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	describeColumns(w, s.File)
-	list(w, "rows", fmt.Sprintf("%s read: %s merged with others, %s unusable", count(s.File.Rows), count(s.File.Linked), count(s.File.Unusable)))
-	fmt.Fprintf(w, "\nrecords\t%s, of which %s have no anchor of their own and cannot link\n", count(s.Records), count(s.Unlinkable))
+	list(w, "rows", fmt.Sprintf("%s read: %s merged with others, %s unusable", count(s.File.Rows), count(s.File.Linked),
+		count(s.File.Unusable)))
+	fmt.Fprintf(w, "\nrecords\t%s, of which %s have no anchor of their own and cannot link\n", count(s.Records),
+		count(s.Unlinkable))
 	fmt.Fprintf(w, "fields\t%s\nkey\tfingerprint %s\n", s.Fields, s.KeyFingerprint)
 	fmt.Fprintf(w, "send\t%s, to the linker alone\nkeep\t%s\ntime\t%s\n", j.output, lookupPath, duration(s.Elapsed))
 	w.Flush()

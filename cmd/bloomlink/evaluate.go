@@ -34,7 +34,8 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 			if page != "" {
 				outputs = append(outputs, page)
 			}
-			if err := output.Check(outputs, append([]string{j.options.Config, reference.Truth, reference.Labels}, j.paths...)); err != nil {
+			inputs := append([]string{j.options.Config, reference.Truth, reference.Labels}, j.paths...)
+			if err := output.Check(outputs, inputs); err != nil {
 				return report{}, err
 			}
 			e, err := bloomlink.Evaluate(j.ctx, j.paths[0], j.paths[1], j.paths[2], reference, j.options)
@@ -65,12 +66,14 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&reference.Truth, "truth", "", "judge by a `FILE` of all true pairs (id_a,id_b), or of each row's person (id,entity)")
+	flags.StringVar(&reference.Truth, "truth", "",
+		"judge by a `FILE` of all true pairs (id_a,id_b), or of each row's person (id,entity)")
 	flags.StringVar(&reference.Labels, "labels", "", "judge by the decisions that review wrote to `FILE`")
 	flags.BoolVar(&asJSON, "json", false, "write JSON")
 	flags.StringVar(&page, "report", "", "also write a page with the ROC curve to the HTML `FILE`")
 	s.addOutputFlag(command)
-	flags.StringVar(&s.options.Config, "config", "", "use the TOML `FILE` that link was given, if it names the id columns")
+	flags.StringVar(&s.options.Config, "config", "",
+		"use the TOML `FILE` that link was given, if it names the id columns")
 	s.addReadingFlags(command)
 	s.addQuietFlag(command)
 	return command

@@ -47,7 +47,8 @@ func writeExplanation(to io.Writer, idA, idB string, e *bloomlink.Explanation) e
 	fmt.Fprintf(w, "%s and %s are %s: %s\n\n", printable(idA), printable(idB), verdict, printable(e.Why))
 	fmt.Fprintf(w, "field\t%s\t%s\tevidence\tbits\n", printable(idA), printable(idB))
 	for _, field := range e.Fields {
-		values := fmt.Sprintf("%s\t%s\t%s", printable(field.Name), cmp.Or(field.A, "(missing)"), cmp.Or(field.B, "(missing)"))
+		values := fmt.Sprintf("%s\t%s\t%s", printable(field.Name), cmp.Or(field.A, "(missing)"),
+			cmp.Or(field.B, "(missing)"))
 		if len(field.Contributions) == 0 {
 			fmt.Fprintf(w, "%s\tnone\t%+.2f\n", values, 0.0)
 		}
@@ -56,6 +57,7 @@ func writeExplanation(to io.Writer, idA, idB string, e *bloomlink.Explanation) e
 			values = "\t\t"
 		}
 	}
-	fmt.Fprintf(w, "\nweight\t%.2f bits, of which relatives would explain %.2f\nprobability\t%.6f\n", e.Weight, e.Relatives, e.Probability)
+	fmt.Fprintf(w, "\nweight\t%.2f bits, of which relatives would explain %.2f\nprobability\t%.6f\n", e.Weight,
+		e.Relatives, e.Probability)
 	return w.Flush()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink/bloom"
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
 )
 
@@ -47,7 +48,7 @@ func loadFilter(path string) (*bloom.Filter, error) {
 	filter := new(bloom.Filter)
 	if _, err = filter.ReadFrom(file); err == nil {
 		if n, _ := file.Read(make([]byte, 1)); n > 0 {
-			err = fmt.Errorf("%w: more follows its end", bloom.ErrDamaged)
+			err = fault.Damaged("not a whole Bloom filter: more follows its end")
 		}
 	}
 	if errors.Is(err, bloom.ErrNoMemory) {

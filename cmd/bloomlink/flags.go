@@ -32,7 +32,8 @@ func (s *settings) addCommonFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	s.addOutputFlag(command)
-	flags.StringVar(&s.options.Config, "config", "", "override what is made of the columns with a TOML `FILE`, as inspect prints")
+	flags.StringVar(&s.options.Config, "config", "",
+		"override what is made of the columns with a TOML `FILE`, as inspect prints")
 	s.addReadingFlags(command)
 	s.addResourceFlags(command)
 }
@@ -40,7 +41,8 @@ func (s *settings) addCommonFlags(command *cobra.Command) {
 func (s *settings) addResourceFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.IntVar(&s.options.Threads, "threads", 0, "use at most `N` cores; the result is the same (default: all)")
-	flags.Var((*size)(&s.options.Memory), "memory", "take about this `SIZE` at most, such as 4GiB, and use temporary files beyond it (default: half of the machine's)")
+	flags.Var((*size)(&s.options.Memory), "memory", "take about this `SIZE` at most, such as 4GiB, "+
+		"and use temporary files beyond it (default: half of the machine's)")
 	s.addQuietFlag(command)
 }
 
@@ -49,8 +51,11 @@ func (s *settings) addOutputFlag(command *cobra.Command) {
 }
 
 func (s *settings) addReadingFlags(command *cobra.Command) {
-	command.Flags().Var(&perFile{values: [2]*string{&s.options.Encoding, &s.options.EncodingB}}, "encoding", "read text in the encoding `NAME`, such as windows-1252; with two files, give it twice if they differ (default: UTF-8)")
-	command.Flags().Var(&perFile{values: [2]*string{&s.options.Sheet, &s.options.SheetB}}, "sheet", "read the sheet `NAME` of a workbook that has several tables; with two files, give it twice if they differ")
+	command.Flags().Var(&perFile{values: [2]*string{&s.options.Encoding, &s.options.EncodingB}}, "encoding",
+		"read text in the encoding `NAME`, such as windows-1252; with two files, "+
+			"give it twice if they differ (default: UTF-8)")
+	command.Flags().Var(&perFile{values: [2]*string{&s.options.Sheet, &s.options.SheetB}}, "sheet",
+		"read the sheet `NAME` of a workbook that has several tables; with two files, give it twice if they differ")
 }
 
 func (s *settings) addQuietFlag(command *cobra.Command) {
@@ -70,23 +75,29 @@ func (s *settings) refuseTerminal(result string) func(*cobra.Command, []string) 
 // addMatchingFlags adds the flags that link and dedupe share.
 func (s *settings) addMatchingFlags(command *cobra.Command) {
 	s.addDecidingFlags(command)
-	command.Flags().StringSliceVar(&s.options.Keep, "keep", nil, "carry these `COLUMNS`, separated by commas, into the result")
-	command.Flags().StringVar(&s.report, "report", "", "write an HTML page of methods, modelled errors and checks for bias to `FILE`")
-	command.Flags().StringSliceVar(&s.options.BiasBy, "bias-by", nil, "also compare linked and unlinked rows by these `COLUMNS` in the report")
+	command.Flags().StringSliceVar(&s.options.Keep, "keep", nil,
+		"carry these `COLUMNS`, separated by commas, into the result")
+	command.Flags().StringVar(&s.report, "report", "",
+		"write an HTML page of methods, modelled errors and checks for bias to `FILE`")
+	command.Flags().StringSliceVar(&s.options.BiasBy, "bias-by", nil,
+		"also compare linked and unlinked rows by these `COLUMNS` in the report")
 }
 
 // addPairingFlags adds the flags that link and explain share.
 func (s *settings) addPairingFlags(command *cobra.Command) {
 	s.addCardinalityFlag(command)
-	command.Flags().StringVar(&s.options.Labels, "labels", "", "obey and learn from the decisions that review wrote to `FILE`")
+	command.Flags().StringVar(&s.options.Labels, "labels", "",
+		"obey and learn from the decisions that review wrote to `FILE`")
 }
 
 func (s *settings) addCardinalityFlag(command *cobra.Command) {
-	command.Flags().StringVar((*string)(&s.options.Cardinality), "cardinality", "", "how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")
+	command.Flags().StringVar((*string)(&s.options.Cardinality), "cardinality", "",
+		"how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")
 }
 
 func (s *settings) addCandidatesFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&s.options.Candidates, "candidates", false, "also list the best candidate of each unlinked row of the smaller file, and add the column linked; for evaluate and review")
+	command.Flags().BoolVar(&s.options.Candidates, "candidates", false, "also list the best candidate of each "+
+		"unlinked row of the smaller file, and add the column linked; for evaluate and review")
 }
 
 // addDecidingFlags adds the flags that change what is linked.
@@ -98,7 +109,8 @@ func (s *settings) addDecidingFlags(command *cobra.Command) {
 func (s *settings) addCutoffFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Float64Var(&s.options.Threshold, "threshold", 0, "link at probability `P` or more (default: 0.5)")
-	flags.Float64Var(&s.options.Precision, "precision", 0, "raise the threshold until this `SHARE` of links should be true, such as 0.999")
+	flags.Float64Var(&s.options.Precision, "precision", 0,
+		"raise the threshold until this `SHARE` of links should be true, such as 0.999")
 }
 
 // check refuses what the library would take for a default, or for a fault of the data.
@@ -111,7 +123,10 @@ func (s *settings) check(command *cobra.Command) error {
 		return errors.New("--precision 0 asks for nothing; give a share above 0, such as 0.999")
 	}
 	// An empty value is most often a shell variable that was never set.
-	for _, name := range []string{"output", "config", "model", "unlinked", "report", "method", "cardinality", "labels", "column", "key", "clkhash-schema"} {
+	for _, name := range []string{
+		"output", "config", "model", "unlinked", "report", "method", "cardinality", "labels", "column", "key",
+		"clkhash-schema",
+	} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}
@@ -122,7 +137,8 @@ func (s *settings) check(command *cobra.Command) error {
 // reading returns how to read the one table that the command opens itself.
 func (s *settings) reading() (table.Options, error) {
 	if s.options.EncodingB+s.options.SheetB != "" {
-		return table.Options{}, fmt.Errorf("%w: this command reads one table; give --encoding and --sheet once at most", bloomlink.ErrOption)
+		return table.Options{}, fmt.Errorf("%w: this command reads one table; give --encoding and --sheet once at most",
+			bloomlink.ErrOption)
 	}
 	return table.Options{Encoding: s.options.Encoding, Insist: true, Sheet: s.options.Sheet}, nil
 }

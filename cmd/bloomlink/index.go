@@ -58,7 +58,8 @@ A change is made whole or not at all, and does not disturb readers.`,
 		if err != nil {
 			return report{}, err
 		}
-		return report{summary: describeIndex(summary, remove != "", time.Since(started)), warnings: warnNotFound(summary.NotFound)}, nil
+		text := describeIndex(summary, remove != "", time.Since(started))
+		return report{summary: text, warnings: warnNotFound(summary.NotFound)}, nil
 	})
 	return command
 }
@@ -98,5 +99,6 @@ func describeIndex(s *bloomlink.IndexSummary, removing bool, elapsed time.Durati
 	if removing {
 		change = "removed   " + count(s.Removed)
 	}
-	return fmt.Sprintf("%s\nrows      %s\nsegments  %s\ntime      %s\n", change, count(s.Rows), count(s.Segments), duration(elapsed))
+	return fmt.Sprintf("%s\nrows      %s\nsegments  %s\ntime      %s\n", change, count(s.Rows), count(s.Segments),
+		duration(elapsed))
 }

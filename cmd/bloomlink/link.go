@@ -48,11 +48,13 @@ Their links are id_a, id_b and score, with rows numbered from 0.`,
 		},
 	}
 	s.addCommonFlags(command)
-	command.Flags().StringVar((*string)(&s.options.Method), "method", "", "decide by the method `NAME`: probabilistic or cidacs (default: probabilistic)")
+	command.Flags().StringVar((*string)(&s.options.Method), "method", "",
+		"decide by the method `NAME`: probabilistic or cidacs (default: probabilistic)")
 	s.addMatchingFlags(command)
 	s.addPairingFlags(command)
 	s.addCandidatesFlag(command)
-	command.Flags().Var(&s.shard, "shard", "search only part `I/N` of the larger file, and save the candidates for merge; needs --model")
+	command.Flags().Var(&s.shard, "shard",
+		"search only part `I/N` of the larger file, and save the candidates for merge; needs --model")
 	command.Flags().StringVar(&s.unlinked, "unlinked", "", "list the rows without a link, and why, in `FILE`")
 	return command
 }

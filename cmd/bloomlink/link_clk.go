@@ -31,7 +31,8 @@ func linkCLKs(j *job, format bloomlink.Format) (report, error) {
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for side, path := range l.Paths {
 		fmt.Fprintln(w, path)
-		list(w, "rows", fmt.Sprintf("%s read: %s linked, %s unlinked", count(l.Rows[side]), count(len(l.Pairs)), count(l.Rows[side]-len(l.Pairs))))
+		list(w, "rows", fmt.Sprintf("%s read: %s linked, %s unlinked", count(l.Rows[side]), count(len(l.Pairs)),
+			count(l.Rows[side]-len(l.Pairs))))
 		fmt.Fprintln(w)
 	}
 	fmt.Fprintf(w, "threshold\t%.6g, the Dice similarity of CLKs of %s bits\n", j.options.Threshold, count(l.Bits))
@@ -40,7 +41,8 @@ func linkCLKs(j *job, format bloomlink.Format) (report, error) {
 		fmt.Fprintln(w, "search\texact")
 	} else {
 		fmt.Fprintln(w, "search\tHamming LSH, as the files are too large to compare all pairs")
-		fmt.Fprintf(w, "expected\t%s rows missed their best candidate, going by %s of %s searched exactly\n", estimate(l.Loss.Rows), count(l.Loss.Missed), count(l.Loss.Sampled))
+		fmt.Fprintf(w, "expected\t%s rows missed their best candidate, going by %s of %s searched exactly\n",
+			estimate(l.Loss.Rows), count(l.Loss.Missed), count(l.Loss.Sampled))
 	}
 	fmt.Fprintf(w, "time\t%s\n", duration(l.Elapsed))
 	w.Flush()

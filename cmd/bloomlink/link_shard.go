@@ -38,7 +38,8 @@ func linkShard(j *job) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	r := report{summary: fmt.Sprintf("shard       %d/%d, %s rows of %s\ncandidates  %s\n", j.shard.Index, j.shard.Of, count(s.Rows), s.Path, count(s.Candidates))}
+	r := report{summary: fmt.Sprintf("shard       %d/%d, %s rows of %s\ncandidates  %s\n", j.shard.Index, j.shard.Of,
+		count(s.Rows), s.Path, count(s.Candidates))}
 	if s.Skipped {
 		r.summary += "skipped     " + j.output + " is already done\n"
 	}

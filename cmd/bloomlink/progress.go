@@ -44,8 +44,11 @@ func (b *bars) start(p bloomlink.Progress) {
 	started := time.Now()
 	// A bar made without a total does not complete by itself, so Abort can always remove it.
 	b.bar = b.container.AddBar(0,
-		mpb.PrependDecorators(decor.Name(p.Step, decor.WC{W: 11, C: decor.DindentRight}), decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return pace(s.Current, s.Total, p.Unit, time.Since(started)) })))
+		mpb.PrependDecorators(decor.Name(p.Step, decor.WC{W: 11, C: decor.DindentRight}),
+			decor.Percentage(decor.WC{W: 5})),
+		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
+			return pace(s.Current, s.Total, p.Unit, time.Since(started))
+		})))
 	b.bar.SetTotal(p.Total, false)
 }
 

@@ -35,8 +35,10 @@ decisions as --labels.`,
 			defer stop()
 			var review *bloomlink.Review
 			err := s.run(func(j *job) (r report, err error) {
-				if review, err = bloomlink.OpenReview(j.ctx, paths[0], paths[1], paths[2], options, j.options); err == nil && review.Dropped() != "" {
-					r.warnings = []string{fmt.Sprintf("%s: dropped the unfinished last line %q", options.Labels, review.Dropped())}
+				review, err = bloomlink.OpenReview(j.ctx, paths[0], paths[1], paths[2], options, j.options)
+				if err == nil && review.Dropped() != "" {
+					r.warnings = []string{fmt.Sprintf("%s: dropped the unfinished last line %q", options.Labels,
+						review.Dropped())}
 				}
 				return r, err
 			})(command, paths)
@@ -45,7 +47,8 @@ decisions as --labels.`,
 			}
 			defer review.Close()
 			err = review.Serve(ctx, int(port), func(url string) {
-				fmt.Fprintf(os.Stderr, "open this address in a browser, and end with Ctrl-C; decisions go to %s\n", printable(options.Labels))
+				fmt.Fprintf(os.Stderr, "open this address in a browser, and end with Ctrl-C; decisions go to %s\n",
+					printable(options.Labels))
 				fmt.Println(url)
 			})
 			if err != nil {
@@ -59,7 +62,8 @@ decisions as --labels.`,
 	flags.SortFlags = false
 	flags.StringVar(&options.Labels, "labels", "labels.csv", "add the decisions to `FILE`")
 	flags.IntVar(&options.Sample, "sample", 200, "show `N` pairs; a larger sample starts with the same ones")
-	flags.BoolVar(&options.Doubtful, "doubtful", false, "show the most doubtful pairs, in place of a sample stratified by score")
+	flags.BoolVar(&options.Doubtful, "doubtful", false,
+		"show the most doubtful pairs, in place of a sample stratified by score")
 	flags.BoolVar(&options.Masked, "masked", false, "reveal only the characters that differ, and no ids")
 	flags.Uint16Var(&port, "port", 0, "listen on port `P` of 127.0.0.1 (default: a free one)")
 	flags.StringVar(&s.options.Config, "config", "", "the TOML `FILE` that link was given")
@@ -71,7 +75,8 @@ func describeReview(s bloomlink.ReviewSummary, path string) string {
 	text := fmt.Sprintf("judged %s of %s pairs: %s match, %s not, %s unsure; saved in %s\n",
 		count(s.Match+s.Not+s.Unsure), count(s.Pairs), count(s.Match), count(s.Not), count(s.Unsure), printable(path))
 	if s.Estimated {
-		text += fmt.Sprintf("precision of the links: %s (95%% interval %s to %s)\n", reviewedShare(s.Precision), reviewedShare(s.Low), reviewedShare(s.High))
+		text += fmt.Sprintf("precision of the links: %s (95%% interval %s to %s)\n", reviewedShare(s.Precision),
+			reviewedShare(s.Low), reviewedShare(s.High))
 	}
 	return text
 }

@@ -83,7 +83,8 @@ func (j *job) supervise(do work) (report, error) {
 	return j.await(do)
 }
 
-// await does the work. That may be stuck on a pipe, where no context reaches, so an interrupt waits for it briefly or not at all.
+// await does the work. That may be stuck on a pipe, where no context reaches, so an interrupt waits for
+// it briefly or not at all.
 func (j *job) await(do work) (report, error) {
 	var patience time.Duration
 	if j.commitsItself {
@@ -114,7 +115,8 @@ func (j *job) await(do work) (report, error) {
 }
 
 func (j *job) checkOutputs(outputs ...string) error {
-	return output.Check(outputs, append([]string{j.options.Config, j.options.Labels, j.model, j.key, j.clkhashSchema}, j.paths...))
+	named := []string{j.options.Config, j.options.Labels, j.model, j.key, j.clkhashSchema}
+	return output.Check(outputs, append(named, j.paths...))
 }
 
 func (j *job) complete(do work) (r report, err error) {

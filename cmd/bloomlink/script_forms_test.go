@@ -23,7 +23,8 @@ import (
 
 // same ARGS... checks that link writes what want.csv holds.
 func checkSameLinks(ts *testscript.TestScript, args []string) {
-	if err := ts.Exec("bloomlink", append([]string{"link", "-q"}, args...)...); err != nil || ts.ReadFile("stdout") != ts.ReadFile("want.csv") {
+	if err := ts.Exec("bloomlink", append([]string{"link", "-q"}, args...)...); err != nil ||
+		ts.ReadFile("stdout") != ts.ReadFile("want.csv") {
 		ts.Fatalf("the links are not those of want.csv: %v", err)
 	}
 }
@@ -42,7 +43,8 @@ func saveAs(ts *testscript.TestScript, args []string) {
 		ts.Check(os.MkdirAll(ts.MkAbs(folder), 0o700))
 		ts.Check(os.WriteFile(ts.MkAbs(folder+"_SUCCESS"), nil, 0o600))
 		for i, part := range [][][]string{rows[1:4], nil, rows[4:]} {
-			ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("%s%d-%s", folder, i, name)), encodeTable(ts, name, slices.Concat(rows[:1], part)), 0o600))
+			ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("%s%d-%s", folder, i, name)),
+				encodeTable(ts, name, slices.Concat(rows[:1], part)), 0o600))
 		}
 	}
 }

@@ -81,7 +81,8 @@ func readTerms(query map[string]string, terms []string) error {
 	for _, term := range terms {
 		key, value, ok := strings.Cut(term, "=")
 		if !ok {
-			return fmt.Errorf(`%q is not COLUMN=VALUE; put quotes around a value with spaces, as in name="Maria da Silva"`, term)
+			return fmt.Errorf(`%q is not COLUMN=VALUE; put quotes around a value with spaces, as in name="Maria da Silva"`,
+				term)
 		}
 		if _, repeated := query[key]; repeated {
 			return fmt.Errorf("the query has %s twice; keep one", key)
@@ -119,7 +120,11 @@ func writeMatches(to io.Writer, columns []string, matches []bloomlink.Match) err
 }
 
 func writeMatchesTable(w io.Writer, format bloomlink.Format, stored []string, matches []bloomlink.Match) error {
-	columns := []result.Column{{Name: "match_id", Kind: result.ID}, {Name: "probability", Kind: result.Number, Decimals: 6}, {Name: "weight", Kind: result.Number, Decimals: 2}}
+	columns := []result.Column{
+		{Name: "match_id", Kind: result.ID},
+		{Name: "probability", Kind: result.Number, Decimals: 6},
+		{Name: "weight", Kind: result.Number, Decimals: 2},
+	}
 	for _, name := range stored {
 		columns = append(columns, result.Column{Name: name})
 	}
@@ -149,7 +154,8 @@ func writeMatchesJSON(w io.Writer, columns []string, matches []bloomlink.Match) 
 	round := func(x, scale float64) float64 { return math.Round(x*scale) / scale }
 	list := make([]match, len(matches))
 	for i, m := range matches {
-		list[i] = match{ID: m.ID, Probability: round(m.Probability, 1e6), Weight: round(m.Weight, 100), Row: map[string]string{}}
+		list[i] = match{ID: m.ID, Probability: round(m.Probability, 1e6), Weight: round(m.Weight, 100),
+			Row: map[string]string{}}
 		for c, column := range columns {
 			list[i].Row[column] = m.Cells[c]
 		}

@@ -30,6 +30,7 @@ var inFlags = strings.NewReplacer(
 	"bloomlink.LinkShard", "link --shard",
 	"bloomlink.RemoveFromIndex", "index FILE --remove DIR",
 	"`keyPath`", "--key",
+	"`output`", "-o",
 	"`part`", "-o",
 	"`port`", "--port",
 	"`source`", "--source",

@@ -40,5 +40,6 @@ func train(j *job) (report, error) {
 		_, err := model.WriteTo(w)
 		return err
 	})
-	return report{objection: model.Objection(), summary: fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))}, err
+	summary := fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))
+	return report{objection: model.Objection(), summary: summary}, err
 }

@@ -46,7 +46,8 @@ func NewScorer(fields []schema.Field, weights map[string]float64) (*Scorer, erro
 		}
 	}
 	if !slices.ContainsFunc(s.attributes, func(a attribute) bool { return a.weight > 0 }) {
-		return nil, errors.New("no field has a weight above 0, so there is nothing to score; give weights in the [cidacs] table of a config")
+		return nil, errors.New("no field has a weight above 0, so there is nothing to score; " +
+			"give weights in the [cidacs] table of a config")
 	}
 	return s, nil
 }

@@ -21,7 +21,11 @@ type Choice struct {
 
 // beats ranks by the step of the search, then the score, then the order of the file.
 func (c Choice) beats(other Choice) bool {
-	return c.Score > 0 && (other.Score == 0 || cmp.Or(cmp.Compare(c.Stage, other.Stage), cmp.Compare(other.Score, c.Score), cmp.Compare(c.Row, other.Row)) < 0)
+	if c.Score <= 0 || other.Score == 0 {
+		return c.Score > 0
+	}
+	byStage, byScore := cmp.Compare(c.Stage, other.Stage), cmp.Compare(other.Score, c.Score)
+	return cmp.Or(byStage, byScore, cmp.Compare(c.Row, other.Row)) < 0
 }
 
 // Linkage is the outcome of Link. The first side has the queries, and the second the rows that they claim.
@@ -34,7 +38,10 @@ type Linkage struct {
 
 // Link gives each row of the first set its best candidate in the second, and each
 // of those to its best claim. An edge's X is a record of the first set.
-func (s *Scorer) Link(pool parallel.Pool, sets [2]*rows.Set, spellers [2]*Speller, edges []model.Edge, threshold float64, advance func(edges int)) (*Linkage, error) {
+func (s *Scorer) Link(
+	pool parallel.Pool, sets [2]*rows.Set, spellers [2]*Speller, edges []model.Edge,
+	threshold float64, advance func(edges int),
+) (*Linkage, error) {
 	l := &Linkage{threshold: float32(threshold), claimant: memory.Make[uint32](pool.Space, sets[1].RowCount())}
 	for place := range l.sides {
 		l.sides[place] = newSide(sets[place], spellers[place])

@@ -16,9 +16,12 @@ import (
 
 var register = &schema.Schema{
 	Fields: []schema.Field{{Name: "name", Kind: kind.Name}, {Name: "mother", Kind: kind.ParentName},
-		{Name: "birth_date", Kind: kind.BirthDate}, {Name: "sex", Kind: kind.Sex}, {Name: "municipality", Kind: kind.Municipality}},
-	Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}, {Role: schema.RoleFullName, Field: "mother"},
-		{Role: schema.RoleBirthDate, Field: "birth_date", DateOrder: "dmy"}, {Role: schema.RoleSex, Field: "sex"}, {Role: schema.RoleMunicipality, Field: "municipality"}}}},
+		{Name: "birth_date", Kind: kind.BirthDate}, {Name: "sex", Kind: kind.Sex}, {Name: "municipality",
+			Kind: kind.Municipality}},
+	Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"},
+		{Role: schema.RoleFullName, Field: "mother"},
+		{Role: schema.RoleBirthDate, Field: "birth_date", DateOrder: "dmy"}, {Role: schema.RoleSex,
+			Field: "sex"}, {Role: schema.RoleMunicipality, Field: "municipality"}}}},
 }
 
 const maria = "MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,292740"
@@ -66,15 +69,19 @@ func TestWorkedPairs(t *testing.T) {
 		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,M,292740", 0.861878, "fuzzy"},
 		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,291080", 0.977901, "semi-exact"},
 		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,355030", 0.966851, "semi-exact"},
-		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,3550308", 0.966851, "semi-exact"}, // 1: it skips 7 digits
+		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,3550308", 0.966851,
+			"semi-exact"}, // 1: it skips 7 digits
 		{"MARIA APARECIDA DA SILVA,,1984-03-12,F,292740", 0.98, "exact"},
 		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,,F,292740", 0.99, "exact"},
 		{"MARIA APARECIDA DA SILVA,,,F,292740", 0.94, "fuzzy"},
 		{"MARIA EDUARDA DA SILVA,JOSEFA GOMES DA SILVA,1984-03-12,F,292740", 0.958040, "semi-exact"},
 		{"MARIA APARECIDA DE SOUZA,JOSEFA PEREIRA DE SOUZA,1981-07-12,F,355030", 0.838372, "fuzzy"},
-		{"Maria Aparecida da Silva,Josefa Gomes da Silva,1984-03-12,F,292740", 1, "exact"}, // 0.744914: it deletes lower case
-		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,12/03/1984,F,292740", 1, "exact"}, // 0.758287: it parses no dates
-		{"MARIA APARECIDA DA SILVA,IGNORADA,1984-03-12,F,292740", 0.98, "exact"},           // 0.876896: it knows no placeholders
+		{"Maria Aparecida da Silva,Josefa Gomes da Silva,1984-03-12,F,292740", 1,
+			"exact"}, // 0.744914: it deletes lower case
+		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,12/03/1984,F,292740", 1,
+			"exact"}, // 0.758287: it parses no dates
+		{"MARIA APARECIDA DA SILVA,IGNORADA,1984-03-12,F,292740", 0.98,
+			"exact"}, // 0.876896: it knows no placeholders
 		{",,1984-03-12,F,292740", 0.92, "fuzzy"},
 		{"MARIA APARECIDA DA SILVA,JOSEFA GOMES DA SILVA,1984,F,292740", 1, "semi-exact"},
 		{"PEDRO HENRIQUE LIMA,ANA LUCIA LIMA,2001-11-30,M,431490", 0.314007, "fuzzy"},

@@ -8,7 +8,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
-// side is the rows of one file. Rows that share a record may be spelt apart, as
+// side is the rows of one file. Rows that share a record may be spelt differently, as
 // with and without a particle. Of those spelt alike, only the first is scored.
 type side struct {
 	set     *rows.Set

@@ -46,14 +46,17 @@ func (s *Scorer) NewSpeller(reader *rows.Reader) *Speller {
 		for _, role := range roles {
 			for i, column := range reader.Schema.Files[reader.Side].Columns {
 				if column.Field == field && column.Role == role {
-					columns, reader.Keep = append(columns, nameColumn{len(reader.Keep), column.SurnameFirst}), append(reader.Keep, i)
+					columns = append(columns, nameColumn{len(reader.Keep), column.SurnameFirst})
+					reader.Keep = append(reader.Keep, i)
 				}
 			}
 		}
 		return columns
 	}
 	for i, a := range s.attributes {
-		sp.names[i] = nameColumns{keep(a.Name, schema.RoleFullName), keep(a.Name, schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)}
+		whole := keep(a.Name, schema.RoleFullName)
+		parts := keep(a.Name, schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)
+		sp.names[i] = nameColumns{whole, parts}
 	}
 	sp.kept = len(reader.Keep)
 	return sp

@@ -123,5 +123,6 @@ func (l *linkage) whyUnlinked(c *engine.Candidates, pair [2]uint32, e *Explanati
 	case e.Relatives >= 1 && evidence.Ratio >= population:
 		return "relatives, such as twins or siblings, explain the agreement better than one person does"
 	}
-	return fmt.Sprintf("the evidence is too weak for the threshold of %.6g among %d rows", l.Threshold, c.Probing.Usable)
+	return fmt.Sprintf("the evidence is too weak for the threshold of %.6g among %d rows",
+		l.Threshold, c.Probing.Usable)
 }

@@ -18,7 +18,7 @@ func (c *Config) refuseGuesses(f *file) error {
 	}
 	for _, column := range f.with(RoleSex) {
 		if column.setting.Female == "" && f.femaleByNames(column) == "" && unusual(column.sexCodes()) {
-			return fmt.Errorf("%s: cannot tell which code means women in column %s; set female for it in a file for --config", f.path, column.label())
+			return fmt.Errorf("%s: cannot tell which code means women in column %s; set female for it in a file for Options.Config", f.path, column.label())
 		}
 	}
 	return nil

@@ -220,6 +220,6 @@ func settleDates(files []*file) error {
 }
 
 func (f *file) askOrder(c *column, possible []date.Order) error {
-	return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; set date_order to %q or %q for it in a file for --config (run inspect on each file alone for one to start from)",
+	return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; set date_order to %q or %q for it in a file for Options.Config (run inspect on each file alone for one to start from)",
 		f.path, c.label(), c.orderedPart().ambiguous(possible[0], possible[1])[0], possible[0], possible[1])
 }

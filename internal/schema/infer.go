@@ -180,7 +180,7 @@ func chooseFields(files []*file) ([]Field, error) {
 		if len(files) == 2 {
 			hint = " (run inspect on each file alone for one to start from)"
 		}
-		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with --config%s", strings.Join(lists, " and "), hint)
+		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with Options.Config%s", strings.Join(lists, " and "), hint)
 	}
 	fields := make([]Field, len(kept))
 	for i, field := range kept {

@@ -189,7 +189,7 @@ func TestDateOrderFromTheOtherFile(t *testing.T) {
 func TestErrors(t *testing.T) {
 	expectError(t, `column "dob", as in "03/04/1984"; set date_order`, sample("dob", "03/04/1984"), sample("dob", "1990-01-02"))
 	expectError(t, "add a header row", sample("1,Maria Silva,1984-03-04,F", "2,Ana Lima,1990-01-02,F"))
-	expectError(t, `people.csv has name and people.csv has dob; give their roles with --config`, sample("name", "Ana"), sample("dob", "1990-01-02"))
+	expectError(t, `people.csv has name and people.csv has dob; give their roles with Options.Config`, sample("name", "Ana"), sample("dob", "1990-01-02"))
 }
 
 func TestTooManyFields(t *testing.T) {

@@ -39,7 +39,8 @@ func gather(paths []string) ([]*File, error) {
 		}
 	}
 	if len(parts) < usual.Of {
-		return nil, fmt.Errorf("missing shard %s of %d; make each with bloomlink.LinkShard, and give all the parts to merge",
+		return nil, fmt.Errorf("missing shard %s of %d; make each with bloomlink.LinkShard, "+
+			"and give all the parts to merge",
 			missing(parts), usual.Of)
 	}
 	return parts, nil

@@ -2,10 +2,10 @@ package shard
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/source"
-	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
 
 // notes is what a part says beside its rows and edges.
@@ -71,8 +71,9 @@ func sumNotes(parts []*File) (all notes, err error) {
 	}
 	if all.Sealed != nil && all.Sealed.Stretch.Sum != all.Sealed.Whole {
 		// A sound copy may bear the same date, and then the shards would be skipped.
-		return all, fault.Damaged("%s: its records are damaged; "+
-			"get it again from its owner, delete the parts, and run the shards again", all.ends()[1].Path)
+		return all, fmt.Errorf("%s: %w; "+
+			"get it again from its owner, delete the parts, and run the shards again",
+			all.ends()[1].Path, sealed.ErrChecksum)
 	}
 	return all, nil
 }

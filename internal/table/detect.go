@@ -27,7 +27,7 @@ var refusals = []struct {
 	cause string
 }{
 	// Read as a table, a key could end up in a result or a message.
-	{matches(`^bloomlink key \d`), "this is a key, not a table; give it only to encode, as --key"},
+	{matches(`^bloomlink key \d`), "this is a key, not a table; give it only to encode, as `keyPath`"},
 	{
 		matches(`^bloomlink sealed \d`),
 		"this is a sealed file, not a table; give its path to link, with another sealed file, or to audit",

@@ -65,7 +65,9 @@ func (s *Segment) write(w io.Writer, sections [][]byte) error {
 			}
 			for len(part) > 0 {
 				n := min(len(part), pageBytes-filled)
-				if sum, part, filled = crc32.Update(sum, castagnoli, part[:n]), part[n:], filled+n; filled == pageBytes {
+				sum = crc32.Update(sum, castagnoli, part[:n])
+				part, filled = part[n:], filled+n
+				if filled == pageBytes {
 					endPage()
 				}
 			}
@@ -129,7 +131,8 @@ func (s *Segment) Verified(part []byte) []byte {
 	at := int(uintptr(unsafe.Pointer(&part[0])) - uintptr(unsafe.Pointer(&s.data[0])))
 	for page := at / pageBytes; page < pages(at+len(part)); page++ {
 		if word, bit := &s.verified[page/32], uint32(1)<<(page%32); word.Load()&bit == 0 {
-			if err := s.checkPage(page, s.data[page*pageBytes:min((page+1)*pageBytes, s.end())], s.data[s.end()+4*page:]); err != nil {
+			content := s.data[page*pageBytes : min((page+1)*pageBytes, s.end())]
+			if err := s.checkPage(page, content, s.data[s.end()+4*page:]); err != nil {
 				panic(damage{err})
 			}
 			word.Or(bit)
@@ -161,7 +164,8 @@ func (ix *Index) Guard(read func() error) (err error) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// readText fills p from the rows' text. It goes round the mapping, so that a scan does not keep the whole text resident.
+// readText fills p from the rows' text. It goes round the mapping, so that a scan does not keep the
+// whole text resident.
 func (s *Segment) readText(p []byte, at int) error {
 	at += s.starts[0]
 	first, last := at/pageBytes, pages(at+len(p))

@@ -76,7 +76,7 @@ func isFolder(path string) bool {
 
 func readManifest(dir string) (m Manifest, file []byte, err error) {
 	if !Exists(dir) {
-		return m, nil, fmt.Errorf("%s: there is no index here; build one with index FILE -o DIR", dir)
+		return m, nil, fmt.Errorf("%s: there is no index here; build one with bloomlink.BuildIndex", dir)
 	}
 	path := filepath.Join(dir, manifestName)
 	if file, err = os.ReadFile(path); err != nil {

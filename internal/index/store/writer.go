@@ -26,7 +26,9 @@ type Writer struct {
 }
 
 // isDisposable reports whether a file is one that a writer makes and that only the manifest can vouch for.
-var isDisposable = regexp.MustCompile(`^(` + segmentPrefix + `\d{6,}|` + regexp.QuoteMeta(nextManifestName) + `)$`).MatchString
+var isDisposable = regexp.MustCompile(
+	`^(` + segmentPrefix + `\d{6,}|` + regexp.QuoteMeta(nextManifestName) + `)$`,
+).MatchString
 
 // Create starts an index in a folder that is new, empty, or left by a build that was killed.
 func Create(dir string) (*Writer, error) {
@@ -55,10 +57,12 @@ func Create(dir string) (*Writer, error) {
 
 func (w *Writer) checkVacant() error {
 	if Exists(w.Dir) {
-		return fmt.Errorf("%s: there is an index here already; add to it with --add, or delete it first", w.Dir)
+		return fmt.Errorf("%s: there is an index here already; add to it with bloomlink.AddToIndex, or delete it first",
+			w.Dir)
 	}
 	entries, err := os.ReadDir(w.Dir)
-	if !isFolder(w.Dir) || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != lockName && !isDisposable(e.Name()) }) {
+	isForeign := func(e fs.DirEntry) bool { return e.Name() != lockName && !isDisposable(e.Name()) }
+	if !isFolder(w.Dir) || slices.ContainsFunc(entries, isForeign) {
 		return fmt.Errorf("%s: this exists and is not an empty folder; name a new folder for the index", w.Dir)
 	}
 	return writeError(w.Dir, err)

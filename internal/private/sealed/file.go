@@ -9,14 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
 var format = framing.Format{Name: "sealed", Version: 1, Noun: "sealed file"}
 
-// ErrDamaged says that a file's records do not have its checksum.
-var ErrDamaged = errors.New("its records are damaged")
+// ErrChecksum says that a file's records do not have its checksum.
+var ErrChecksum = fault.Damaged("its records are damaged")
 
 // MaxRecords is the most people that a sealed file may hold.
 const MaxRecords = 250_000_000
@@ -87,9 +88,9 @@ func read(path string, file io.ReaderAt, size int64) (*File, error) {
 	}
 	f.start = start
 	if want := f.start + int64(f.Records)*int64(f.Layout.RecordBytes) + 4; size < want {
-		return nil, f.fault(fmt.Errorf("it is cut short, at %d bytes of %d", size, want))
+		return nil, f.fault(fault.Damaged("it is cut short, at %d bytes of %d", size, want))
 	} else if size > want {
-		return nil, f.fault(fmt.Errorf("%d bytes follow its end", size-want))
+		return nil, f.fault(fault.Damaged("%d bytes follow its end", size-want))
 	}
 	return f, nil
 }
@@ -163,7 +164,7 @@ func (f *File) Scan(pool parallel.Pool, each func(worker, number int, record []b
 	}
 	seal, err := f.Seal()
 	if err == nil && seal.Checksum != checksum.Sum {
-		return f.fault(ErrDamaged)
+		return f.fault(ErrChecksum)
 	}
 	return err
 }

@@ -68,7 +68,8 @@ type Layout struct {
 // NewLayout takes fields in the order of a schema.
 func NewLayout(fields []Field) (*Layout, error) {
 	if len(fields) == 0 || len(fields) > MaxFields {
-		return nil, fmt.Errorf("a sealed file takes 1 to %d fields, not %d; list the ones to use as fields = [...] in --config", MaxFields, len(fields))
+		return nil, fmt.Errorf("a sealed file takes 1 to %d fields, not %d; "+
+			"list the ones to use as fields = [...] in Options.Config", MaxFields, len(fields))
 	}
 	l, bits := &Layout{Fields: fields}, 0
 	for f, field := range fields {
@@ -101,7 +102,8 @@ func NewLayout(fields []Field) (*Layout, error) {
 		}
 	}
 	if l.anchors = chooseAnchors(fields); len(l.anchors) == 0 {
-		return nil, fmt.Errorf("these fields say too little to tell people apart; add a name, a birth date or a personal number")
+		return nil, fmt.Errorf("these fields say too little to tell people apart; add a name, " +
+			"a birth date or a personal number")
 	}
 	l.Slots, l.SlotBytes = len(l.anchors), TagBytes+(bits+7)/8
 	l.RecordBytes = TokenBytes + l.Slots*l.SlotBytes

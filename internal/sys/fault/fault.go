@@ -7,13 +7,16 @@ package fault
 import (
 	"errors"
 	"fmt"
+
+	"github.com/bloomlink/bloomlink/bloom"
 )
 
 // ErrOption marks an error in the options, as opposed to the data.
 var ErrOption = errors.New("wrong option")
 
 // ErrDamaged marks a stored file that was changed, cut short or lost.
-var ErrDamaged = errors.New("a stored file is damaged")
+// The value is that of package bloom, which imports nothing of this module.
+var ErrDamaged = bloom.ErrDamaged
 
 // Option formats an error that is an [ErrOption].
 func Option(format string, args ...any) error {

@@ -66,7 +66,7 @@ func (s *Space) spill(size int64) []byte {
 	mapped, err := s.spilled.add(size, s.budget+s.before)
 	if err != nil {
 		s.fail(fmt.Errorf("the job does not fit in memory, and a temporary file cannot be written (%v); "+
-			"set TMPDIR to a folder with room, or raise --memory", err))
+			"set TMPDIR to a folder with room, or raise Options.Memory", err))
 	}
 	return mapped
 }

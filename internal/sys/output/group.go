@@ -47,7 +47,7 @@ func (g *Group) Create(path string, perm os.FileMode) (io.Writer, error) {
 // since whatever it replaced could never be made again.
 func (g *Group) CreateSecret(path string) (io.Writer, error) {
 	if path == "" || path == "-" {
-		return nil, errors.New("a secret is never written to standard output; name a new file with -o")
+		return nil, errors.New("a secret is never written to standard output; name a new file with `output`")
 	}
 	if _, err := os.Lstat(path); err == nil {
 		return nil, writeError(path, errExists)

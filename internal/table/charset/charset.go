@@ -29,7 +29,7 @@ func Find(name string) (encoding.Encoding, error) {
 		return encoding.Nop, nil
 	case found == nil || found == encoding.Replacement:
 		return nil, fmt.Errorf("unknown encoding %q; "+
-			"pass --encoding a name such as utf-8, windows-1252, cp850 or utf-16le", name)
+			"pass Options.Encoding a name such as utf-8, windows-1252, cp850 or utf-16le", name)
 	}
 	return found, nil
 }
@@ -110,9 +110,9 @@ func (c Charset) FirstMisfit(text []byte) int {
 // Misfit gives the cause and the remedy of a character that firstMisfit found.
 func (c Charset) Misfit() string {
 	if c.Converted {
-		return "some bytes do not fit the encoding; pass the right one with --encoding, or save the file as UTF-8"
+		return "some bytes do not fit the encoding; pass the right one with Options.Encoding, or save the file as UTF-8"
 	}
-	return "the text is not UTF-8; name its encoding, for example --encoding windows-1252"
+	return "the text is not UTF-8; name its encoding, for example Options.Encoding windows-1252"
 }
 
 // FirstOfUTF8 returns the index of the first accented letter in text that is said to be in a code
@@ -128,8 +128,8 @@ func (c Charset) FirstOfUTF8(text []byte) int {
 }
 
 // IsUTF8 gives the cause and the remedy of a letter that firstOfUTF8 found.
-const IsUTF8 = "the text is UTF-8, which --encoding would garble; " +
-	"leave it out, or give it once for each file, as in --encoding windows-1252 --encoding utf-8"
+const IsUTF8 = "the text is UTF-8, which Options.Encoding would garble; " +
+	"leave it out, or name one for each file, as in Options.Encoding windows-1252 and Options.EncodingB utf-8"
 
 // DropLastRune keeps a character cut in two from being blamed on the encoding.
 func DropLastRune(text []byte) []byte {

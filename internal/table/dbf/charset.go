@@ -64,7 +64,8 @@ func (d *file) chooseCharset(encodingName string, insist bool, records []byte) e
 	c, insists := &d.charset, insist && encodingName != ""
 	if ascii, _ := e.NewDecoder().String("Az"); ascii != "Az" {
 		if insists {
-			return d.Fault(0, "a DBF file cannot be in %s; leave out --encoding, or name a code page such as cp850",
+			return d.Fault(0,
+				"a DBF file cannot be in %s; leave out Options.Encoding, or name a code page such as cp850",
 				encodingName)
 		}
 		e = encoding.Nop // it was meant for the other file
@@ -112,7 +113,7 @@ func (d *file) checkNotUTF8(text []byte, row int) error {
 	}
 	if row += format.CountLines(text[:at]); d.charset.named {
 		return d.Fault(row, "the text is UTF-8, though the header names %v; "+
-			"pass --encoding utf-8, and with two files give --encoding once for each", d.charset.Page)
+			"pass Options.Encoding utf-8, and with two files give B its own with Options.EncodingB", d.charset.Page)
 	}
 	return d.Fault(row, charset.IsUTF8)
 }
@@ -156,7 +157,7 @@ func wholeRunes(text []byte) int {
 func (c *cellCharset) misfit() string {
 	if c.named {
 		return "some bytes do not fit the code page that the header names; " +
-			"pass the right one with --encoding, and with two files give it once for each"
+			"pass the right one with Options.Encoding, and with two files give B its own with Options.EncodingB"
 	}
 	return c.Charset.Misfit()
 }

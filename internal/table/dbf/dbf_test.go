@@ -188,7 +188,7 @@ func TestDBFTables(t *testing.T) {
 }
 
 func TestDBFEncodings(t *testing.T) {
-	const notUTF8 = "row 2: the text is not UTF-8; name its encoding, for example --encoding windows-1252"
+	const notUTF8 = "row 2: the text is not UTF-8; name its encoding, for example Options.Encoding windows-1252"
 	for _, c := range []struct {
 		driver     byte
 		o          table.Options
@@ -211,11 +211,11 @@ func TestDBFEncodings(t *testing.T) {
 		{0, table.Options{}, "JOS\xc3 ", notUTF8},
 		{0, table.Options{Encoding: "cp850"}, "JOSÉ", "row 2: " + charset.IsUTF8},
 		{0x57, table.Options{}, "JOÃ\xc3", "row 2: the text is UTF-8, though the header names Windows 1252; " +
-			"pass --encoding utf-8, and with two files give --encoding once for each"},
+			"pass Options.Encoding utf-8, and with two files give B its own with Options.EncodingB"},
 		{0x03, table.Options{}, "JOS\x90", "row 2: some bytes do not fit the code page that the header names; " +
-			"pass the right one with --encoding, and with two files give it once for each"},
+			"pass the right one with Options.Encoding, and with two files give B its own with Options.EncodingB"},
 		{0, table.Options{Encoding: "utf-16le", Insist: true}, "Ana",
-			"a DBF file cannot be in utf-16le; leave out --encoding, or name a code page such as cp850"},
+			"a DBF file cannot be in utf-16le; leave out Options.Encoding, or name a code page such as cp850"},
 	} {
 		content := makeDBF(3, c.driver, fmt.Sprint("N:C:", len(c.name)), " a", " "+c.name)
 		if got := strings.TrimPrefix(tabletest.ShowContent(t, content, c.o), "N/a/"); got != c.want {

@@ -42,7 +42,7 @@ func OpenText(s *input.Stream, mark []byte, encodingName string) (*Text, error) 
 	}
 	if at := bytes.IndexByte(t.Head[:min(len(t.Head), input.MarkBytes)], 0); at >= 0 {
 		return nil, s.Fault(0, "this is not a table that can be read, since line %d has a zero byte; "+
-			"save it as CSV, Parquet, xlsx or DBF, or if it is UTF-16 pass --encoding utf-16le",
+			"save it as CSV, Parquet, xlsx or DBF, or if it is UTF-16 pass Options.Encoding utf-16le",
 			1+CountLines(t.Head[:at]))
 	}
 	if t.Whole {

@@ -16,7 +16,7 @@ type Table struct {
 
 func openSheet(s *sheet) (format.Format, format.Header, error) {
 	if len(s.rows) == 0 {
-		return nil, format.Header{}, s.Fault(0, "sheet %.60q is empty; name another with --sheet, of %s",
+		return nil, format.Header{}, s.Fault(0, "sheet %.60q is empty; name another with Options.Sheet, of %s",
 			s.tab.name, listTabs(s.tabs))
 	}
 	top := s.top()

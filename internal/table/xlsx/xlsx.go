@@ -143,7 +143,8 @@ func (w *workbook) namedTab(name string) (tab, error) {
 	if n, _ := strconv.Atoi(name); n >= 1 && n <= len(w.visibleTabs()) {
 		return w.visibleTabs()[n-1], nil
 	}
-	return tab{}, w.Fault(0, "it has no sheet %.60q, only %s; name one with --sheet, given twice if A and B differ",
+	return tab{}, w.Fault(0,
+		"it has no sheet %.60q, only %s; name one with Options.Sheet, and B's with Options.SheetB",
 		name, listTabs(w.tabs))
 }
 
@@ -168,9 +169,9 @@ func (w *workbook) onlyTable() (tab, error) {
 	case len(tables) == 1:
 		return tables[0], nil
 	case len(tables) > 1:
-		return tab{}, w.Fault(0, "several sheets hold a table: %s; name one with --sheet", listTabs(tables))
+		return tab{}, w.Fault(0, "several sheets hold a table: %s; name one with Options.Sheet", listTabs(tables))
 	case len(visible) < len(w.tabs):
-		return tab{}, w.Fault(0, "no visible sheet holds a table, of %s; name a hidden one with --sheet",
+		return tab{}, w.Fault(0, "no visible sheet holds a table, of %s; name a hidden one with Options.Sheet",
 			listTabs(w.tabs))
 	}
 	return tab{}, fmt.Errorf("%s: %w", w.Name, format.ErrEmpty)
