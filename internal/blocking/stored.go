@@ -17,8 +17,8 @@ import (
 type Shape struct {
 	Plan *Plan `json:"Plan"`
 	// Ends says where the plan's keys of each Reach end.
-	Ends    [Worded + 1]int
-	Buckets uint64 `json:"Buckets"`
+	Ends    [Worded + 1]int `json:"Ends"`
+	Buckets uint64          `json:"Buckets"`
 }
 
 const (

@@ -14,20 +14,21 @@ import (
 // process can read any stretch of them and nothing else. It holds no values.
 type Chart struct {
 	// Stamp stands for the sizes of the files, how they begin, and the options.
-	Stamp uint64
-	Size  int64
+	Stamp uint64 `json:"Stamp"`
+	Size  int64  `json:"Size"`
 	// Keys holds the columns of JSON Lines, which no header gives.
-	Keys   []string `json:",omitempty"`
-	Pieces []Piece
+	Keys   []string `json:"Keys,omitempty"`
+	Pieces []Piece  `json:"Pieces"`
 }
 
 // Piece is a run of blocks, and where it starts.
 type Piece struct {
-	Part         int
-	Offset       int64
-	Line         int
-	Blocks, Rows int
-	Sum          uint64
+	Part   int    `json:"Part"`
+	Offset int64  `json:"Offset"`
+	Line   int    `json:"Line"`
+	Blocks int    `json:"Blocks"`
+	Rows   int    `json:"Rows"`
+	Sum    uint64 `json:"Sum"`
 }
 
 // cutting must change whenever a format cuts its blocks anew, so that older charts no longer fit.

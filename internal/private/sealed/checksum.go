@@ -6,8 +6,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Checksum is the CRC-32C of some records.
 type Checksum struct {
-	Sum   uint32
-	Bytes int64
+	Sum   uint32 `json:"Sum"`
+	Bytes int64  `json:"Bytes"`
 }
 
 func (c *Checksum) add(records []byte) {

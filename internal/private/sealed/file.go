@@ -24,13 +24,13 @@ const MaxRecords = 250_000_000
 
 // Header is all that one sealed file discloses.
 type Header struct {
-	Fields  []Field
-	Anchors []string
+	Fields  []Field  `json:"Fields"`
+	Anchors []string `json:"Anchors"`
 	// Key is the key's fingerprint.
-	Key     string
-	Records int
+	Key     string `json:"Key"`
+	Records int    `json:"Records"`
 	// Distances counts, for each part, the random pairs in each band of distance. Counts under ten are zero.
-	Distances [][bands]int
+	Distances [][bands]int `json:"Distances"`
 }
 
 func (h *Header) encode() []byte {
@@ -121,7 +121,7 @@ func (f *File) Stretch(lo, hi int) *File {
 // Seal tells a sealed file from any other.
 type Seal struct {
 	Header
-	Checksum uint32
+	Checksum uint32 `json:"Checksum"`
 }
 
 // Seal returns the file's header, and the checksum that it claims.

@@ -26,8 +26,8 @@ var le = binary.LittleEndian
 
 // Field is one of the fields that the owners agreed on.
 type Field struct {
-	Name string
-	Kind kind.Kind
+	Name string    `json:"Name"`
+	Kind kind.Kind `json:"Kind"`
 }
 
 // coding says how a part's value becomes bits.
