@@ -115,8 +115,14 @@ func (ix *Index) Search(query map[string]string, options SearchOptions) ([]Match
 	if options.Model != nil && options.Model.model == nil {
 		return nil, errEmptyModel
 	}
-	matches, err := ix.index.Search(query, cmp.Or(options.Limit, DefaultSearchLimit), options.Model.unwrap())
-	return convert(matches, func(m index.Match) Match {
-		return Match{m.Cells[ix.index.ID], m.Cells, m.Probability, m.Weight, convert(m.Contributions, newContribution)}
-	}), err
+	var matches []Match
+	limit := cmp.Or(options.Limit, DefaultSearchLimit)
+	err := ix.index.Search(query, limit, options.Model.unwrap(), func(found []index.Match) {
+		matches = make([]Match, len(found))
+		for i, m := range found {
+			contributions := convert(m.Contributions, newContribution)
+			matches[i] = Match{m.Cells[ix.index.ID], m.Cells, m.Probability, m.Weight, contributions}
+		}
+	})
+	return matches, err
 }

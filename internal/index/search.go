@@ -83,12 +83,13 @@ func (ix *Index) Close() {
 	ix.files.Close()
 }
 
-// Search returns up to limit rows that are most likely the person described, best first. The model may be nil.
-func (ix *Index) Search(query map[string]string, limit int, m *trained.Model) (matches []Match, err error) {
+// Search hands use up to limit rows that are most likely the person described, best first.
+// Of the matches, only the cells outlast that call. The model may be nil.
+func (ix *Index) Search(query map[string]string, limit int, m *trained.Model, use func([]Match)) error {
 	ix.mutex.RLock()
 	defer ix.mutex.RUnlock()
 	if ix.closed {
-		return nil, errors.New("the index is closed")
+		return errors.New("the index is closed")
 	}
 	s, _ := ix.seekers.Get().(*seeker)
 	if s == nil {
@@ -96,16 +97,19 @@ func (ix *Index) Search(query map[string]string, limit int, m *trained.Model) (m
 	}
 	defer ix.seekers.Put(s)
 	if err := s.readQuery(query); err != nil || ix.Rows == 0 {
-		return nil, err
+		return err
 	}
 	if err := s.use(cmp.Or(m, ix.prior)); err != nil {
-		return nil, err
+		return err
 	}
-	err = ix.files.Guard(func() (err error) {
-		if err = s.seek(limit); err == nil {
-			matches, err = s.matches(limit)
+	return ix.files.Guard(func() error {
+		if err := s.seek(limit); err != nil {
+			return err
+		}
+		matches, err := s.matches(limit)
+		if err == nil {
+			use(matches)
 		}
 		return err
 	})
-	return matches, err
 }

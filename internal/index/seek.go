@@ -39,6 +39,7 @@ type seeker struct {
 	found  []blocking.Hit
 	hits   []hit
 	judged []judged
+	best   []Match
 	seen   map[place]bool
 	cells  [][]byte
 	row    clean.Record
@@ -249,7 +250,9 @@ func (s *seeker) matches(limit int) ([]Match, error) {
 			total += s.odds(j.Net)
 		}
 	}
-	matches := make([]Match, min(len(s.judged), limit))
+	n := min(len(s.judged), limit)
+	s.best = slices.Grow(s.best[:0], n)
+	matches := s.best[:n]
 	for i := range matches {
 		j := s.judged[i]
 		vector, err := s.compareRow(j.place)
@@ -260,7 +263,7 @@ func (s *seeker) matches(limit int) ([]Match, error) {
 		for c, cell := range s.cells {
 			m.Cells[c] = string(cell)
 		}
-		m.Contributions = s.explainer.Contributions(vector)
+		m.Contributions = s.explainer.Append(matches[i].Contributions[:0], vector)
 		matches[i] = m
 	}
 	return matches, nil

@@ -34,9 +34,8 @@ func (e Explainer) Contribution(feature int, outcome compare.Outcome) Contributi
 	return Contribution{e.labels[feature], outcome.Level.String(), math.Log2(e.judge.FeatureRatio(feature, outcome))}
 }
 
-// Contributions returns one for each feature that both rows have.
-func (e Explainer) Contributions(vector compare.Vector) []Contribution {
-	contributions := make([]Contribution, 0, len(vector))
+// Append appends a contribution for each feature that both rows have.
+func (e Explainer) Append(contributions []Contribution, vector compare.Vector) []Contribution {
 	for feature, outcome := range vector {
 		if outcome.Level != compare.Missing {
 			contributions = append(contributions, e.Contribution(feature, outcome))
