@@ -3,7 +3,6 @@ package index
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bloomlink/bloomlink/bloom"
 	"github.com/bloomlink/bloomlink/internal/date"
@@ -76,7 +75,7 @@ func matchColumns(ix *store.Index, file *table.File) (places []int, err error) {
 	}
 	if len(places) != len(header) || len(file.Header) != len(header) {
 		return nil, fmt.Errorf("%s: has the columns %s, but the index has %s; give it the same ones, in any order",
-			file.Path, strings.Join(file.Header, ", "), strings.Join(header, ", "))
+			file.Path, schema.ListHeader(file.Header), schema.ListHeader(header))
 	}
 	return places, nil
 }

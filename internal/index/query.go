@@ -86,8 +86,9 @@ func (s *seeker) checkCodes() error {
 			cell := s.asked[i]
 			isWord := len(cell) > 1 && bytes.ContainsFunc(cell, unicode.IsLetter)
 			if c.Field == field.Name && isWord && !s.saysUnknown(cell) {
-				return fault.Option("%s=%q cannot be read as a %s; write it as the index does, or leave it out",
-					c.Header, cell, field.Kind)
+				return fault.Option("the value of %s cannot be read as a %s; "+
+					"write it as the index does, or leave it out",
+					c.Header, field.Kind)
 			}
 		}
 	}
@@ -97,7 +98,7 @@ func (s *seeker) checkCodes() error {
 // readDate refuses a date that cannot be read, or that the index's order does not settle.
 func (s *seeker) readDate(c schema.Column, cell []byte) ([]byte, error) {
 	if _, ok := date.Parse(cell, c.DateOrder); !ok && !s.saysUnknown(cell) {
-		return nil, fault.Option("%s=%q cannot be read as a date; write it as in 1984-03-27", c.Header, cell)
+		return nil, fault.Option("the value of %s cannot be read as a date; write it as in 1984-03-27", c.Header)
 	}
 	dayFirst, _ := date.Parse(cell, date.DMY)
 	monthFirst, _ := date.Parse(cell, date.MDY)

@@ -153,7 +153,7 @@ func (t *Tables) FindColumns(names []string, purpose string) ([][]int, error) {
 func (t *Tables) listHeaders() string {
 	var lists []string
 	for _, reader := range t.Readers {
-		lists = append(lists, reader.File.Path+" has "+strings.Join(reader.File.Header, ", "))
+		lists = append(lists, reader.File.Path+" has "+schema.ListHeader(reader.File.Header))
 	}
 	return strings.Join(lists, " and ")
 }
