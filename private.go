@@ -56,7 +56,7 @@ func (o *Options) openAsOwner(ctx context.Context, path, keyPath string) (k key.
 	if err != nil {
 		return k, nil, err
 	}
-	spec.Config.Apart = true
+	spec.Config.EncodedAlone = true
 	t, err := source.Open(j, spec)
 	return k, t, err
 }

@@ -35,7 +35,7 @@ const lookUpCost = 4
 
 func (p *Plan) chooseKeys(pool parallel.Pool, held, probing []Sketch) error {
 	random := rand.New(rand.NewPCG(1, 2))
-	originals, corrupted := p.imaginePairs(random, held, probing)
+	originals, corrupted := p.simulatePairs(random, held, probing)
 	trials := make([]trial, min(trialKeys, 16*len(p.Lanes)*len(p.Lanes)))
 	for i := range trials {
 		trials[i].key = p.randomKey(random)

@@ -15,7 +15,7 @@ const Lanes = 16
 // stands for one value, such as a surname or a birth year, and is zero if the
 // value is missing. Its bytes, from the highest, are a hash of the value's head,
 // one of its tail, one of all of it, and its rarity in half bits. A typing
-// error seldom spoils both head and tail.
+// error seldom changes both head and tail.
 type Sketch [Lanes]uint32
 
 // The bytes of a lane.
@@ -109,7 +109,9 @@ func (s *Sketcher) Sketch(sketch *Sketch, record clean.Record) {
 				text = clean.Text(value)[len(text):]
 			}
 			hash := hashText(text)
-			sketch[i] = pack(hashText(text[:len(text)/2]), hashText(text[len(text)/2:]), hash, 1/float32(int(1)<<(3*min(len(text), 5))))
+			head, tail := hashText(text[:len(text)/2]), hashText(text[len(text)/2:])
+			share := 1 / float32(int(1)<<(3*min(len(text), 5)))
+			sketch[i] = pack(head, tail, hash, share)
 		}
 	}
 	s.dropInherited(sketch)
@@ -136,7 +138,9 @@ func (s *Sketcher) word(word clean.Word, lane int, field *frequency.Field, place
 	if recent.word != tagged {
 		sound := word.Sound()
 		recent.word = tagged
-		recent.lane = pack(uint64(sound.Prefix(headLetters)), uint64(sound.From(max(sound.Len()-3, 0))), uint64(sound), field.Sounds[place].Frequency(uint64(sound)))
+		head := uint64(sound.Prefix(headLetters))
+		tail := uint64(sound.From(max(sound.Len()-3, 0)))
+		recent.lane = pack(head, tail, uint64(sound), field.Sounds[place].Frequency(uint64(sound)))
 	}
 	return recent.lane
 }

@@ -44,7 +44,7 @@ func NewComparer(rules Rules) *Comparer {
 	return c
 }
 
-// Compare returns the pattern of a pair, which holds until the next call.
+// Compare returns the comparison vector of a pair, which holds until the next call.
 func (c *Comparer) Compare(x, y clean.Record) Vector {
 	clear(c.vector)
 	for i := range c.Features {
@@ -101,7 +101,7 @@ func (c *Comparer) sexOf(x, y clean.Record) Context {
 	return Man
 }
 
-// plain returns an outcome whose chance does not depend on the values.
+// plain returns an outcome whose u does not depend on the values.
 func (f *Feature) plain(level Level) Outcome { return Outcome{Level: level, U: f.U[level]} }
 
 // slip returns the chance of a near miss between values of two frequencies. A
@@ -150,9 +150,14 @@ func (r *Rules) Restore() bool {
 	if slices.ContainsFunc(r.Fields, func(f schema.Field) bool { return !f.Kind.Valid() }) {
 		return false
 	}
-	if len(r.Fields) == 0 || len(r.Frequencies) != len(r.Fields) || !slices.EqualFunc(r.Features, Features(r.Fields), func(got, want Feature) bool {
-		return got.Field == want.Field && got.Kind == want.Kind && got.Aspect == want.Aspect && got.Parent < len(r.Features)
-	}) {
+	if len(r.Fields) == 0 || len(r.Frequencies) != len(r.Fields) {
+		return false
+	}
+	fits := func(got, want Feature) bool {
+		same := got.Field == want.Field && got.Kind == want.Kind && got.Aspect == want.Aspect
+		return same && got.Parent < len(r.Features)
+	}
+	if !slices.EqualFunc(r.Features, Features(r.Fields), fits) {
 		return false
 	}
 	for f := range r.Frequencies {

@@ -14,13 +14,15 @@ import (
 )
 
 // comparing returns a function that compares two cells with the built-in chances.
-func comparing(t *testing.T, k kind.Kind, role schema.Role) func(x, y string) Vector {
-	fields := []schema.Field{{Name: "f", Kind: k}}
-	frequencies, err := frequency.Count(parallel.Pool{Context: t.Context(), Workers: 1}, fields, [][]frequency.Person{nil})
+func comparing(t *testing.T, fieldKind kind.Kind, role schema.Role) func(x, y string) Vector {
+	fields := []schema.Field{{Name: "f", Kind: fieldKind}}
+	pool := parallel.Pool{Context: t.Context(), Workers: 1}
+	frequencies, err := frequency.Count(pool, fields, [][]frequency.Person{nil})
 	if err != nil {
 		t.Fatal(err)
 	}
-	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
+	layouts := []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}
+	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: layouts}, 0)
 	comparer := NewComparer(Rules{fields, frequencies, Features(fields), NewNicknames(nil)})
 	record := func(cell string) clean.Record { return cleaner.Append(nil, [][]byte{[]byte(cell)}) }
 	return func(x, y string) Vector { return slices.Clone(comparer.Compare(record(x), record(y))) }
@@ -76,17 +78,20 @@ func TestOnlyTwoMiddleNamesCount(t *testing.T) {
 
 func TestNameCountsForNoMoreThanItsFrequency(t *testing.T) {
 	fields := []schema.Field{{Name: "f", Kind: kind.Name}}
-	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "f"}}}}}, 0)
+	layouts := []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "f"}}}}
+	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: layouts}, 0)
 	var people []frequency.Person
 	for i := range 1000 {
 		name := [...]string{"Maria Silva", "Ana Luz", "Rui Paz", "Eva Reis", "Ivo Melo"}[i%5]
 		people = append(people, frequency.Person{cleaner.Append(nil, [][]byte{[]byte(name)})})
 	}
-	frequencies, err := frequency.Count(parallel.Pool{Context: t.Context(), Workers: 1}, fields, [][]frequency.Person{people})
+	pool := parallel.Pool{Context: t.Context(), Workers: 1}
+	frequencies, err := frequency.Count(pool, fields, [][]frequency.Person{people})
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := NewComparer(Rules{fields, frequencies, Features(fields), NewNicknames(nil)}).Compare(people[0][0], people[0][0])
+	rules := Rules{fields, frequencies, Features(fields), NewNicknames(nil)}
+	p := NewComparer(rules).Compare(people[0][0], people[0][0])
 	if u := p[GivenName].U * p[MiddleNames].U * p[Surname].U; u < 0.199 || u > 0.201 {
 		t.Errorf("a stranger has the name of one person in five with a chance of %g", u)
 	}
@@ -114,7 +119,7 @@ func TestDateLevels(t *testing.T) {
 func TestComparingIsSymmetricAndHasAChance(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct {
-		k     kind.Kind
+		kind  kind.Kind
 		role  schema.Role
 		words string
 	}{
@@ -124,7 +129,7 @@ func TestComparingIsSymmetricAndHasAChance(t *testing.T) {
 		{kind.Number, schema.RoleNumber, "12 21 13 4567 4568"},
 		{kind.Postcode, schema.RolePostcode, "12 21 13 AB"},
 	} {
-		compare, words := comparing(t, c.k, c.role), strings.Fields(c.words)
+		compare, words := comparing(t, c.kind, c.role), strings.Fields(c.words)
 		cell := func() (cell string) {
 			for _, i := range random.Perm(len(words))[:1+random.IntN(2)] {
 				cell += words[i] + " "

@@ -19,7 +19,10 @@ func compareDates(out Vector, features []Feature, field *frequency.Field, x, y c
 }
 
 // dateVariants is how many dates a slip of each level can turn a date into.
-var dateVariants = [Levels]float32{Swapped: 1, YearTransposed: 1, YearNear: 4, YearDigit: 12, YearOther: 50, MonthOther: 11, DayOther: 29}
+var dateVariants = [Levels]float32{
+	Swapped: 1, YearTransposed: 1, YearNear: 4, YearDigit: 12, YearOther: 50,
+	MonthOther: 11, DayOther: 29,
+}
 
 func compareWholeDates(feature *Feature, field *frequency.Field, x, y clean.Date) Outcome {
 	level := relateDates(x, y)
@@ -52,7 +55,7 @@ func relateDates(x, y clean.Date) Level {
 		return FirstOfYear
 	case years == 0:
 		return SameYear
-	case sameMonth && sameDay && x.Year()/100 == y.Year()/100 && x.Year()%10 == y.Year()/10%10 && y.Year()%10 == x.Year()/10%10:
+	case sameMonth && sameDay && transposed(x.Year(), y.Year()):
 		return YearTransposed
 	case sameMonth && sameDay && years <= 2:
 		return YearNear
@@ -60,7 +63,7 @@ func relateDates(x, y clean.Date) Level {
 		return YearDigit
 	case sameMonth && sameDay:
 		return YearOther
-	case differingDigits(x.Year(), y.Year())+differingDigits(x.Month(), y.Month())+differingDigits(x.Day(), y.Day()) == 2:
+	case differingDateDigits(x, y) == 2:
 		return Similar
 	case years <= 2:
 		return Faint
@@ -115,4 +118,14 @@ func comparePart(feature *Feature, table *frequency.Table, x, y int) Outcome {
 		return Outcome{Level: Exact, U: table.Frequency(uint64(x))}
 	}
 	return feature.plain(Different)
+}
+
+// transposed reports whether two years differ by a swap of their last two digits.
+func transposed(x, y int) bool {
+	return x/100 == y/100 && x%10 == y/10%10 && y%10 == x/10%10
+}
+
+func differingDateDigits(x, y clean.Date) int {
+	inYear := differingDigits(x.Year(), y.Year())
+	return inYear + differingDigits(x.Month(), y.Month()) + differingDigits(x.Day(), y.Day())
 }

@@ -39,7 +39,8 @@ func (f *Feature) narrowNames(name Vector, outcome Outcome) {
 	const commonest = 0.3
 	for aspect, implied := range f.ImpliedByName {
 		word := &name[aspect]
-		if implied == 0 || word.Level == Missing || word.Level == Different || word.Level == Absent || word.Level == Neither || word.Level == Initial {
+		lacking := word.Level == Absent || word.Level == Neither
+		if implied == 0 || word.Level == Missing || word.Level == Different || lacking || word.Level == Initial {
 			continue
 		}
 		if word.Level != Exact && word.Level != SameSound {
@@ -58,7 +59,8 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 	counts := make([]levelCounts, len(r.Features))
 	err := pool.Each(len(r.Features), func(worker, parent int) {
 		f := &r.Features[parent]
-		if f.Aspect == Value && !f.Kind.Spec().Personal || f.Aspect == Year || f.Kind == kind.Name && f.Aspect <= Surname {
+		sharedValue := f.Aspect == Value && !f.Kind.Spec().Personal
+		if sharedValue || f.Aspect == Year || f.Kind == kind.Name && f.Aspect <= Surname {
 			counts[parent] = comparer(worker).countSharing(parent, files)
 		}
 	})
@@ -73,7 +75,8 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 		}
 		for parent, count := range counts {
 			// Only a more specific feature can be a parent, which rules out cycles.
-			if count == nil || collisions[parent] > collisions[child] || collisions[parent] == collisions[child] && parent >= child {
+			losesTie := collisions[parent] == collisions[child] && parent >= child
+			if count == nil || collisions[parent] > collisions[child] || losesTie {
 				continue
 			}
 			pairs, agreed := float64(count.present(child)), float64(count[child][Exact])

@@ -29,7 +29,9 @@ func TestWordDistanceIsOptimalStringAlignment(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for _, shortest := range []int{1, clean.MaxLetters} {
 			x, y := spellings(shortest, clean.MaxLetters).Draw(t, "x"), spellings(1, clean.MaxLetters).Draw(t, "y")
-			if got, want := wordDistance(clean.NewWord(x), clean.NewWord(y)), edlib.OSADamerauLevenshteinDistance(x, y); got != want {
+			got := wordDistance(clean.NewWord(x), clean.NewWord(y))
+			want := edlib.OSADamerauLevenshteinDistance(x, y)
+			if got != want {
 				t.Fatalf("got %d, want %d", got, want)
 			}
 		}

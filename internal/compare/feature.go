@@ -39,7 +39,7 @@ type Feature struct {
 	UWithParent [Levels]float32 `json:"ChanceWithParent"`
 }
 
-// Features lists the features of some fields, with built-in chances.
+// Features lists the features of some fields, with their prior u.
 func Features(fields []schema.Field) []Feature {
 	var features []Feature
 	for f, field := range fields {
@@ -53,7 +53,8 @@ func Features(fields []schema.Field) []Feature {
 			first, last = WholeDate, Day
 		}
 		for aspect := first; aspect <= last; aspect++ {
-			features = append(features, Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)})
+			feature := Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)}
+			features = append(features, feature)
 		}
 	}
 	return features
@@ -71,13 +72,19 @@ func (f *Feature) Label(fields []schema.Field) string {
 // household, as a birth date, a sex or a place does not.
 func (f *Feature) Identifies() bool { return f.Kind.Spec().Identifies && f.Aspect != Suffix }
 
-// priorU serves files too small to draw random pairs from.
+// priorU returns the u that is assumed where a file is too small to draw random pairs from.
 func priorU(k kind.Kind, aspect Aspect) [Levels]float32 {
 	switch {
 	case aspect == GivenName || aspect == Surname:
-		return [Levels]float32{Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02, Different: 0.96}
+		return [Levels]float32{
+			Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02,
+			Different: 0.96,
+		}
 	case aspect == MiddleNames:
-		return [Levels]float32{Exact: 0.005, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Neither: 0.25, Absent: 0.35, Different: 0.39}
+		return [Levels]float32{
+			Exact: 0.005, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Neither: 0.25, Absent: 0.35,
+			Different: 0.39,
+		}
 	case aspect == Suffix:
 		return [Levels]float32{Exact: 0.01, Absent: 0.97, Different: 0.02}
 	case aspect == WholeDate:

@@ -51,10 +51,13 @@ const (
 var levelNames = [Levels]string{
 	Missing: "missing", Exact: "same", Different: "different", OneEdit: "one edit", TwoEdits: "two edits",
 	Similar: "similar", Faint: "faintly similar", SameSound: "same sound", Nickname: "nickname", Initial: "initial",
-	Part: "part of the other", Lookalike: "another name, spelt alike", OtherSecond: "same, with another second name", Moved: "in another place", Swapped: "swapped",
-	Neither: "none on either side", Absent: "on one side only", Fewer: "same, with words left out", Mixed: "partly the same",
-	YearNear: "year off by one or two", YearDigit: "one digit of the year", YearTransposed: "digits of the year swapped",
-	YearOther: "another year", MonthOther: "another month", DayOther: "another day",
+	Part: "part of the other", Lookalike: "another name, spelt alike",
+	OtherSecond: "same, with another second name", Moved: "in another place", Swapped: "swapped",
+	Neither: "none on either side", Absent: "on one side only",
+	Fewer: "same, with words left out", Mixed: "partly the same",
+	YearNear: "year off by one or two", YearDigit: "one digit of the year",
+	YearTransposed: "digits of the year swapped",
+	YearOther:      "another year", MonthOther: "another month", DayOther: "another day",
 	FirstOfYear: "same year, 1 January", SameYear: "same year only",
 	OneBefore: "a year before", OneAfter: "a year after", TwoApart: "two years apart",
 	FiveApart: "up to five years apart", TenApart: "up to ten years apart",
@@ -65,7 +68,8 @@ func (l Level) String() string { return levelNames[l] }
 
 // Agrees reports whether the values are the same but for a slip.
 func (l Level) Agrees() bool {
-	const agreeing = 1<<Exact | 1<<OneEdit | 1<<TwoEdits | 1<<SameSound | 1<<Nickname | 1<<Part | 1<<Moved | 1<<Swapped | 1<<Fewer
+	const agreeing = 1<<Exact | 1<<OneEdit | 1<<TwoEdits | 1<<SameSound | 1<<Nickname |
+		1<<Part | 1<<Moved | 1<<Swapped | 1<<Fewer
 	return uint64(agreeing)>>l&1 != 0
 }
 
@@ -95,5 +99,5 @@ type Outcome struct {
 	U float32
 }
 
-// Vector has an outcome for each feature.
+// Vector is a comparison vector. It has an outcome for each feature.
 type Vector []Outcome

@@ -53,7 +53,11 @@ func (n *nameComparison) split(w, other *words) {
 		}
 		both := first.Join(second)
 		joins := func(word clean.Word) bool {
-			return word != first && word != second && (word == both || word.Len() >= max(both.Len()-1, first.Len()+3, second.Len()+3) && n.alike(word, both))
+			if word == first || word == second {
+				return false
+			}
+			longEnough := word.Len() >= max(both.Len()-1, first.Len()+3, second.Len()+3)
+			return word == both || longEnough && n.alike(word, both)
 		}
 		switch {
 		case first.IsInitial() || second.IsInitial():

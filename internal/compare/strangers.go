@@ -9,8 +9,8 @@ import (
 
 const (
 	randomPairs = 1 << 14
-	// guessWeight is how many pairs the built-in chances count for.
-	guessWeight = 1000
+	// priorPseudoCount is how many pairs the prior u counts for.
+	priorPseudoCount = 1000
 )
 
 // levelCounts counts how often each feature reached each level.
@@ -39,7 +39,7 @@ func (c levelCounts) shares(feature int, guess [Levels]float32, weight float32) 
 	return guess
 }
 
-// LearnU sets the features' chances from pairs of strangers: pairs drawn
+// LearnU estimates each feature's u from pairs of strangers: pairs drawn
 // at random from the samples of the files, never candidates, which are chosen for agreeing.
 func (r *Rules) LearnU(pool parallel.Pool, files [][]clean.Record) error {
 	r.Features = Features(r.Fields)
@@ -68,7 +68,7 @@ func (r *Rules) LearnU(pool parallel.Pool, files [][]clean.Record) error {
 				total[i][level] += count
 			}
 		}
-		r.Features[i].U = total.shares(i, r.Features[i].U, guessWeight)
+		r.Features[i].U = total.shares(i, r.Features[i].U, priorPseudoCount)
 	}
 	return r.learnDependence(pool, files, comparer)
 }

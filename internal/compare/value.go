@@ -18,7 +18,9 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 	switch comparator := feature.Kind.Spec().Comparator; comparator {
 	case kind.Areas:
 		if state := frequency.State(a); state == frequency.State(b) {
-			return Outcome{Level: SameArea, U: max(field.State.Frequency(state)-field.Whole.Frequency(clean.Hash(a)), field.State.Frequency(state)/4)}
+			inState := field.State.Frequency(state)
+			elsewhere := inState - field.Whole.Frequency(clean.Hash(a))
+			return Outcome{Level: SameArea, U: max(elsewhere, inState/4)}
 		}
 	case kind.Codes:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))

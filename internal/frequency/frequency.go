@@ -107,7 +107,11 @@ type fieldTally struct {
 
 func countField(f int, k kind.Kind, people []Person) fieldTally {
 	var t fieldTally
-	for _, each := range []**tally{&t.words[Given], &t.words[Middle], &t.words[Surname], &t.whole, &t.year, &t.month, &t.day, &t.birthday, &t.state} {
+	tallies := []**tally{
+		&t.words[Given], &t.words[Middle], &t.words[Surname],
+		&t.whole, &t.year, &t.month, &t.day, &t.birthday, &t.state,
+	}
+	for _, each := range tallies {
 		*each = newTally(0)
 	}
 	switch k.Spec().Comparator {
@@ -183,7 +187,10 @@ func newField(k kind.Kind, files []fieldTally) Field {
 	for place, guess := range wordGuesses {
 		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })
 		f.Sounds[place] = table(guess, func(t fieldTally) *tally { return t.words[place].mapped(sound, math.MaxInt) })
-		f.Initials[place] = table(1.0/15, func(t fieldTally) *tally { return t.words[place].mapped(initial, 1<<clean.LetterBits) })
+		initials := func(t fieldTally) *tally {
+			return t.words[place].mapped(initial, 1<<clean.LetterBits)
+		}
+		f.Initials[place] = table(1.0/15, initials)
 	}
 	return f
 }

@@ -12,9 +12,10 @@ import (
 )
 
 // count takes the frequencies of a column in which each person has so many rows.
-func count(t *testing.T, k kind.Kind, role schema.Role, cells []string, rows int) ([]Field, []Person) {
-	fields := []schema.Field{{Name: "f", Kind: k}}
-	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}}, 0)
+func count(t *testing.T, fieldKind kind.Kind, role schema.Role, cells []string, rows int) ([]Field, []Person) {
+	fields := []schema.Field{{Name: "f", Kind: fieldKind}}
+	layouts := []schema.Layout{{Columns: []schema.Column{{Role: role, Field: "f"}}}}
+	cleaner := clean.NewCleaner(&schema.Schema{Fields: fields, Files: layouts}, 0)
 	var people []Person
 	for _, cell := range cells {
 		people = append(people, slices.Repeat(Person{cleaner.Append(nil, [][]byte{[]byte(cell)})}, rows))
@@ -29,8 +30,10 @@ func count(t *testing.T, k kind.Kind, role schema.Role, cells []string, rows int
 
 func TestOnlyValuesOfTenPeopleAreHeld(t *testing.T) {
 	for people, want := range map[int]bool{1: false, 9: false, 10: true} {
-		frequencies, _ := count(t, kind.Name, schema.RoleFullName, slices.Repeat([]string{"Helena Prado Tavares"}, people), 50)
-		if held := slices.ContainsFunc(frequencies[0].Tables(), func(table *Table) bool { return len(table.Values) > 0 }); held != want {
+		cells := slices.Repeat([]string{"Helena Prado Tavares"}, people)
+		frequencies, _ := count(t, kind.Name, schema.RoleFullName, cells, 50)
+		hasValues := func(table *Table) bool { return len(table.Values) > 0 }
+		if held := slices.ContainsFunc(frequencies[0].Tables(), hasValues); held != want {
 			t.Errorf("a name of %d people: held is %v", people, held)
 		}
 	}
@@ -38,7 +41,7 @@ func TestOnlyValuesOfTenPeopleAreHeld(t *testing.T) {
 
 func TestHeapedValueIsBlanked(t *testing.T) {
 	for _, c := range []struct {
-		k    kind.Kind
+		kind kind.Kind
 		role schema.Role
 		heap string
 		want bool
@@ -52,8 +55,9 @@ func TestHeapedValueIsBlanked(t *testing.T) {
 		for i := range 2000 {
 			cells = append(cells, fmt.Sprintf("%d-%02d-%02d", 1940+i%61, 1+i%12, 1+i%25))
 		}
-		frequencies, people := count(t, c.k, c.role, cells, 1)
-		if blanked := len(Blank(frequencies, people[0][0]).Field(0)) == 0; blanked != c.want || len(frequencies[0].Placeholders) > 1 {
+		frequencies, people := count(t, c.kind, c.role, cells, 1)
+		blanked := len(Blank(frequencies, people[0][0]).Field(0)) == 0
+		if blanked != c.want || len(frequencies[0].Placeholders) > 1 {
 			t.Errorf("%q: blanked is %v, with %d placeholders", c.heap, blanked, len(frequencies[0].Placeholders))
 		}
 	}

@@ -29,7 +29,8 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 	found := false
 	for f := range fields {
 		field := &frequencies[f]
-		if !slices.ContainsFunc(field.Whole.Frequencies, func(frequency float32) bool { return frequency >= least }) || !fields[f].Kind.Spec().Heaps {
+		common := func(frequency float32) bool { return frequency >= least }
+		if !slices.ContainsFunc(field.Whole.Frequencies, common) || !fields[f].Kind.Spec().Heaps {
 			continue
 		}
 		judged := map[uint64]bool{}
@@ -44,7 +45,11 @@ func FindPlaceholders(frequencies []Field, fields []schema.Field, files [][]Pers
 				continue
 			}
 			judged[hash] = true
-			if field.isHeap(fields[f].Kind, value, frequency) && (f == 0 || fields[0].Kind != kind.Name || !onePersonHas(people, f, value, frequencies[0].Placeholders)) {
+			if !field.isHeap(fields[f].Kind, value, frequency) {
+				continue
+			}
+			besideName := f != 0 && fields[0].Kind == kind.Name
+			if !besideName || !onePersonHas(people, f, value, frequencies[0].Placeholders) {
 				field.Placeholders, found = append(field.Placeholders, hash), true
 			}
 		}
@@ -63,7 +68,9 @@ func onePersonHas(people []Person, f int, value, placeholderNames []uint64) bool
 			continue
 		}
 		bearers++
-		if name := clean.Name(person[0].Field(0)); len(name) > 0 && name.Given() != 0 && name.Surname() != 0 && !slices.Contains(placeholderNames, clean.Hash(name)) {
+		name := clean.Name(person[0].Field(0))
+		whole := len(name) > 0 && name.Given() != 0 && name.Surname() != 0
+		if whole && !slices.Contains(placeholderNames, clean.Hash(name)) {
 			initials := [2]clean.Word{name.Given().Prefix(1), name.Surname().Prefix(1)}
 			counts[initials]++
 			most = max(most, counts[initials])

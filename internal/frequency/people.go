@@ -27,7 +27,10 @@ func Identity(fields []schema.Field, record clean.Record) uint64 {
 	}
 	for f, field := range fields {
 		value := record.Field(f)
-		if len(value) > 0 && (field.Kind.Spec().Personal || field.Kind == kind.BirthDate && clean.Date(value[0]).Whole()) {
+		if len(value) == 0 {
+			continue
+		}
+		if field.Kind.Spec().Personal || field.Kind == kind.BirthDate && clean.Date(value[0]).Whole() {
 			return clean.Hash(name) ^ clean.Hash(value)*golden
 		}
 	}

@@ -96,9 +96,9 @@ func (t *Table) keep(wanted func(value uint64, frequency float32) bool) {
 	t.Prepare()
 }
 
-// priorPeople is how many imagined people, with values as common as the
-// built-in guess, are counted beside the real ones. They decide in tiny files.
-const priorPeople = 200
+// pseudoCount is how many people the prior term frequency counts for,
+// beside the real ones. It matters only in tiny files.
+const pseudoCount = 200
 
 // newTable pools the files' tallies. guess is the built-in chance that two
 // strangers agree.
@@ -135,7 +135,7 @@ func newTable(files []*tally, guess float64) Table {
 	}
 	perFile := float64(people) / float64(len(files))
 	observed := float64(agreeing) / float64(max(compared, 1))
-	t.Rare = float32((float64(observed*perFile) + float64(guess*priorPeople)) / (perFile + priorPeople))
+	t.Rare = float32((float64(observed*perFile) + float64(guess*pseudoCount)) / (perFile + pseudoCount))
 	t.Prepare()
 	return t
 }

@@ -15,7 +15,7 @@ import (
 // So such fields are tried first, on pairs that a rare name and a birth date make sure.
 
 const (
-	// fewDoubtful is how many fields may disagree on a whim without hiding a match.
+	// fewDoubtful is how many fields may be unrelated to the person without hiding a match.
 	fewDoubtful = 3
 	// A field's steadiness is how far one person's rows agree on it, from 0 for chance to 1 for always.
 	leastSteadiness, sureSteadiness = 0.1, 0.5
@@ -25,12 +25,13 @@ const (
 
 type pair [2]clean.Record
 
-// FindUninformative reports, for each field, whether it says too little of the person to be compared. It may return nil for none.
+// FindUninformative reports, for each field, whether it says too little of the person to be compared.
+// It may return nil for none.
 func FindUninformative(fields []schema.Field, files [][]clean.Record) []bool {
 	var tried []int
 	plain := 0
 	for f, field := range fields {
-		// An address is seldom typed twice alike, and still tells.
+		// An address is informative even though it is seldom typed the same way twice.
 		if !field.Kind.Spec().Single {
 			tried = append(tried, f)
 		}
@@ -105,7 +106,7 @@ func surePairs(fields []schema.Field, files [][]clean.Record) (sure []pair) {
 	return sure
 }
 
-// steadiness draws what the pairs show of a field towards a guess.
+// steadiness estimates a field's steadiness from the pairs, shrunk towards a prior.
 func steadiness(pairs []pair, f, fields int, guess float64) float64 {
 	const guessPairs = 2
 	// A sample holds no record twice, so pairs that differ in nothing else could only disagree.

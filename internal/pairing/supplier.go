@@ -94,7 +94,7 @@ func (s Supplier) describeValues(samples [][]clean.Record, request engine.Reques
 	}
 	m := &trained.Model{Rules: compare.Rules{Fields: t.Schema.Fields}}
 	// An owner who encodes a file must keep the fields that the other owner does.
-	if !request.AllFields && !t.Config.Apart {
+	if !request.AllFields && !t.Config.EncodedAlone {
 		m.Uninformative = frequency.FindUninformative(t.Schema.Fields, samples)
 	}
 	m.LeaveOutUninformative(t.Schema, samples...)

@@ -65,7 +65,12 @@ func (f *file) trimAddress(other *file) {
 	for _, c := range f.feeding(fieldAddress) {
 		part := c.addressPart()
 		covered := slices.ContainsFunc(theirs, func(twin *column) bool {
-			return twin.addressPart() == part || twin.addressPart() == "street" && share(twin.values, hasDigit) > 0.5 && (part == "house number" || twin.number == 0 && !twin.has(tStreet))
+			if twin.addressPart() == part {
+				return true
+			}
+			numberedStreet := twin.addressPart() == "street" && share(twin.values, hasDigit) > 0.5
+			wholeAddress := twin.number == 0 && !twin.has(tStreet)
+			return numberedStreet && (part == "house number" || wholeAddress)
 		})
 		if len(theirs) > 0 && part != "street" && !covered {
 			c.leaveOut("the other file's addresses have no " + part)

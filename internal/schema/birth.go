@@ -32,7 +32,8 @@ func (f *file) findBirth() {
 		return
 	}
 	unexplained := f.where(func(c *column) bool {
-		return c.Reason == eventDate && (c.vague && !c.has(tEvent) || c.only(timeTags) || c.mayBeCutBirth()) && c.mostly(isDated) && !c.has(tMonth|tDay)
+		mayBeBirth := c.vague && !c.has(tEvent) || c.only(timeTags) || c.mayBeCutBirth()
+		return c.Reason == eventDate && mayBeBirth && c.mostly(isDated) && !c.has(tMonth|tDay)
 	})
 	// Of several dates, birth comes first.
 	c := best(unexplained, func(c *column) float64 { return -c.meanYear() })
@@ -79,7 +80,8 @@ func (f *file) findAge() {
 		for _, when := range f.searched(func(c *column) bool { return c.Reason == eventDate }) {
 			tried, fitted := 0, 0
 			for r, cell := range age.cells {
-				if years, ok := integer(cell); ok && births[0].cells[r] != "" && when.cells[r] != "" && tried < enoughRows {
+				bothDated := births[0].cells[r] != "" && when.cells[r] != ""
+				if years, ok := integer(cell); ok && bothDated && tried < enoughRows {
 					tried++
 					if gap := yearOf(when.cells[r]) - yearOf(births[0].cells[r]) - years; gap == 0 || gap == 1 {
 						fitted++
@@ -112,12 +114,14 @@ func (f *file) arrangeBirth() {
 	if len(f.with(RoleAgeDate)) > 0 {
 		return
 	}
-	if !age.fixed() && slices.ContainsFunc(f.with(RoleBirthDate, RoleBirthYear), func(c *column) bool { return c.fill() > wellFilled }) {
+	filled := func(c *column) bool { return c.fill() > wellFilled }
+	if !age.fixed() && slices.ContainsFunc(f.with(RoleBirthDate, RoleBirthYear), filled) {
 		age.leaveOut("the birth date says more")
 		return
 	}
 	related := func(c *column) bool {
-		return slices.ContainsFunc(c.words, func(word string) bool { return len(word) > 2 && slices.Contains(age.words, word) })
+		shared := func(word string) bool { return len(word) > 2 && slices.Contains(age.words, word) }
+		return slices.ContainsFunc(c.words, shared)
 	}
 	dates := f.where(func(c *column) bool {
 		return c.Reason == eventDate && c.mostly(isDated) && !c.has(tMonth|tDay) && (related(c) || !c.has(tUpkeep))

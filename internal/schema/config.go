@@ -25,8 +25,9 @@ type Config struct {
 	// Files holds the settings of A and of B by header, in any letter case, or
 	// by position, as in "#3".
 	Files [2]map[string]Setting `json:"Files"`
-	// Apart is true for a lone file that will be linked to one that is not in view.
-	Apart bool `json:"Apart"`
+	// EncodedAlone is true for a file that is encoded without the other owner's file in view.
+	// Its JSON name is part of a stored digest.
+	EncodedAlone bool `json:"Apart"`
 
 	weights map[string]any // the [cidacs] table
 	path    string
@@ -66,15 +67,21 @@ func LoadConfig(path string) (*Config, error) {
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&document)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a], [b] or [cidacs]", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+		key := strings.Join(unknown.Errors[0].Key(), ".")
+		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a], [b] or [cidacs]",
+			path, line, key)
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, strings.TrimPrefix(err.Error(), "toml: "))
+		cause := strings.TrimPrefix(err.Error(), "toml: ")
+		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, cause)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 
-	config := &Config{Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames, weights: document.CIDACS, path: path, lines: keyLines(data)}
+	config := &Config{
+		Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames,
+		weights: document.CIDACS, path: path, lines: keyLines(data),
+	}
 	for i, table := range []map[string]any{document.A, document.B} {
 		config.Files[i] = map[string]Setting{}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
@@ -211,7 +218,8 @@ func (f *file) columnFinder() func(key string) []*column {
 		if c := byPosition[key]; c != nil {
 			return []*column{c}
 		}
-		return slices.DeleteFunc(slices.Clone(byHeader[fold(key)]), func(c *column) bool { return !matches(key, c.Header) })
+		differs := func(c *column) bool { return !matches(key, c.Header) }
+		return slices.DeleteFunc(slices.Clone(byHeader[fold(key)]), differs)
 	}
 }
 
@@ -239,7 +247,8 @@ func (f *file) fits(table map[string]Setting) bool {
 func (c *Config) keepListed(f *file) error {
 	var own []string
 	for _, column := range f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 }) {
-		if own = append(own, column.Field); slices.ContainsFunc(c.Fields, func(name string) bool { return matches(name, column.Field) }) {
+		own = append(own, column.Field)
+		if slices.ContainsFunc(c.Fields, func(name string) bool { return matches(name, column.Field) }) {
 			column.setting.Role = column.Role // so that it stays, whatever its values
 		} else {
 			column.drop("not among the config's fields")
@@ -247,7 +256,8 @@ func (c *Config) keepListed(f *file) error {
 	}
 	for _, name := range c.Fields {
 		if !slices.ContainsFunc(own, func(field string) bool { return matches(name, field) }) {
-			return fmt.Errorf("%s has no field %q, which the config lists; it has %s; give a column that field in the config, or take it off the list",
+			return fmt.Errorf("%s has no field %q, which the config lists; it has %s; "+
+				"give a column that field in the config, or take it off the list",
 				f.path, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
 		}
 	}
@@ -270,7 +280,8 @@ func (c *Config) apply(i int, f *file) error {
 		case len(columns) == 0:
 			err = fmt.Errorf("%s has no such column; it has %s", f.path, ListHeader(f.headers()))
 		case len(columns) > 1:
-			err = fmt.Errorf("%s has several such columns; name one by its position, as in %q", f.path, positionKey(columns[0].index))
+			err = fmt.Errorf("%s has several such columns; name one by its position, as in %q",
+				f.path, positionKey(columns[0].index))
 		case columns[0].setting != Setting{}:
 			err = errors.New("the column is named twice; keep one entry")
 		case len(rivals) > 0:

@@ -94,14 +94,18 @@ func TestConfigErrors(t *testing.T) {
 }
 
 func TestAnySchemaSurvivesPrinting(t *testing.T) {
-	headers := strings.Split("id,name,Name,name1,name2,first,last,mother,dob,by,bm,age,date,sex,city,zip,street,unit,ssn,phone,V1,V2,,#1,a\"b,ç\td", ",")
-	cells := strings.Split("|Ana|Silva|Ana Silva|Silva, Ana|1984-03-04|03/04/1984|25/04/1984|1984|0|1|2|F|3550308|1 High St|a@b.c|123456789", "|")
+	headers := strings.Split("id,name,Name,name1,name2,first,last,mother,dob,by,bm,age,date,sex,"+
+		"city,zip,street,unit,ssn,phone,V1,V2,,#1,a\"b,ç\td", ",")
+	cells := strings.Split("|Ana|Silva|Ana Silva|Silva, Ana|1984-03-04|03/04/1984|25/04/1984|"+
+		"1984|0|1|2|F|3550308|1 High St|a@b.c|123456789", "|")
 	rapid.Check(t, func(r *rapid.T) {
 		samples := make([]Sample, rapid.IntRange(1, 2).Draw(r, "files"))
 		for i := range samples {
 			header := rapid.SliceOfN(rapid.SampledFrom(headers), 0, 8).Draw(r, "header")
-			rows := rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom(cells), len(header), len(header)), 0, 3).Draw(r, "rows")
-			samples[i] = Sample{Header: header, Rows: slices.Repeat(rows, rapid.SampledFrom([]int{1, 60}).Draw(r, "copies"))}
+			row := rapid.SliceOfN(rapid.SampledFrom(cells), len(header), len(header))
+			rows := rapid.SliceOfN(row, 0, 3).Draw(r, "rows")
+			copies := rapid.SampledFrom([]int{1, 60}).Draw(r, "copies")
+			samples[i] = Sample{Header: header, Rows: slices.Repeat(rows, copies)}
 		}
 		if s, err := Infer(samples, nil); err == nil {
 			roundTrip(t, samples, s)

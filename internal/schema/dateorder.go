@@ -99,7 +99,12 @@ func (c *column) possibleOrders() []date.Order {
 // shortYearFirst reports whether a date can start with a year of two digits.
 func shortYearFirst(value string) bool {
 	parts, _ := date.Parse([]byte(value), date.YMD)
-	return parts.Valid() && len(value) <= len("84-03-12") && !between(1e6, 1e8)(value) && !hasLetter(value) && len(plainNumber(value)) != len("30753") && strings.HasPrefix(value, fmt.Sprintf("%02d", parts.Year%100))
+	if !parts.Valid() || len(value) > len("84-03-12") || hasLetter(value) {
+		return false
+	}
+	longNumber := between(1e6, 1e8)(value)
+	dayCount := len(plainNumber(value)) == len("30753")
+	return !longNumber && !dayCount && strings.HasPrefix(value, fmt.Sprintf("%02d", parts.Year%100))
 }
 
 // ambiguous returns the cells that two orders read as different dates.
@@ -193,7 +198,8 @@ func settleDates(files []*file) error {
 				continue
 			}
 			twins := other.with(RoleBirthDate)
-			alike := len(twins) > 0 && twins[0].spelling() == c.spelling() && slices.Contains(possible[c], twins[0].DateOrder)
+			sameSpelling := len(twins) > 0 && twins[0].spelling() == c.spelling()
+			alike := sameSpelling && slices.Contains(possible[c], twins[0].DateOrder)
 			known, untold := other.births(), len(twins) > 0 && len(possible[twins[0]]) > 1
 			// Where neither column is settled, only dates in some plainer spelling make the order matter.
 			mixed := untold && len(c.plainDates())+len(twins[0].plainDates()) > 0
@@ -220,6 +226,8 @@ func settleDates(files []*file) error {
 }
 
 func (f *file) askOrder(c *column, possible []date.Order) error {
-	return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; set date_order to %q or %q for it in a file for Options.Config (run inspect on each file alone for one to start from)",
+	return fmt.Errorf("%s: cannot tell day from month in column %s, as in %q; "+
+		"set date_order to %q or %q for it in a file for Options.Config "+
+		"(run inspect on each file alone for one to start from)",
 		f.path, c.label(), c.orderedPart().ambiguous(possible[0], possible[1])[0], possible[0], possible[1])
 }

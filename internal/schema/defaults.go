@@ -44,7 +44,11 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 			continue
 		}
 		c.Files[file][cmp.Or(c.keyOf(file, header, i), positionKey(i))] = Setting{
-			cmp.Or(own.Role, d.Role), cmp.Or(own.Field, d.Field), cmp.Or(own.DateOrder, d.DateOrder), cmp.Or(own.SurnameFirst, d.SurnameFirst), cmp.Or(own.Female, d.Female),
+			Role:         cmp.Or(own.Role, d.Role),
+			Field:        cmp.Or(own.Field, d.Field),
+			DateOrder:    cmp.Or(own.DateOrder, d.DateOrder),
+			SurnameFirst: cmp.Or(own.SurnameFirst, d.SurnameFirst),
+			Female:       cmp.Or(own.Female, d.Female),
 		}
 	}
 }

@@ -41,6 +41,7 @@ const (
 
 func (c *column) headerRole() (role Role, reason string) {
 	parent := c.has(tMother | tFather)
+	personal := c.has(tPersonal) || slices.Contains(c.words, "TAX") && c.has(tID|tNumber)
 	located := c.has(tPlace | tAddress | tStreet | tHouse | tUnit | tPostcode)
 	switch {
 	case c.has(tOther):
@@ -59,7 +60,7 @@ func (c *column) headerRole() (role Role, reason string) {
 		return RoleSex, ""
 	case c.has(tContact) && (c.topic == "email" || c.allows(hasDigit)):
 		return RoleContact, ""
-	case (c.has(tPersonal) || slices.Contains(c.words, "TAX") && c.has(tID|tNumber)) && !c.has(timeTags) && c.allows(hasDigit):
+	case personal && !c.has(timeTags) && c.allows(hasDigit):
 		return RoleNumber, ""
 	case located && c.has(tDate) && !c.has(tBirth) && c.holdsDates(): // DTATESTADO is no ESTADO
 		return RoleIgnore, eventDate
@@ -87,7 +88,7 @@ func (c *column) headerRole() (role Role, reason string) {
 		return c.plainRole(), ""
 	case c.has(nameTags) && c.has(tAlias|tBirth) && c.allows(isWords):
 		return RoleText, otherName
-	case c.has(nameTags) && c.allows(isWords) && (!c.unknown || c.filled == 0 || c.variety() > 0.5 || c.nameLikeness() > 0.2):
+	case c.has(nameTags) && c.allows(isWords) && c.mayNamePeople():
 		return c.nameRole(), ""
 	}
 	return "", ""
@@ -139,3 +140,9 @@ func (c *column) plainRole() Role {
 
 // open reports whether nothing better than text or category was made of a column.
 func (c *column) open() bool { return c.vague && (c.Role == RoleText || c.Role == RoleCategory) }
+
+// mayNamePeople reports whether a column headed as a name may hold people's names. If the header has
+// an unknown word, as "ward_name" does, the values must be varied or look like names.
+func (c *column) mayNamePeople() bool {
+	return !c.unknown || c.filled == 0 || c.variety() > 0.5 || c.nameLikeness() > 0.2
+}

@@ -26,7 +26,8 @@ var (
 	camelHump    = regexp.MustCompile(`([a-z])([A-Z])`)
 	headerWord   = regexp.MustCompile(`[A-Z]+|[0-9]+`)
 	fieldWord    = regexp.MustCompile(`[A-Z0-9]+`)
-	muteHeader   = regexp.MustCompile(`^([A-Z]|COL|COLUMN|COLUNA|COLUMNA|COLONNE|SPALTE|VAR|FIELD|CAMPO|CHAMP|FELD|ATTR|UNNAMED)?[0-9]*$`)
+	muteHeader   = regexp.MustCompile(`^([A-Z]|COL|COLUMN|COLUNA|COLUMNA|COLONNE|SPALTE|` +
+		`VAR|FIELD|CAMPO|CHAMP|FELD|ATTR|UNNAMED)?[0-9]*$`)
 )
 
 const dbfHeaderLength = 10
@@ -94,7 +95,11 @@ func (h header) mayBeCutBirth() bool {
 
 // completeWord restores the end of a word that Brazil's long headers often lose.
 func completeWord(start string) string {
-	for _, word := range []string{"COMPLETO", "APELIDO", "PESSOA", "FAMILIAR", "NASCIMENTO", "LOGRADOURO", "LOCALIDADE", "CADASTRO", "ENTREVISTADOR"} {
+	longWords := []string{
+		"COMPLETO", "APELIDO", "PESSOA", "FAMILIAR", "NASCIMENTO", "LOGRADOURO",
+		"LOCALIDADE", "CADASTRO", "ENTREVISTADOR",
+	}
+	for _, word := range longWords {
 		if len(start) >= 4 && strings.HasPrefix(word, start) {
 			return word
 		}
@@ -117,7 +122,8 @@ func splitCompound(word string) []string {
 	best[0] = []string{}
 	for end := 1; end <= len(word); end++ {
 		for start := range end {
-			if best[start] != nil && known(word[start:end]) && (best[end] == nil || len(best[start])+1 < len(best[end])) {
+			shorter := best[end] == nil || len(best[start])+1 < len(best[end])
+			if best[start] != nil && shorter && known(word[start:end]) {
 				best[end] = append(slices.Clone(best[start]), word[start:end])
 			}
 		}

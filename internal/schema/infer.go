@@ -73,7 +73,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if err := settleDates(files); err != nil {
 		return nil, err
 	}
-	if config.Apart {
+	if config.EncodedAlone {
 		if err := config.refuseGuesses(files[0]); err != nil {
 			return nil, err
 		}
@@ -142,7 +142,8 @@ func candidates(files []*file) ([]candidate, error) {
 				i, all = len(all), append(all, candidate{Field: Field{Name: c.Field, Kind: c.kind()}})
 			}
 			if first := all[i].columns; all[i].Kind != c.kind() {
-				return nil, fmt.Errorf("%s: field %q cannot take both %s as %s and %s as %s; give them one role or different fields in the config",
+				return nil, fmt.Errorf("%s: field %q cannot take both %s as %s and %s as %s; "+
+					"give them one role or different fields in the config",
 					f.path, c.Field, first[0].label(), first[0].Role, c.label(), c.Role)
 			}
 			all[i].columns = append(all[i].columns, c)
@@ -180,19 +181,24 @@ func chooseFields(files []*file) ([]Field, error) {
 		if len(files) == 2 {
 			hint = " (run inspect on each file alone for one to start from)"
 		}
-		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with Options.Config%s", strings.Join(lists, " and "), hint)
+		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with Options.Config%s",
+			strings.Join(lists, " and "), hint)
 	}
 	fields := make([]Field, len(kept))
 	for i, field := range kept {
 		fields[i] = field.Field
 	}
-	slices.SortFunc(fields, func(a, b Field) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	byKindAndName := func(a, b Field) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	}
+	slices.SortFunc(fields, byKindAndName)
 	return fields, nil
 }
 
 // objection returns the reason not to compare the field beside those kept, or "".
 func (c candidate) objection(kept []candidate, files []*file) string {
 	first := c.columns[0]
+	varies := func(other *column) bool { return !other.constant() || overlap(first.codes, other.codes) == 0 }
 	switch {
 	case slices.ContainsFunc(files, func(f *file) bool { return !slices.ContainsFunc(c.columns, f.holds) }):
 		return "the other file has nothing to compare it with"
@@ -200,7 +206,7 @@ func (c candidate) objection(kept []candidate, files []*file) string {
 		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)
 	case c.fixed() || c.Kind == kind.Name:
 		return ""
-	case !slices.ContainsFunc(c.columns, func(other *column) bool { return !other.constant() || overlap(first.codes, other.codes) == 0 }):
+	case !slices.ContainsFunc(c.columns, varies):
 		return "the same in every row"
 	}
 	for _, other := range kept {

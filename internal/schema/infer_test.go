@@ -37,8 +37,9 @@ func people(header, template string) Sample {
 		var pairs []string
 		for word, value := range map[string]any{
 			"n": i + 1, "given": pick(given[male]), "woman": pick(given[0]),
-			"surname": pick("Silva Santos Souza Lima Costa Smith Jones Brown Miller Wilson Garcia Lopez Perez Schmidt Weber Oliveira Pereira Ferreira Alves Gomes Ribeiro Rocha"),
-			"odd1":    pick("Xa Xe Xi Xo Xu Qa Qe Qi") + "zz", "odd2": pick("Vra Vre Vri Vro Vru Zba Zbe") + "kk",
+			"surname": pick("Silva Santos Souza Lima Costa Smith Jones Brown Miller Wilson Garcia Lopez " +
+				"Perez Schmidt Weber Oliveira Pereira Ferreira Alves Gomes Ribeiro Rocha"),
+			"odd1": pick("Xa Xe Xi Xo Xu Qa Qe Qi") + "zz", "odd2": pick("Vra Vre Vri Vro Vru Zba Zbe") + "kk",
 			"y": year, "m": fmt.Sprintf("%02d", month), "d": fmt.Sprintf("%02d", day), "rare": rare,
 			"event": fmt.Sprintf("%d-%02d-15", event, 1+random.IntN(12)), "age": event - year,
 			"sex": "FM"[male : male+1], "male": male, "code": 1 + random.IntN(4), "wide": 10 + random.IntN(15),
@@ -99,20 +100,68 @@ func expectError(t *testing.T, want string, samples ...Sample) {
 func TestHeadersOfOneRow(t *testing.T) {
 	for _, test := range [][3]string{
 		{"ID,First Name,lastName,D.O.B.,Gender", "7,Ana,Lima,1984-03-04,F", "id given_name surname birth_date/ymd sex"},
-		{"Vorname,Name,Geburtsdatum,Geburtsort,PLZ,Straße,Hausnummer", "Jan,Roth,24.03.1984,Bonn,89073,Am Tor,3", "given_name surname birth_date/dmy text:birth_place postcode address address"},
-		{"prénom,nom de naissance,date de naissance,code postal", "Luc,Roy,24/03/1984,75001", "given_name surname birth_date/dmy postcode"},
-		{"nombre,apellido1,apellido2,fecha_nacimiento,DNI", "Eva,Paz,Gil,24/03/1984,12345678Z", "given_name surname surname birth_date/dmy personal_number:dni"},
-		{"fname_c1,fname_c2,lname_c1,lname_c2,by,bm,bd", "Jan,,Roth,,1984,3,4", "given_name middle_name surname surname birth_year birth_month birth_day"},
+		{
+			"Vorname,Name,Geburtsdatum,Geburtsort,PLZ,Straße,Hausnummer",
+			"Jan,Roth,24.03.1984,Bonn,89073,Am Tor,3",
+			"given_name surname birth_date/dmy text:birth_place postcode address address",
+		},
+		{
+			"prénom,nom de naissance,date de naissance,code postal",
+			"Luc,Roy,24/03/1984,75001",
+			"given_name surname birth_date/dmy postcode",
+		},
+		{
+			"nombre,apellido1,apellido2,fecha_nacimiento,DNI",
+			"Eva,Paz,Gil,24/03/1984,12345678Z",
+			"given_name surname surname birth_date/dmy personal_number:dni",
+		},
+		{
+			"fname_c1,fname_c2,lname_c1,lname_c2,by,bm,bd",
+			"Jan,,Roth,,1984,3,4",
+			"given_name middle_name surname surname birth_year birth_month birth_day",
+		},
 		{"name1,name2,yob", "Jan,Roth,1984", "given_name surname birth_year"},
-		{"fname,sname,email_address,mobile", "Jan,Roth,j@r.de,0171 555", "given_name surname contact:email contact:phone"},
-		{"NOMERNASC,NOMEMAE,NOMEPAI,DTNASC,DTNASCMAE,SEXO,CODMUNRES", "Ana Lima,Rita Lima,Rui Lima,24032020,24031990,2,355030", "name name:mother name:father birth_date/dmy - sex municipality"},
-		{"NM_PACIENT,NM_MAE_PAC,DT_NOTIFIC,DT_NASC,CS_SEXO,ID_MUNICIP,ID_MN_RESI", "Ana Lima,Rita Lima,20200101,19840324,F,330455,355030", "name name:mother - birth_date/ymd sex - municipality"},
-		{"p.no_pessoa,p.nom_completo_mae_pessoa,d.cd_ibge,p.cod_ibge_munic_nasc_pessoa,p.num_nis_pessoa_atual", "Ana Lima,Rita Lima,3550308,3304557,12345678901", "name name:mother municipality municipality:birth_municipality personal_number:nis"},
-		{"rec_id,id,cluster,household_id,name,soc_sec_id", "r1,1,1,1,Ana Lima,1234567", "- id - - name personal_number:ssn"},
-		{"name,ward_name,employer_name,wages,notes,last_visit", "Ana Lima,East,Acme,10,ok,2020-01-01", "name text:ward_name - - - -"},
+		{
+			"fname,sname,email_address,mobile",
+			"Jan,Roth,j@r.de,0171 555",
+			"given_name surname contact:email contact:phone",
+		},
+		{
+			"NOMERNASC,NOMEMAE,NOMEPAI,DTNASC,DTNASCMAE,SEXO,CODMUNRES",
+			"Ana Lima,Rita Lima,Rui Lima,24032020,24031990,2,355030",
+			"name name:mother name:father birth_date/dmy - sex municipality",
+		},
+		{
+			"NM_PACIENT,NM_MAE_PAC,DT_NOTIFIC,DT_NASC,CS_SEXO,ID_MUNICIP,ID_MN_RESI",
+			"Ana Lima,Rita Lima,20200101,19840324,F,330455,355030",
+			"name name:mother - birth_date/ymd sex - municipality",
+		},
+		{
+			"p.no_pessoa,p.nom_completo_mae_pessoa,d.cd_ibge,p.cod_ibge_munic_nasc_pessoa,p.num_nis_pessoa_atual",
+			"Ana Lima,Rita Lima,3550308,3304557,12345678901",
+			"name name:mother municipality municipality:birth_municipality personal_number:nis",
+		},
+		{
+			"rec_id,id,cluster,household_id,name,soc_sec_id",
+			"r1,1,1,1,Ana Lima,1234567",
+			"- id - - name personal_number:ssn",
+		},
+		{
+			"name,ward_name,employer_name,wages,notes,last_visit",
+			"Ana Lima,East,Acme,10,ok,2020-01-01",
+			"name text:ward_name - - - -",
+		},
 		{"name,age,visit_date", "Ana Lima,30,2020-01-01", "name age age_date/ymd"},
-		{"NOM_PESSOA,NOM_APELID,NOM_COMPLE,NOM_COMP_1,DTA_EMISSAO_IDENT_PESSOA", "Ana Reis Lima,Nena,Rita Reis,Rui Lima,24032001", "name - name:mother name:father -"},
-		{"name.first,name.last,mother.name.first,birth.date", "Ana,Lima,Rita,447897600000", "given_name surname given_name:mother birth_date/ymd"},
+		{
+			"NOM_PESSOA,NOM_APELID,NOM_COMPLE,NOM_COMP_1,DTA_EMISSAO_IDENT_PESSOA",
+			"Ana Reis Lima,Nena,Rita Reis,Rui Lima,24032001",
+			"name - name:mother name:father -",
+		},
+		{
+			"name.first,name.last,mother.name.first,birth.date",
+			"Ana,Lima,Rita,447897600000",
+			"given_name surname given_name:mother birth_date/ymd",
+		},
 		{"nOmE,dTnAsC", "Ana Lima,24031984", "name birth_date/dmy"},
 		{"name,age", "Ana Lima,30", "name -"},
 	} {
@@ -122,9 +171,21 @@ func TestHeadersOfOneRow(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for _, test := range [][3]string{
-		{"V1,V2,V3,V4,V5,V6", "{n}|{woman} {surname}|{given} {surname}|{m}/{d}/{y}|{sex}|{ibge}", "id name:mother name birth_date/mdy sex municipality"},
-		{",a,b,c,d,e,f", "{n}|{surname}|{given}|{d}|{m}|{y}|{male}", "id surname given_name birth_day birth_month birth_year sex/0"},
-		{"col_1,col_2,col_3,col_4,col_5", "{given} {surname}|{number}|{house}|{street}|{event}", "name personal_number:col_2 address address -"},
+		{
+			"V1,V2,V3,V4,V5,V6",
+			"{n}|{woman} {surname}|{given} {surname}|{m}/{d}/{y}|{sex}|{ibge}",
+			"id name:mother name birth_date/mdy sex municipality",
+		},
+		{
+			",a,b,c,d,e,f",
+			"{n}|{surname}|{given}|{d}|{m}|{y}|{male}",
+			"id surname given_name birth_day birth_month birth_year sex/0",
+		},
+		{
+			"col_1,col_2,col_3,col_4,col_5",
+			"{given} {surname}|{number}|{house}|{street}|{event}",
+			"name personal_number:col_2 address address -",
+		},
 		{"name,x,y,z", "{given} {surname}|{rare}|{event}|{age}", "name birth_date/ymd age_date/ymd age"},
 		{"name,dob,age,seen", "{given} {surname}|{y}{m}{d}|{age}|{event}", "name birth_date/ymd - -"},
 		{"name,dob", "{given} {surname}|{m}{d}{y}", "name birth_date/mdy"},
@@ -155,14 +216,26 @@ func TestOneOddCellMakesNoID(t *testing.T) {
 
 func TestCorrespondence(t *testing.T) {
 	for _, test := range [][5]string{
-		{"nome,cidade,cpf", "{given} {surname}|{street}|{number}", "town,last,first,nis", "{street}|{surname}|{given}|{number}", "name text:city - | text:city surname given_name -"},
+		{
+			"nome,cidade,cpf",
+			"{given} {surname}|{street}|{number}",
+			"town,last,first,nis",
+			"{street}|{surname}|{given}|{number}",
+			"name text:city - | text:city surname given_name -",
+		},
 		{"first,last", "{odd1}|{odd2}", "first,last", "{odd2}|{odd1}", "given_name surname | surname given_name"},
 		{"first,last", "{odd1}|{odd2}", "name", "{odd2} {odd1}", "given_name surname | name/turned"},
 		{"first,last", "{odd1}|{odd2}", "name,V2", "{odd1} {odd2}|{code}", "given_name surname | name -"},
 		{"V1,V2", "{code}|{wide}", "V1,V2", "{wide}|{code}", "category:v1 category:v2 | category:v2 category:v1"},
 		{"name,ward", "{given} {surname}|{code}", "name,zone", "{given} {surname}|{code}", "name - | name -"},
 		{"name,ward", "{given} {surname}|{code}", "name,ward", "{given} {surname}|w{code}", "name - | name -"},
-		{"name,site,wave", "{given} {surname}|x|1", "name,site,wave", "{given} {surname}|x|{code}", "name - category:wave | name - category:wave"},
+		{
+			"name,site,wave",
+			"{given} {surname}|x|1",
+			"name,site,wave",
+			"{given} {surname}|x|{code}",
+			"name - category:wave | name - category:wave",
+		},
 		{"name,sex", "{given} {surname}|{male}", "name,sex", "{given} {surname}|{sex}", "name sex/0 | name sex"},
 		{"dob,sex", "{y}|{male}", "dob,sex", "{y}|{sex}", "birth_year - | birth_year -"},
 		{"house_no,street", "{house}|{street}", "street", "{street}", "- address | address"},
@@ -187,9 +260,11 @@ func TestDateOrderFromTheOtherFile(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	expectError(t, `column "dob", as in "03/04/1984"; set date_order`, sample("dob", "03/04/1984"), sample("dob", "1990-01-02"))
+	expectError(t, `column "dob", as in "03/04/1984"; set date_order`,
+		sample("dob", "03/04/1984"), sample("dob", "1990-01-02"))
 	expectError(t, "add a header row", sample("1,Maria Silva,1984-03-04,F", "2,Ana Lima,1990-01-02,F"))
-	expectError(t, `people.csv has name and people.csv has dob; give their roles with Options.Config`, sample("name", "Ana"), sample("dob", "1990-01-02"))
+	expectError(t, `people.csv has name and people.csv has dob; give their roles with Options.Config`,
+		sample("name", "Ana"), sample("dob", "1990-01-02"))
 }
 
 func TestTooManyFields(t *testing.T) {
@@ -206,13 +281,15 @@ func TestTooManyFields(t *testing.T) {
 		s.Rows = append(s.Rows, row)
 	}
 	got, err := Infer([]Sample{s}, nil)
-	if err != nil || len(got.Fields) != MaxFields || !strings.HasPrefix(describe(got), "name"+strings.Repeat(" -", MaxFields)) {
+	want := "name" + strings.Repeat(" -", MaxFields)
+	if err != nil || len(got.Fields) != MaxFields || !strings.HasPrefix(describe(got), want) {
 		t.Errorf("got %s, %v", describe(got), err)
 	}
 }
 
 func BenchmarkInfer(b *testing.B) {
-	s := people("id,name,mother,dob,sex,municipality", "{n}|{given} {surname}|{woman} {surname}|{d}/{m}/{y}|{sex}|{ibge}")
+	template := "{n}|{given} {surname}|{woman} {surname}|{d}/{m}/{y}|{sex}|{ibge}"
+	s := people("id,name,mother,dob,sex,municipality", template)
 	for len(s.Rows) < 2000 {
 		s.Rows = append(s.Rows, s.Rows...)
 	}

@@ -12,7 +12,9 @@ import (
 
 var (
 	digitRun     = regexp.MustCompile(`\d+`)
-	startsFooter = regexp.MustCompile(`^(?i:((grand |sub)?totals?|totais|soma|sum|summe|gesamt|count|fonte|source|fuente|quelle)\b|\(?\d+ (rows?|records?|linhas?|registros?)\b)`).MatchString
+	startsFooter = regexp.MustCompile(
+		`^(?i:((grand |sub)?totals?|totais|soma|sum|summe|gesamt|count|fonte|source|fuente|quelle)\b|` +
+			`\(?\d+ (rows?|records?|linhas?|registros?)\b)`).MatchString
 )
 
 // checkHeader refuses a file whose first row is plainly data.
@@ -20,8 +22,10 @@ func (f *file) checkHeader() error {
 	var data []int
 	headers, dated := 0, false
 	for _, c := range f.columns {
-		switch key := text.Key(c.Header); {
-		case len(f.columns) > 1 && len(key) < 3 && (key == strconv.Itoa(c.index) || key == strconv.Itoa(c.index+1)): // columns may be numbered
+		key := text.Key(c.Header)
+		isPosition := key == strconv.Itoa(c.index) || key == strconv.Itoa(c.index+1)
+		switch {
+		case len(f.columns) > 1 && len(key) < 3 && isPosition: // columns may be numbered
 		case isDate(c.Header) && c.holdsDates():
 			data, dated = append(data, c.index), true
 		case c.tags != 0 && !c.unknown && c.counts[key] == 0:
@@ -68,7 +72,8 @@ func (c *column) headerIsValue() bool {
 		return c.mostly(isSexLabel)
 	}
 	words := wordsOf(h)
-	return c.tags&^tFiller == 0 && len(words) > 1 && c.meanWords() > 1.5 && slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
+	severalWords := len(words) > 1 && c.meanWords() > 1.5
+	return c.tags&^tFiller == 0 && severalWords && slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
 }
 
 // withoutFooter drops the totals and remarks that end a table.

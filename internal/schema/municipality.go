@@ -6,7 +6,8 @@ import (
 )
 
 // ibgeStates holds the first two digits of Brazil's municipality codes.
-var ibgeStates = tally(strings.Fields("11 12 13 14 15 16 17 21 22 23 24 25 26 27 28 29 31 32 33 35 41 42 43 50 51 52 53"))
+var ibgeStates = tally(strings.Fields(
+	"11 12 13 14 15 16 17 21 22 23 24 25 26 27 28 29 31 32 33 35 41 42 43 50 51 52 53"))
 
 // isIBGE reports whether a value has the form of a municipality code: a state,
 // four digits and perhaps a check digit.
@@ -30,5 +31,6 @@ func (f *file) chooseMunicipality() {
 		return 2*bit(c.has(tHome)) + bit(!c.unknown)/2 + c.fill()
 	})
 	// Beside CODMUNNASC, SINASC's CODMUNNATU is where the mother was born.
-	keepBest(f.feeding(fieldBirthplace), func(c *column) float64 { return c.fill() + bit(!slices.Contains(c.words, "NATU")) })
+	merit := func(c *column) float64 { return c.fill() + bit(!slices.Contains(c.words, "NATU")) }
+	keepBest(f.feeding(fieldBirthplace), merit)
 }

@@ -14,12 +14,15 @@ func (f *file) arrangeName(field string) {
 	// "ward_name" is a name only where no plainer header offers one.
 	plain := slices.ContainsFunc(f.feeding(field), func(c *column) bool { return !c.unknown || c.has(tGiven|tSurname) })
 	for _, c := range parts(RoleFullName) {
-		if plain && c.unknown && !c.vague && !c.has(tGiven|tSurname) && !slices.ContainsFunc(f.feeding(field), func(part *column) bool { return part != c && c.contains(part) }) {
+		isPart := func(part *column) bool { return part != c && c.contains(part) }
+		otherSubject := c.unknown && !c.vague && !c.has(tGiven|tSurname)
+		if plain && otherSubject && !slices.ContainsFunc(f.feeding(field), isPart) {
 			c.take(c.plainRole(), byValues)
 		}
 	}
 
-	numbered := slices.DeleteFunc(parts(RoleFullName), func(c *column) bool { return c.number == 0 || c.meanWords() > 1.7 })
+	unnumbered := func(c *column) bool { return c.number == 0 || c.meanWords() > 1.7 }
+	numbered := slices.DeleteFunc(parts(RoleFullName), unnumbered)
 	slices.SortStableFunc(numbered, func(a, b *column) int { return cmp.Compare(a.number, b.number) })
 	if len(numbered) > 1 {
 		lacksSurname := len(parts(RoleSurname)) == 0
@@ -34,7 +37,9 @@ func (f *file) arrangeName(field string) {
 
 	// "Apelido" is a surname in Portugal, but in Brazil a nickname, which stands beside a whole name.
 	for _, c := range parts(RoleSurname) {
-		if full := parts(RoleFullName); slices.Contains(c.words, "APELIDO") && len(full) > 0 && full[0].meanWords() > 2.2 && !full[0].contains(c) {
+		full := parts(RoleFullName)
+		hasWholeName := len(full) > 0 && full[0].meanWords() > 2.2
+		if slices.Contains(c.words, "APELIDO") && hasWholeName && !full[0].contains(c) {
 			c.leaveOut("a nickname")
 		}
 	}
@@ -58,11 +63,13 @@ func (f *file) arrangeName(field string) {
 			retake(c, RoleMiddleName, "a second name")
 		}
 	}
-	if middle := parts(RoleMiddleName); len(middle) > 0 && len(parts(RoleSurname))+len(parts(RoleFullName)) == 0 && middle[0].givenness() < 0 {
+	noSurname := len(parts(RoleSurname))+len(parts(RoleFullName)) == 0
+	if middle := parts(RoleMiddleName); len(middle) > 0 && noSurname && middle[0].givenness() < 0 {
 		retake(middle[0], RoleSurname, "holds surnames")
 	}
 	for _, c := range f.columns {
-		if field == fieldName && c.Reason == otherName && len(f.feeding(field, RoleFullName, RoleSurname)) == 0 && len(parts(RoleGivenName)) > 0 {
+		noSurname := len(f.feeding(field, RoleFullName, RoleSurname)) == 0
+		if field == fieldName && c.Reason == otherName && noSurname && len(parts(RoleGivenName)) > 0 {
 			retake(c, RoleSurname, "the only surname")
 		}
 	}
@@ -85,7 +92,8 @@ func (f *file) arrangeName(field string) {
 			c.Reason += "; surname before a comma"
 		}
 	}
-	if given, surnames := f.nameWords(field); len(given) >= 2*someRows && givenness(surnames) > 0.1 && givenness(given) < -0.1 {
+	given, surnames := f.nameWords(field)
+	if len(given) >= 2*someRows && givenness(surnames) > 0.1 && givenness(given) < -0.1 {
 		f.turnName(field, "its values are the other way round")
 	}
 }

@@ -49,9 +49,10 @@ func (f *file) findNames() {
 	}
 	first.take(RoleGivenName, byValues)
 	for _, c := range wordy {
+		beforeLast := last != nil && c.index+1 == last.index
 		if c.open() && slices.Contains(given, c) && c.womenOnly() && !first.womenOnly() {
 			c.assign(RoleGivenName, fieldMother, byValues)
-		} else if c.open() && c.index == first.index+1 && (slices.Contains(given, c) || last != nil && c.index+1 == last.index) {
+		} else if c.open() && c.index == first.index+1 && (slices.Contains(given, c) || beforeLast) {
 			c.take(RoleMiddleName, "follows the given name")
 		}
 	}

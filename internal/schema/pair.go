@@ -23,7 +23,8 @@ func sameHeader(a, b *column) bool { return text.Key(a.Header) == text.Key(b.Hea
 // file that has its values, if its own file lacks that role.
 func (f *file) borrowRoles(other *file) {
 	for _, model := range other.columns {
-		if model.Field == "" || model.plain() || model.kind() == kind.BirthDate || model.kind() == kind.Sex || len(f.feeding(model.Field, model.Role)) > 0 {
+		fixedKind := model.kind() == kind.BirthDate || model.kind() == kind.Sex
+		if model.Field == "" || model.plain() || fixedKind || len(f.feeding(model.Field, model.Role)) > 0 {
 			continue
 		}
 		likeness := func(c *column) float64 {
@@ -54,7 +55,10 @@ func affinity(a, b *column, alone, nameless bool) float64 {
 	if !mute && sameHeader(a, b) {
 		return 5
 	}
-	if a.subject() != "" && b.subject() != "" && (a.has(tBirth) != b.has(tBirth) || !a.plain()) || a.Role == RoleContact && a.Field != b.Field && a.mostly(isEmail) != b.mostly(isEmail) {
+	bothNamed := a.subject() != "" && b.subject() != ""
+	otherSubject := bothNamed && (a.has(tBirth) != b.has(tBirth) || !a.plain())
+	otherContact := a.Role == RoleContact && a.Field != b.Field && a.mostly(isEmail) != b.mostly(isEmail)
+	if otherSubject || otherContact {
 		return 0
 	}
 	widthA, _ := a.width()
@@ -184,8 +188,9 @@ func reconcile(a, b *column) {
 	widthA, uniformA := a.width()
 	widthB, uniformB := b.width()
 	// A few rows may share no code by chance, but their codes would be of one length.
+	otherWidth := max(widthA, widthB) > min(widthA, widthB)+1 && min(uniformA, uniformB) == 1
 	telling := min(a.filled, b.filled) >= enoughRows && max(a.variety(), b.variety()) < 0.5 ||
-		min(a.filled, b.filled) >= someRows/2 && max(widthA, widthB) > min(widthA, widthB)+1 && min(uniformA, uniformB) == 1 && !a.mostly(hasLetter)
+		min(a.filled, b.filled) >= someRows/2 && otherWidth && !a.mostly(hasLetter)
 	if coded && !a.fixed() && !b.fixed() && telling && overlap(a.codes, b.codes) == 0 {
 		a.leaveOut("shares no value with " + b.label() + " in the other file")
 		b.leaveOut("shares no value with " + a.label() + " in the other file")

@@ -87,7 +87,8 @@ func (c *column) fieldFor(role Role) string {
 	}
 	spelt := strings.Join(fieldWord.FindAllString(string(text.Fold(nil, []byte(c.Header))), -1), "_")
 	field := cmp.Or(c.subject(), strings.ToLower(spelt), fmt.Sprint("column_", c.index+1))
-	if slices.Contains(nameFields, field) || slices.Contains([]string{fieldBirthDate, fieldSex, fieldAddress, fieldMunicipality, fieldPostcode}, field) {
+	others := []string{fieldBirthDate, fieldSex, fieldAddress, fieldMunicipality, fieldPostcode}
+	if slices.Contains(nameFields, field) || slices.Contains(others, field) {
 		return field + "_" + string(role)
 	}
 	return field

@@ -23,7 +23,8 @@ func (s *Schema) TOML() []byte {
 		fmt.Fprintf(&out, "\nmissing = %s\n", array(s.Missing, quote))
 	}
 	if len(s.Nicknames) > 0 {
-		fmt.Fprintf(&out, "\nnicknames = %s\n", array(s.Nicknames, func(group []string) string { return array(group, quote) }))
+		quoteGroup := func(group []string) string { return array(group, quote) }
+		fmt.Fprintf(&out, "\nnicknames = %s\n", array(s.Nicknames, quoteGroup))
 	}
 	for i, layout := range s.Files {
 		fmt.Fprintf(&out, "\n[%s]\n", tables[i])

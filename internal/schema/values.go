@@ -15,14 +15,17 @@ import (
 var (
 	isEmail    = regexp.MustCompile(`^[^@\s]+@[^@\s]+$`).MatchString
 	isPhone    = regexp.MustCompile(`^(\+\d|\(\d+\)|\d{3}[-. ]\d{3}[-. ]\d{4}$)[-. ()\d]*$`).MatchString
-	isPostcode = regexp.MustCompile(`^(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}-\d{3,4})$`).MatchString
-	isAmount   = regexp.MustCompile(`^-?(R?[$€£] ?[\d.,]+|\d+[.,](\d*[1-9]\d*|00))$`).MatchString
-	isTime     = regexp.MustCompile(`\d:\d\d`).MatchString
-	isSerial   = regexp.MustCompile(`^\D*\d+(\.0)?$`).MatchString
+	isPostcode = regexp.MustCompile(`^(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|` +
+		`[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}-\d{3,4})$`).MatchString
+	isAmount = regexp.MustCompile(`^-?(R?[$€£] ?[\d.,]+|\d+[.,](\d*[1-9]\d*|00))$`).MatchString
+	isTime   = regexp.MustCompile(`\d:\d\d`).MatchString
+	isSerial = regexp.MustCompile(`^\D*\d+(\.0)?$`).MatchString
 )
 
-var streetWords = tally(strings.Fields(`STREET ST ROAD RD AVENUE AVE AV LANE LN DRIVE DR PLACE PL COURT CT CRESCENT CLOSE WAY
-	CIRCUIT BOULEVARD BLVD RUA AVENIDA TRAVESSA ESTRADA ALAMEDA CALLE CARRERA PASEO STRASSE STR WEG ALLEE RUE CHEMIN IMPASSE`))
+var streetWords = tally(strings.Fields(`
+STREET ST ROAD RD AVENUE AVE AV LANE LN DRIVE DR PLACE PL COURT CT CRESCENT CLOSE WAY
+CIRCUIT BOULEVARD BLVD RUA AVENIDA TRAVESSA ESTRADA ALAMEDA CALLE CARRERA PASEO 
+STRASSE STR WEG ALLEE RUE CHEMIN IMPASSE`))
 
 // wordsOf returns the runs of letters in a value, in upper-case ASCII.
 func wordsOf(value string) []string {

@@ -25,13 +25,15 @@ func (c *Config) Weights(fields []Field) (map[string]float64, error) {
 		}
 		f := slices.IndexFunc(names, func(name string) bool { return matches(key, name) })
 		if f < 0 {
-			return nil, fmt.Errorf("%s is not a field that both files have; use one of %s", place, strings.Join(names, ", "))
+			return nil, fmt.Errorf("%s is not a field that both files have; use one of %s",
+				place, strings.Join(names, ", "))
 		}
 		if _, twice := weights[names[f]]; twice {
 			return nil, fmt.Errorf("%s is named twice; keep one entry", place)
 		}
 		if !(weight >= 0 && weight <= heaviest) {
-			return nil, fmt.Errorf("%s has no usable weight; give a number from 0 to %d, without quotes", place, heaviest)
+			return nil, fmt.Errorf("%s has no usable weight; give a number from 0 to %d, without quotes",
+				place, heaviest)
 		}
 		weights[names[f]] = weight
 	}

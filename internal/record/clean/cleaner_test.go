@@ -19,18 +19,18 @@ func columns(roles ...schema.Role) (list []schema.Column) {
 	return list
 }
 
-func addField(s *schema.Schema, k kind.Kind, list ...schema.Column) {
+func addField(s *schema.Schema, fieldKind kind.Kind, list ...schema.Column) {
 	name := fmt.Sprint("field", len(s.Fields))
-	s.Fields = append(s.Fields, schema.Field{Name: name, Kind: k})
+	s.Fields = append(s.Fields, schema.Field{Name: name, Kind: fieldKind})
 	for _, col := range list {
 		col.Field = name
 		s.Files[0].Columns = append(s.Files[0].Columns, col)
 	}
 }
 
-func oneField(k kind.Kind, list ...schema.Column) *schema.Schema {
+func oneField(fieldKind kind.Kind, list ...schema.Column) *schema.Schema {
 	s := &schema.Schema{Files: make([]schema.Layout, 1)}
-	addField(s, k, list...)
+	addField(s, fieldKind, list...)
 	return s
 }
 
@@ -66,7 +66,8 @@ func check(t *testing.T, s *schema.Schema, cases [][2]string) {
 }
 
 var birthRoles = []schema.Role{
-	schema.RoleBirthDate, schema.RoleBirthYear, schema.RoleBirthMonth, schema.RoleBirthDay, schema.RoleAge, schema.RoleAgeDate,
+	schema.RoleBirthDate, schema.RoleBirthYear, schema.RoleBirthMonth, schema.RoleBirthDay,
+	schema.RoleAge, schema.RoleAgeDate,
 }
 
 func TestBirthDate(t *testing.T) {
@@ -166,7 +167,8 @@ func TestConfiguredPlaceholders(t *testing.T) {
 
 // widest has every kind of field, and as many fields as there can be.
 func widest() *schema.Schema {
-	s := oneField(kind.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
+	parts := columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)
+	s := oneField(kind.Name, parts...)
 	addField(s, kind.ParentName, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
 	addField(s, kind.BirthDate, columns(birthRoles...)...)
 	for len(s.Fields) < schema.MaxFields {
@@ -188,7 +190,8 @@ func TestAppendDoesNotAllocate(t *testing.T) {
 }
 
 func FuzzAppend(f *testing.F) {
-	for _, seed := range []string{"Dr|Mc|da Silva, Jr|II", "(a,é|,|xx", "1984-03-12|7.0|E+", strings.Repeat("ab ", 99)} {
+	seeds := []string{"Dr|Mc|da Silva, Jr|II", "(a,é|,|xx", "1984-03-12|7.0|E+", strings.Repeat("ab ", 99)}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	s := widest()

@@ -177,7 +177,8 @@ func dropMinorWords(tokens []token, has places) ([]token, Suffix) {
 			suffix = t.suffix
 			continue
 		case t.is(particle):
-			if mayEnd := t.is(alsoSurname) || t.is(rareSurname) && kept == first; !mayEnd || !has.surname || !endsName(tokens[i+1:]) {
+			mayEnd := t.is(alsoSurname) || t.is(rareSurname) && kept == first
+			if !mayEnd || !has.surname || !endsName(tokens[i+1:]) {
 				continue
 			}
 		case t.is(conjunction) && kept > first && !tokens[kept-1].word.IsInitial() && !endsName(tokens[i+1:]):

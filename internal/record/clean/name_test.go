@@ -13,7 +13,8 @@ import (
 var (
 	fullName     = oneField(kind.Name, columns(schema.RoleFullName)...)
 	surnameFirst = oneField(kind.Name, schema.Column{Role: schema.RoleFullName, SurnameFirst: true})
-	splitName    = oneField(kind.Name, columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
+	splitName    = oneField(kind.Name,
+		columns(schema.RoleGivenName, schema.RoleMiddleName, schema.RoleSurname, schema.RoleSuffix)...)
 )
 
 func TestFullName(t *testing.T) {
@@ -118,7 +119,9 @@ func TestLayoutDoesNotChangeAName(t *testing.T) {
 		}, " "))
 		i := rapid.IntRange(1, len(words)-1).Draw(t, "end of given")
 		j := rapid.IntRange(i, len(words)-1).Draw(t, "end of middle")
-		given, middle, surname := strings.Join(words[:i], " "), strings.Join(words[i:j], " "), strings.Join(words[j:], " ")
+		given := strings.Join(words[:i], " ")
+		middle := strings.Join(words[i:j], " ")
+		surname := strings.Join(words[j:], " ")
 		want := record(fullName, strings.Join(words, " "))
 		if got := record(splitName, given+"|"+middle+"|"+surname); !slices.Equal(got, want) {
 			t.Errorf("split: got %s, want %s", Name(got.Field(0)), Name(want.Field(0)))

@@ -100,7 +100,8 @@ const (
 
 // String returns the suffix's usual spelling.
 func (s Suffix) String() string {
-	return [suffixMask + 1]string{Senior: "SR", Junior: "JR", Grandson: "III", Nephew: "SOBRINHO", Fourth: "IV"}[s&suffixMask]
+	spellings := [suffixMask + 1]string{Senior: "SR", Junior: "JR", Grandson: "III", Nephew: "SOBRINHO", Fourth: "IV"}
+	return spellings[s&suffixMask]
 }
 
 // Date is a birth date. An unknown part is zero. A mistyped month or day, up to

@@ -17,7 +17,11 @@ type Collector struct {
 
 // NewCollector returns an empty Collector.
 func NewCollector(space *memory.Space) *Collector {
-	return &Collector{records: &memory.Arena{Space: space}, labels: &memory.Arena{Space: space}, passing: &memory.Arena{Space: space}}
+	return &Collector{
+		records: &memory.Arena{Space: space},
+		labels:  &memory.Arena{Space: space},
+		passing: &memory.Arena{Space: space},
+	}
 }
 
 // part holds what was kept of one batch.

@@ -5,7 +5,8 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Named returns a Set of n rows of which only the ids are known. Each is a record of its own, with the row's number after first.
+// Named returns a Set of n rows of which only the ids are known.
+// Each is a record of its own, with the row's number after first.
 func Named(pool parallel.Pool, n, first int, appendID func(id []byte, row int) []byte) (*Set, error) {
 	const size = 1 << 14
 	collected := NewCollector(pool.Space)
@@ -15,7 +16,9 @@ func Named(pool parallel.Pool, n, first int, appendID func(id []byte, row int) [
 		b, number := Batch{Index: lo / size, ends: []batchEnd{{}}}, []uint64{0}
 		for row := lo; row < hi; row++ {
 			id, number[0] = appendID(id[:0], row), uint64(first+row)
-			b.words, b.labels = append(b.words, clean.Assemble(&scratch, 1, func(int) []uint64 { return number })...), appendCell(b.labels, id)
+			record := clean.Assemble(&scratch, 1, func(int) []uint64 { return number })
+			b.words = append(b.words, record...)
+			b.labels = appendCell(b.labels, id)
 			b.endRow()
 		}
 		collected.Add(&b, nil)

@@ -22,7 +22,10 @@ type Visit struct {
 // Revisit reads the file that a set was collected from, but spends no cleaning on the set's
 // rows that skip marks. It calls each for all others, one at a time and in order, and advance
 // for the rows gone through.
-func (r *Reader) Revisit(pool parallel.Pool, frequencies []frequency.Field, set *Set, skip []bool, each func(Visit) error, advance func(rows int)) error {
+func (r *Reader) Revisit(
+	pool parallel.Pool, frequencies []frequency.Field, set *Set, skip []bool,
+	each func(Visit) error, advance func(rows int),
+) error {
 	var (
 		own     = parallel.PerWorker(pool, r.newScratch)
 		lists   = make([][]Visit, pool.Workers)
@@ -44,7 +47,8 @@ func (r *Reader) Revisit(pool parallel.Pool, frequencies []frequency.Field, set 
 		turns.Await(block.Index)
 		defer turns.Pass()
 		if failure == nil && !same {
-			failure = fmt.Errorf("%s: the file changed while it was being read; run again once it is saved", r.File.Path)
+			failure = fmt.Errorf("%s: the file changed while it was being read; run again once it is saved",
+				r.File.Path)
 		}
 		for i := 0; i < len(visits) && failure == nil; i++ {
 			visits[i].Record, visits[i].Label = s.batch.Record(i), s.batch.Label(i)

@@ -28,7 +28,9 @@ func open(t *testing.T, lines ...string) (*Reader, parallel.Pool) {
 	t.Cleanup(func() { file.Close() })
 	return &Reader{File: file, Rows: len(lines), Keep: []int{1}, Schema: &schema.Schema{
 		Fields: []schema.Field{{Name: "town", Kind: kind.Text}},
-		Files:  []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleID}, {Role: schema.RoleText, Field: "town"}}}},
+		Files: []schema.Layout{{Columns: []schema.Column{
+			{Role: schema.RoleID}, {Role: schema.RoleText, Field: "town"},
+		}}},
 	}}, parallel.Pool{Context: t.Context(), Workers: 3}
 }
 
@@ -44,7 +46,8 @@ func TestSetKeepsEachRowAndEachRecordOnce(t *testing.T) {
 	for _, by := range []Order{ByContent, ByRow} {
 		reader, pool := open(t, lines...)
 		collected := NewCollector(nil)
-		if err := reader.Scan(pool, nil, func(_ int, b *Batch) error { collected.Add(b, nil); return nil }); err != nil {
+		collect := func(_ int, b *Batch) error { collected.Add(b, nil); return nil }
+		if err := reader.Scan(pool, nil, collect); err != nil {
 			t.Fatal(err)
 		}
 		set, err := collected.Set(pool, 1, by)
@@ -55,9 +58,11 @@ func TestSetKeepsEachRowAndEachRecordOnce(t *testing.T) {
 			d := set.RecordOf(uint32(row))
 			label, number := set.Label(uint32(row))
 			town := string(clean.Text(set.Record(d).Field(0)))
-			if string(label.ID())+","+town != line || string(slices.Collect(label.Kept(1))[0]) != town || number != row ||
+			kept := string(slices.Collect(label.Kept(1))[0])
+			if string(label.ID())+","+town != line || kept != town || number != row ||
 				!slices.Contains(set.Rows(d), uint32(row)) || set.Copied(d) != (row%70_000 < 30_000) {
-				t.Fatalf("%s came back as row %d, %s,%s, among the rows %v", line, number, label.ID(), town, set.Rows(d))
+				t.Fatalf("%s came back as row %d, %s,%s, among the rows %v",
+					line, number, label.ID(), town, set.Rows(d))
 			}
 		}
 	}

@@ -38,7 +38,10 @@ const (
 
 // Set returns what was collected.
 func (c *Collector) Set(pool parallel.Pool, fields int, by Order) (*Set, error) {
-	s := &Set{fields: fields, Space: c.records.Space, records: c.records, parts: c.parts, firstRow: []int{0}, firstNumber: []int{0}}
+	s := &Set{
+		fields: fields, Space: c.records.Space, records: c.records, parts: c.parts,
+		firstRow: []int{0}, firstNumber: []int{0},
+	}
 	for p, part := range c.parts {
 		s.firstRow = append(s.firstRow, s.firstRow[p]+len(part.places))
 		s.firstNumber = append(s.firstNumber, s.firstNumber[p]+part.rows)
@@ -97,7 +100,9 @@ func (s *Set) findFirsts(hashed []uint64, places []memory.Place) []uint32 {
 
 // number gives the records their numbers and lists their rows.
 func (s *Set) number(firsts []uint32, places []memory.Place) {
-	s.places, s.starts, s.members = memory.Make[memory.Place](s.Space, len(firsts)), memory.Make[uint32](s.Space, len(firsts)+2), memory.Make[uint32](s.Space, len(places))
+	s.places = memory.Make[memory.Place](s.Space, len(firsts))
+	s.starts = memory.Make[uint32](s.Space, len(firsts)+2)
+	s.members = memory.Make[uint32](s.Space, len(places))
 	numbers := s.members // borrowed until the rows are listed
 	for d, row := range firsts {
 		s.places[d], numbers[row] = places[row], uint32(d)

@@ -9,23 +9,23 @@ const (
 	fieldsLost = 0.04
 )
 
-// imaginePairs spoils real rows as clerks would, and keeps the pairs that are
+// simulatePairs adds clerical errors to real rows, and keeps the pairs that are
 // damaged yet could still be linked: the ones that the keys must be chosen for.
-func (p *Plan) imaginePairs(random *rand.Rand, held, probing []Sketch) (originals, spoilt []Sketch) {
+func (p *Plan) simulatePairs(random *rand.Rand, held, probing []Sketch) (originals, corrupted []Sketch) {
 	screen := newScreen(p.Lanes)
 	for try := 0; try < 8*trialPairs && len(originals) < trialPairs && len(held) > 0 && len(probing) > 0; try++ {
 		original := &held[random.IntN(len(held))]
-		copied := p.spoil(random, *original, &probing[random.IntN(len(probing))])
+		copied := p.corrupt(random, *original, &probing[random.IntN(len(probing))])
 		// Files with little to go on have no linkable pairs; any will do then.
 		if screen.weigh(&copied, original) >= min(p.Floor+linkableMargin, int32(original.Rarity()*3/4)) {
-			originals, spoilt = append(originals, *original), append(spoilt, copied)
+			originals, corrupted = append(originals, *original), append(corrupted, copied)
 		}
 	}
-	return originals, spoilt
+	return originals, corrupted
 }
 
-// spoil returns a sketch with errors, and with the gaps of a row from the other file.
-func (p *Plan) spoil(random *rand.Rand, sketch Sketch, gaps *Sketch) Sketch {
+// corrupt returns a sketch with errors, and with the gaps of a row from the other file.
+func (p *Plan) corrupt(random *rand.Rand, sketch Sketch, gaps *Sketch) Sketch {
 	carelessness, lost := 1+float64(2*random.Float64()), false
 	for i, lane := range p.Lanes {
 		if i == 0 || lane.Field != p.Lanes[i-1].Field {

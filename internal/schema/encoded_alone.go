@@ -9,7 +9,8 @@ import (
 // difference within it. The owner of another file could choose otherwise.
 func (c *Config) refuseGuesses(f *file) error {
 	if f.fits(c.Files[0]) && f.fits(c.Files[1]) && !reflect.DeepEqual(c.Files[0], c.Files[1]) {
-		return fmt.Errorf("%s: [a] and [b] differ, and both fit the columns of %s; keep only your own table in your copy of the config", c.path, f.path)
+		return fmt.Errorf("%s: [a] and [b] differ, and both fit the columns of %s; "+
+			"keep only your own table in your copy of the config", c.path, f.path)
 	}
 	for _, column := range f.with(RoleBirthDate) {
 		if possible := column.possibleOrders(); len(possible) > 1 {
@@ -18,7 +19,8 @@ func (c *Config) refuseGuesses(f *file) error {
 	}
 	for _, column := range f.with(RoleSex) {
 		if column.setting.Female == "" && f.femaleByNames(column) == "" && unusual(column.sexCodes()) {
-			return fmt.Errorf("%s: cannot tell which code means women in column %s; set female for it in a file for Options.Config", f.path, column.label())
+			return fmt.Errorf("%s: cannot tell which code means women in column %s; "+
+				"set female for it in a file for Options.Config", f.path, column.label())
 		}
 	}
 	return nil
