@@ -27,7 +27,7 @@ func isIBGE(value string) bool {
 // chooseMunicipality prefers the place of residence to any other.
 func (f *file) chooseMunicipality() {
 	keepBest(f.feeding(fieldMunicipality), func(c *column) float64 {
-		// What is not understood of a header may say that it is some other place.
+		// An unknown word in a header may name a place other than the residence.
 		return 2*bit(c.has(tHome)) + bit(!c.unknown)/2 + c.fill()
 	})
 	// Beside CODMUNNASC, SINASC's CODMUNNATU is where the mother was born.

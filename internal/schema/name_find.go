@@ -29,7 +29,7 @@ func (f *file) findNames() {
 		first = nil
 	}
 	last := best(surnames, func(c *column) float64 { return c.fill() * c.variety() * c.nameLikeness() })
-	// Names from elsewhere are in no list, but stand near the part that is.
+	// A column of unlisted names is found by its nearness to a column of listed ones.
 	beside := func(known *column) *column {
 		near := slices.DeleteFunc(slices.Clone(wordy), func(c *column) bool {
 			return c == known || c.distance(known) > 2 || c.fill() < 0.8 || c.variety() < 0.2 || c.meanWords() > 1.3

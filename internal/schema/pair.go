@@ -195,7 +195,7 @@ func reconcile(a, b *column) {
 		a.leaveOut("shares no value with " + b.label() + " in the other file")
 		b.leaveOut("shares no value with " + a.label() + " in the other file")
 	} else if a.Role != b.Role {
-		// The larger sample knows better.
+		// A column that the config names decides the role, or else the one with more values.
 		role := best([]*column{a, b}, func(c *column) float64 { return bit(c.fixed())*1e9 + float64(c.filled) }).Role
 		a.assign(role, a.Field, a.Reason)
 		b.assign(role, b.Field, b.Reason)

@@ -12,7 +12,7 @@ type class uint16
 const (
 	particle    class = 1 << iota // DA, VAN
 	alsoSurname                   // a particle that is the surname if it ends a name
-	rareSurname                   // one that is so only if there is no other: more often the name was cut short
+	rareSurname                   // a particle that is the surname only if there is no other word for it
 	conjunction                   // E and Y, unless they are initials
 	prefix                        // joins the next word
 	title

@@ -36,7 +36,7 @@ func Survey(pool parallel.Pool, file *table.File) (rows int, sample [][]string, 
 	for _, row := range sample {
 		seen[string(content(nil, row, repeating))] = true
 	}
-	// Columns that never repeat may be ids. If there are many, they are the people.
+	// A few columns that never repeat may be ids. Many such columns describe distinct people.
 	if len(seen) >= leastVariety || len(file.Header)-len(repeating) > 1 || len(repeating) == 0 {
 		return rows, sample, nil
 	}
