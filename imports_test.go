@@ -15,7 +15,7 @@ import (
 var flow = []string{
 	"bloom",
 	"sys/fault",
-	"kind sys/memory sys/framing sys/output text names invent browsertest",
+	"kind mechanism sys/memory sys/framing sys/output text names invent browsertest",
 	"sys/parallel sys/order date private/key",
 	"table/input table/charset table/spell",
 	"table/format",

@@ -17,7 +17,7 @@ import (
 // that users have saved, so it is never written anew.
 const goldenModel = "testdata/model-v1"
 
-var modelFormat = framing.Format{Name: "model", Version: 1}
+var modelFormat = framing.Format{Name: "model", Version: 2}
 
 func readGoldenModel(t testing.TB) (file, content []byte) {
 	file, err := os.ReadFile(goldenModel)

@@ -84,14 +84,14 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 // slips holds, for each near miss, the arguments of slip and the part of the
 // random pairs' rate that no frequency accounts for.
 var slips = [Levels]struct{ mistyped, variants, background float32 }{
-	SameSound: {0.05, 1, 0},
-	Nickname:  {0.1, 3, 0},
-	OneEdit:   {0.05, 10, 0.02},
-	Lookalike: {0.1, 3, 0},
-	Part:      {0.2, 5, 0.1},
-	TwoEdits:  {0.1, 30, 0.15},
-	Similar:   {0.1, 10, 0.6},
-	Faint:     {0.1, 5, 0.9},
+	SameSound: {0.1, 1.5, 0},
+	Nickname:  {0.2, 4, 0},
+	OneEdit:   {0.1, 15, 0.1},
+	Lookalike: {0.2, 4, 0},
+	Part:      {0.4, 8, 0.5},
+	TwoEdits:  {0.2, 45, 0.75},
+	Similar:   {0.2, 15, 1},
+	Faint:     {0.2, 8, 1},
 }
 
 // unseenShare discounts the frequency of a rare word that may be a mere typing error.

@@ -21,6 +21,8 @@ type Source struct {
 	Set *rows.Set
 	// Usable counts the rows that a link could rest on.
 	Usable int
+	// Sample is drawn from all the rows. It is set if a model is yet to be fitted to tables.
+	Sample rows.Sample
 }
 
 // ID returns the id of a row of the Set.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
@@ -45,6 +46,7 @@ type Contest struct {
 	Probabilities []float32
 	// Matches is the expected number of true pairs.
 	Matches float64
+
 	// Most edges have no rival, and need no messages.
 	alone      []uint32
 	contested  []contested
@@ -78,7 +80,7 @@ func NewContest(space *memory.Space, edges []Edge, sizes Sizes) *Contest {
 	}
 	c.alone = memory.Make[uint32](space, len(edges))[:0]
 	for e, edge := range edges {
-		if sizes.Within || degreeX[edge.X]+degreeY[edge.Y] == 2 {
+		if sizes.Within || !mechanism.Competition.On() || degreeX[edge.X]+degreeY[edge.Y] == 2 {
 			c.alone = append(c.alone, uint32(e))
 		} else {
 			c.contested = append(c.contested, contested{uint32(e), number(numberX, edge.X, &c.sumX), number(numberY, edge.Y, &c.sumY), 1, 1})
@@ -144,8 +146,10 @@ func (c *Contest) Round() {
 
 // Finish runs enough rounds for the probabilities to settle.
 func (c *Contest) Finish() {
-	const rounds = 8
-	for range rounds {
+	// Where most rows have rivals, the prior odds and the probabilities take many rounds to agree.
+	const leastRounds, mostRounds, steady = 8, 50, 1e-4
+	for round, last := 0, 0.0; round < leastRounds || round < mostRounds && math.Abs(c.Matches-last) > steady*last; round++ {
+		last = c.Matches
 		c.Round()
 	}
 	// A round ends with the Y side. Where rivals form a ring that is slow to

@@ -3,7 +3,6 @@ package model
 import (
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -70,36 +69,16 @@ func TestTrainingRecoversPlantedErrorRates(t *testing.T) {
 	for _, rates := range [][2]float64{{0.01, 0.2}, {0.3, 0.05}} {
 		sample := plant(5000, rates[0], rates[1])
 		m := train(t, sample)
-		for i, got := range []float32{m.Match[givenName][compare.Plain][compare.OneEdit], m.Match[birthDate][compare.Plain][compare.Swapped]} {
+		for i, got := range []float32{m.M[givenName][compare.Plain][compare.OneEdit], m.M[birthDate][compare.Plain][compare.Swapped]} {
 			if !(math.Abs(float64(got)-rates[i]) < 0.02) {
 				t.Errorf("planted %v, learned %v", rates[i], got)
 			}
 		}
-		if objection := m.Objection(sample); objection != "" {
-			t.Errorf("objected that %s", objection)
-		}
 	}
 }
 
-func TestTooFewMatchesLeaveThePrior(t *testing.T) {
+func TestFewMatchesDoNotCountAsTraining(t *testing.T) {
 	if train(t, plant(leastMatches-1, 0, 0)).Trained {
 		t.Error("trained on too few matches")
-	}
-}
-
-func TestObjection(t *testing.T) {
-	sample := plant(100, 0, 0)
-	for want, shares := range map[string]Distribution{
-		"only 10% of the time":     {compare.Exact: 0.1, compare.Different: 0.9},
-		"100 of 100 pairs of iden": {compare.Exact: 1e-6, compare.OneEdit: 1},
-	} {
-		m := Prior(sample.Features)
-		m.Trained = true
-		for context := range compare.Contexts {
-			m.Match[givenName][context], m.Match[surname][context] = shares, shares
-		}
-		if got := m.Objection(sample); !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }

@@ -2,62 +2,145 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 )
 
-// Distribution gives the share of pairs at each level, among those that have the feature on both sides.
-type Distribution [compare.Levels]float32
+// prior is the tables of m.go and classes.go as they apply to some features. Each
+// Distribution has a Dirichlet prior, and each rate a gamma prior, whose mode is the table's value.
+type prior struct {
+	features  []compare.Feature
+	m         [][compare.Contexts]Distribution
+	mStrength float32
+	classes   []classBelief
+	// matchRate is where the rate of matches starts.
+	matchRate float64
+}
 
-// priorM returns how two rows of one person relate in an ordinary register.
-// Training starts here, and files too small to train on stay here.
-func priorM(f *compare.Feature, context compare.Context) Distribution {
-	switch f.Aspect {
-	case compare.GivenName:
-		return Distribution{
-			compare.Exact: 0.86, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Nickname: 0.02, compare.Initial: 0.015,
-			compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.0005, compare.Similar: 0.002, compare.Faint: 0.0005,
-			compare.OtherSecond: 0.0002, compare.Moved: 0.004, compare.Swapped: 0.005, compare.Different: 0.0007,
+// classBelief is the prior of one class.
+type classBelief struct {
+	*classPrior
+	rate     belief
+	mostRate float64
+	sharing  []sharingBelief
+}
+
+// sharingBelief is the prior of one feature of a class.
+type sharingBelief struct {
+	mode     Distribution
+	strength float32
+	// pinned is true if the probability of a shared value stays as it is. The habits are still learned.
+	pinned bool
+}
+
+const (
+	// mStrength is how many matches the priors for m count for.
+	mStrength = 100
+	// habitStrength is how many pairs the habits count for beside a pinned value.
+	habitStrength = 200
+)
+
+func newPrior(features []compare.Feature) *prior {
+	p := &prior{features: features, mStrength: mStrength, matchRate: 0.3}
+	p.m = make([][compare.Contexts]Distribution, len(features))
+	for i := range features {
+		for context := range compare.Context(compare.Contexts) {
+			p.m[i][context] = priorM(&features[i], context)
+			p.m[i][context].normalise()
 		}
-	case compare.MiddleNames:
-		shares := Distribution{
-			compare.Exact: 0.62, compare.OneEdit: 0.06, compare.Initial: 0.12, compare.Fewer: 0.05, compare.Absent: 0.13,
-			compare.Mixed: 0.004, compare.Different: 0.016,
+	}
+	has := traitsOf(features)
+	for k := range classPriors {
+		table := &classPriors[k]
+		if !table.needs(has) || !table.mechanism.On() {
+			continue
 		}
-		// If two strangers both lack them so often, one person does by the square root.
-		without := float32(0.95 * math.Sqrt(float64(f.U[compare.Neither])))
-		for level := range shares {
-			shares[level] *= 1 - without
-		}
-		shares[compare.Neither] = without
-		return shares
-	case compare.Surname:
-		return Distribution{
-			compare.Exact: 0.8, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Initial: 0.004, compare.Part: 0.005,
-			compare.TwoEdits: 0.01, compare.Similar: 0.004, compare.Faint: 0.002, compare.Moved: 0.05, compare.Swapped: 0.005,
-			compare.Different: [...]float32{compare.Plain: 0.03, compare.Woman: 0.05, compare.Man: 0.01}[context],
-		}
-	case compare.Suffix:
-		return Distribution{compare.Exact: 0.85, compare.Absent: 0.148, compare.Different: 0.002}
-	case compare.WholeDate:
-		return Distribution{
-			compare.Exact: 0.9, compare.Swapped: 0.015, compare.DayOther: 0.025, compare.MonthOther: 0.015, compare.YearNear: 0.02,
-			compare.YearDigit: 0.008, compare.YearTransposed: 0.004, compare.YearOther: 0.003, compare.FirstOfYear: 0.004,
-			compare.SameYear: 0.002, compare.Similar: 0.001, compare.Faint: 0.001, compare.Different: 0.002,
-		}
-	case compare.Year:
-		if context == compare.FromAge {
-			return Distribution{
-				compare.Exact: 0.42, compare.OneBefore: 0.38, compare.OneAfter: 0.07, compare.TwoApart: 0.07,
-				compare.FiveApart: 0.04, compare.TenApart: 0.015, compare.Different: 0.005,
+		class := classBelief{classPrior: table, rate: table.rate, mostRate: table.mostRate}
+		for i := range features {
+			mode, b := table.sharing(&features[i])
+			if b.strength == fixed {
+				class.sharing = append(class.sharing, sharingBelief{mode, habitStrength, true})
+			} else {
+				class.sharing = append(class.sharing, sharingBelief{mode, b.strength, false})
 			}
 		}
-		return Distribution{
-			compare.Exact: 0.9, compare.OneBefore: 0.001, compare.OneAfter: 0.05, compare.TwoApart: 0.02,
-			compare.FiveApart: 0.015, compare.TenApart: 0.009, compare.Different: 0.005,
-		}
-	case compare.Month, compare.Day:
-		return Distribution{compare.Exact: 0.95, compare.Different: 0.05}
+		p.classes = append(p.classes, class)
 	}
-	return compare.ByLevel(f.Kind.Spec().M)
+	return p
+}
+
+// Prior returns the model that holds before any training.
+func Prior(features []compare.Feature) *Model {
+	p := newPrior(features)
+	p.dropLearned()
+	return p.mode()
+}
+
+func (p *prior) dropLearned() {
+	p.classes = slices.DeleteFunc(p.classes, func(class classBelief) bool { return class.learned() })
+}
+
+// mode returns the model that the prior finds likeliest.
+func (p *prior) mode() *Model {
+	m := p.pseudoCounts()
+	p.normalise(m)
+	return m
+}
+
+// pseudoCounts returns a model that holds the prior's counts in place of probabilities.
+func (p *prior) pseudoCounts() *Model {
+	m := &Model{M: make([][compare.Contexts]Distribution, len(p.m))}
+	for i := range p.m {
+		for context, d := range p.m[i] {
+			m.M[i][context] = d.times(p.mStrength)
+		}
+	}
+	for _, class := range p.classes {
+		counts := Class{Name: class.name, Rate: float64(class.rate.value)}
+		for _, b := range class.sharing {
+			counts.Sharing = append(counts.Sharing, b.mode.times(b.strength))
+		}
+		m.Classes = append(m.Classes, counts)
+	}
+	return m
+}
+
+// normalise turns a model's counts into the likeliest probabilities that the pins allow.
+func (p *prior) normalise(m *Model) {
+	for i := range m.M {
+		for context := range m.M[i] {
+			m.M[i][context].normalise()
+		}
+	}
+	for k, class := range p.classes {
+		for i, b := range class.sharing {
+			d := &m.Classes[k].Sharing[i]
+			if pin := b.mode[shared]; b.pinned && pin < 1 {
+				d[shared] = 0
+				d[shared] = d.total() * pin / (1 - pin)
+			}
+			d.normalise()
+		}
+	}
+}
+
+// logDensity returns the log prior of a model's distributions, less that of the mode.
+func (p *prior) logDensity(m *Model) (sum float64) {
+	add := func(mode, d *Distribution, strength float32) {
+		for level, centre := range mode {
+			if centre > 0 && strength < fixed {
+				sum += float64(float64(strength*centre) * math.Log(float64(d[level]/centre)))
+			}
+		}
+	}
+	for i := range p.m {
+		for context := range p.m[i] {
+			add(&p.m[i][context], &m.M[i][context], p.mStrength)
+		}
+		for k, class := range p.classes {
+			add(&class.sharing[i].mode, &m.Classes[k].Sharing[i], class.sharing[i].strength)
+		}
+	}
+	return sum
 }

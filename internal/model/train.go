@@ -1,102 +1,158 @@
 package model
 
 import (
-	"math"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Sample is the candidates that a model is trained on.
-type Sample struct {
-	Features []compare.Feature
-	Edges    []Edge
-	// Outcomes holds the pattern of each edge, one after another.
-	Outcomes []compare.Outcome
-	Sizes    Sizes
-	// HidesKin is true if the candidates leave out most relatives of linked rows, so that their rates cannot be learned.
-	HidesKin bool
+// leastMatches is the fewest true pairs at which a model counts as trained.
+const leastMatches = 30
+
+// Train learns a model without labels.
+//
+// Pairs within one file are nearly all different people, so they show who looks alike. Where such
+// samples are given, the mixture is first fitted to them, and its look-alikes become the prior for the job's pairs.
+func Train(pool parallel.Pool, sample *Sample, within ...*Sample) (*Model, error) {
+	p, population := newPrior(sample.Features), sample.Sizes.Y
+	if err := p.learnLookAlikes(pool, population, within); err != nil {
+		return nil, err
+	}
+	for k := 0; k < len(p.classes) && sample.HidesKin; k++ {
+		p.classes[k].rate.strength = fixed
+	}
+	if sample.Sizes.Within {
+		p.classes = slices.DeleteFunc(p.classes, func(c classBelief) bool { return c.mechanism == mechanism.LoneTwins })
+	}
+	if err := p.allowForCarelessness(pool, sample); err != nil {
+		return nil, err
+	}
+	f := newFit(pool, p, population, sample)
+	if err := f.run(); err != nil {
+		return nil, err
+	}
+	return f.result(), nil
 }
 
-// Vector returns the pattern of an edge.
-func (s *Sample) Vector(e int) compare.Vector {
-	return s.Outcomes[e*len(s.Features):][:len(s.Features)]
+// allowForCarelessness raises the prior for a wrong given name by how often given names are mistyped.
+// The pairs themselves cannot tell such a match from a twin of one sex, so it is the prior that does.
+func (p *prior) allowForCarelessness(pool parallel.Pool, sample *Sample) error {
+	if p.features[0].Kind != kind.Name || !mechanism.Carelessness.On() {
+		return nil
+	}
+	pilot := newFit(pool, p, sample.Sizes.Y, sample)
+	if _, err := pilot.round(); err != nil {
+		return err
+	}
+	given := &pilot.model.M[compare.GivenName][compare.Plain]
+	mistyped := given[compare.OneEdit] + given[compare.TwoEdits] + given[compare.Part]
+	// Three slips make a word another. This adds 0.03% at the 4% of an ordinary register, and 2% at 16%.
+	const ways, most = 5, 0.05
+	prior := &p.m[compare.GivenName][compare.Plain]
+	prior[independent] += min(ways*mistyped*mistyped*mistyped, most)
+	prior.normalise()
+	return nil
 }
 
-// Keep drops the edges that are not wanted.
-func (s *Sample) Keep(wanted func(e int) bool) {
-	kept := 0
-	for e, edge := range s.Edges {
-		if wanted(e) {
-			s.Edges[kept] = edge
-			copy(s.Vector(kept), s.Vector(e))
-			kept++
+// result returns the model that was fitted to one sample.
+func (f *fit) result() *Model {
+	m, odds := f.model, f.odds(0)
+	for k := range m.Classes {
+		m.Classes[k].Rate = odds[1+k] * f.rows()
+	}
+	matches, sizes := f.totals[0].pairs[0], f.samples[0].Sizes
+	m.Matches, m.Trained = matches*float64(sizes.Y)/sizes.pairs(), matches >= leastMatches
+	if !m.Trained {
+		// Among so few, a doubtful pair would be the evidence for its own errors.
+		m.M = f.prior.m
+	}
+	return m
+}
+
+// learnLookAlikes updates the prior by the pairs within those files that have few repeats.
+func (p *prior) learnLookAlikes(pool parallel.Pool, population int, within []*Sample) error {
+	// With m held at its priors, the matches within a file can only be plain repeats.
+	first := *p
+	first.mStrength, first.matchRate = fixed, 0.01
+	first.classes = slices.Clone(p.classes)
+	for k := range first.classes {
+		first.classes[k].mostRate = 0
+	}
+	for len(within) > 0 && mechanism.LookAlikes.On() {
+		f := newFit(pool, &first, population, within...)
+		if err := f.run(); err != nil {
+			return err
+		}
+		var usable []*Sample
+		for s, sample := range within {
+			if !f.hasManyRepeats(s) {
+				usable = append(usable, sample)
+			}
+		}
+		if len(usable) == len(within) {
+			p.update(f)
+			return nil
+		}
+		within = usable
+	}
+	p.dropLearned()
+	return nil
+}
+
+// hasManyRepeats reports whether a file's noisier repeats would teach that noisy matches are look-alikes.
+func (f *fit) hasManyRepeats(s int) bool {
+	const mostRate, fewPairs = 0.03, 10
+	sample, repeats := f.samples[s], f.totals[s].pairs[0]
+	return repeats > fewPairs && repeats/sample.Sizes.pairs()*float64(sample.Population)/2 > mostRate
+}
+
+// update makes the look-alikes of a fit the prior of the next.
+func (p *prior) update(f *fit) {
+	for k := range p.classes {
+		class := &p.classes[k]
+		if class.standsIn {
+			continue // one file cannot show it
+		}
+		s := f.sparsest(1 + k)
+		rate := f.rates[s][1+k]
+		class.rate = belief{float32(rate), class.rate.strength + float32(f.exposure(s))}
+		if class.mostRate > 0 {
+			class.mostRate = max(class.mostRate, 2*rate)
+		}
+		for i := range class.sharing {
+			b := &class.sharing[i]
+			b.mode = f.model.Classes[k].Sharing[i]
+			for _, total := range f.totals {
+				b.strength += float32(total.pairs[1+k])
+			}
+			// Across files, a class that may share anything would drift towards the noisier matches.
+			if class.learned() || class.mechanism == mechanism.Family {
+				b.strength = fixed
+			}
+		}
+		if class.learned() {
+			class.rate.strength = fixed
 		}
 	}
-	s.Edges = s.Edges[:kept]
+	const negligible = 0.0002
+	p.classes = slices.DeleteFunc(p.classes, func(class classBelief) bool {
+		return class.learned() && class.rate.value < negligible
+	})
 }
 
-const (
-	// Training ends after mostRounds, or once the number of matches changes by less than the share settled.
-	mostRounds, settled = 25, 5e-5
-	// priorPairs is how many pairs the built-in shares count for.
-	priorPairs = 100
-	// leastMatches is the fewest true pairs worth learning from.
-	leastMatches = 30
-	trainPiece   = 4096
-)
-
-// Train learns a model without labels, by expectation-maximisation: it weighs
-// every pair under the current model, then counts the levels with each pair
-// shared out among the classes by those weights, and repeats. It returns the
-// prior if there are too few matches to learn from.
-func Train(pool parallel.Pool, sample *Sample) (*Model, error) {
-	prior := Prior(sample.Features)
-	m, contest := prior, NewContest(nil, sample.Edges, sample.Sizes)
-	kinShares := make([][Kins]float32, len(sample.Edges))
-	pieces := make([]counts, parallel.Pieces(len(sample.Edges), trainPiece))
-	for round, last := 0, 0.0; round < mostRounds; round++ {
-		scorer := m.NewScorer(sample.Features, sample.Sizes.Y)
-		err := pool.Ranges(len(sample.Edges), trainPiece, func(_, lo, hi int) {
-			for e := lo; e < hi; e++ {
-				r := scorer.ratios(sample.Vector(e))
-				others := 1 / scorer.others(&r)
-				sample.Edges[e].Net = Narrow(r[0] * others)
-				for kin, odds := range scorer.kinOdds {
-					kinShares[e][kin] = float32(odds * r[1+kin] * others)
-				}
-			}
-		})
-		if err != nil {
-			return nil, err
+// sparsest returns the sample in which a class is surely rarest. A file of whole
+// households is full of relatives, but they need not be in the other file.
+func (f *fit) sparsest(class int) (sparsest int) {
+	// A sample too small to show the class says nothing against it.
+	const unseen = 3
+	bound := func(s int) float64 { return (f.totals[s].pairs[class] + unseen) / f.exposure(s) }
+	for s := range f.samples {
+		if bound(s) < bound(sparsest) {
+			sparsest = s
 		}
-		contest.Round()
-		contest.Round()
-		if contest.Matches < leastMatches {
-			return prior, nil
-		}
-		err = pool.Ranges(len(sample.Edges), trainPiece, func(_, lo, hi int) {
-			c := &pieces[lo/trainPiece]
-			c.reset(len(sample.Features))
-			for e := lo; e < hi; e++ {
-				c.add(sample.Features, sample.Vector(e), contest.Probabilities[e], &kinShares[e])
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
-		for p := 1; p < len(pieces); p++ {
-			pieces[0].merge(&pieces[p])
-		}
-		m = pieces[0].estimate(prior, sample)
-		m.Duplicates = contest.Matches / sample.Sizes.rowsCovered()
-		if round >= 8 && math.Abs(contest.Matches-last) < settled*last {
-			break
-		}
-		last = contest.Matches
 	}
-	return m, nil
+	return sparsest
 }
-
-// Narrow fits evidence into a float32.
-func Narrow(evidence float64) float32 { return float32(min(evidence, 1e30)) }

@@ -10,6 +10,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/trained"
 )
@@ -37,35 +38,42 @@ func (s Supplier) Need() int64 {
 
 // Candidates implements [engine.Supplier].
 func (s Supplier) Candidates(request engine.Request) (*engine.Candidates, error) {
-	m, err := s.Prepare(request)
+	m, samples, err := s.Prepare(request)
 	if err != nil {
 		return nil, err
 	}
-	return Search(s.Tables, m, request)
+	c, err := Search(s.Tables, m, request)
+	for i := 0; i < len(samples) && err == nil && m.Weights == nil; i++ {
+		c.Sources[i].Sample = samples[i]
+	}
+	return c, err
 }
 
 // Prepare checks the tables' ids, and returns a model with all that comes before
-// training: the term frequencies, u and the blocking keys.
-func (s Supplier) Prepare(request engine.Request) (*trained.Model, error) {
+// training: the term frequencies, u and the blocking keys. It also returns the samples that those came from.
+func (s Supplier) Prepare(request engine.Request) (*trained.Model, []rows.Sample, error) {
 	t := s.Tables
-	samples, distinct, err := s.sample()
+	samples, err := s.sample()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	m, err := s.describeValues(samples, request)
+	var records [][]clean.Record
+	for _, sample := range samples {
+		records = append(records, sample.Records)
+	}
+	m, err := s.describeValues(records, request)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	held := blocking.File{Rows: distinct[t.Held.Side], Sample: samples[t.Held.Side]}
-	probing := blocking.File{Rows: distinct[t.Probing.Side], Sample: samples[t.Probing.Side]}
+	held := blocking.File{Rows: samples[t.Held.Side].Distinct, Sample: records[t.Held.Side]}
+	probing := blocking.File{Rows: samples[t.Probing.Side].Distinct, Sample: records[t.Probing.Side]}
 	if m.Plan == nil || !m.Plan.Suits(held.Rows, probing.Rows) {
 		m.Plan, err = blocking.NewPlan(t.Job.Pool, m.Rules.Fields, m.Rules.Frequencies, held, probing)
 	}
-	return m, err
+	return m, samples, err
 }
 
-// sample returns some records of each table, and about how many distinct ones each has.
-func (s Supplier) sample() (samples [][]clean.Record, distinct []int, _ error) {
+func (s Supplier) sample() (samples []rows.Sample, _ error) {
 	t, total := s.Tables, 0
 	for _, reader := range t.Readers {
 		total += reader.Rows
@@ -74,11 +82,11 @@ func (s Supplier) sample() (samples [][]clean.Record, distinct []int, _ error) {
 	for _, reader := range t.Readers {
 		sample, err := reader.Sample(t.Job.Pool, trained.SampleSize(reader.Rows), advance)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		samples, distinct = append(samples, sample.Records), append(distinct, sample.Distinct)
+		samples = append(samples, sample)
 	}
-	return samples, distinct, nil
+	return samples, nil
 }
 
 // describeValues returns a model with term frequencies and u, and empties in the samples what it takes for missing.

@@ -38,7 +38,7 @@ func (d *Decider) link(c *engine.Candidates) (l *linkage, err error) {
 	for end, s := range c.Ends() {
 		s.Repeats = l.Sides[end].Repeats == resolve.RepeatsSome
 	}
-	l.matches = d.obeyLabels(c, l.Matches(l.judge), l.judge)
+	l.matches = d.obeyLabels(c, l.Matches, l.judge)
 	return l, d.Job.Pool.Context.Err()
 }
 
@@ -70,7 +70,7 @@ func (d *Decider) decideLinks(c *engine.Candidates, r *engine.Result) error {
 	})
 	var rejected []resolve.Match
 	if d.ListRejected {
-		rejected = l.Spurned(l.matches)
+		rejected = l.Rejected(l.matches)
 	}
 	r.SetLinks(d.Job.Pool.Space, c, l.matches, rejected)
 	r.ListsRejected = d.ListRejected

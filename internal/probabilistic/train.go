@@ -30,22 +30,21 @@ func (d *Decider) train(c *engine.Candidates) error {
 // trainingEdges is about how many candidates a model is trained on.
 const trainingEdges = 60_000
 
-// newSample takes the edges of the first held records, up to a limit on those
-// records. They are in an order as good as random, so the sample is fair.
-func newSample(c *engine.Candidates, features []compare.Feature, records int) *model.Sample {
+// newSample takes the edges of the first X records, or of fewer if they have more than so many edges.
+// The records are in an order as good as random, so the sample is fair.
+func newSample(features []compare.Feature, edges []model.Edge, sizes model.Sizes, most int) *model.Sample {
 	n := 0
-	for _, edge := range c.Edges {
-		if int(edge.X) < records {
+	for _, edge := range edges {
+		if int(edge.X) < sizes.X {
 			n++
 		}
 	}
-	if n > trainingEdges {
-		records = max(1, records*trainingEdges/n)
+	if n > most {
+		sizes.X = max(1, sizes.X*most/n)
 	}
-	sizes := model.Sizes{X: min(c.Held.Usable, records), Y: c.Probing.Usable, Within: c.Within()}
 	sample := &model.Sample{Features: features, Sizes: sizes}
-	for _, edge := range c.Edges {
-		if int(edge.X) < records {
+	for _, edge := range edges {
+		if int(edge.X) < sizes.X {
 			sample.Edges = append(sample.Edges, edge)
 		}
 	}
@@ -55,7 +54,8 @@ func newSample(c *engine.Candidates, features []compare.Feature, records int) *m
 
 func (d *Decider) fit(c *engine.Candidates) error {
 	m := c.Model
-	sample := newSample(c, m.Rules.Features, min(c.Held.Set.Len(), blocking.TrainingRows))
+	sizes := model.Sizes{X: min(c.Held.Set.Len(), blocking.TrainingRows), Y: c.Probing.Usable, Within: c.Within()}
+	sample := newSample(m.Rules.Features, c.Edges, sizes, trainingEdges)
 	m.Weights = model.Prior(m.Rules.Features)
 	judge := m.Judges(d.Job.Pool, c.Probing.Usable)
 	err := c.EachPair(d.Job, sample.Edges, "training", func(worker, e int, x, y clean.Record) {
@@ -66,16 +66,24 @@ func (d *Decider) fit(c *engine.Candidates) error {
 	if err != nil {
 		return err
 	}
-	if !c.Within() {
-		sides := d.sides(c)
-		resolve.GroupRepeats(judge(0), sides, sample.Edges)
-		sample.Keep(func(e int) bool { return resolve.Representative(sides, sample.Edges[e]) })
+	if c.Within() {
+		return m.Fit(d.Job.Pool, sample)
 	}
-	return m.Fit(d.Job.Pool, sample)
+	sides := d.sides(c)
+	resolve.GroupRepeats(judge(0), sides, sample.Edges)
+	sample.Keep(func(e int) bool { return resolve.Representative(sides, sample.Edges[e]) })
+	within, err := d.pairsWithin(c)
+	if err == nil {
+		err = m.Fit(d.Job.Pool, sample, within...)
+	}
+	if err == nil {
+		d.learnPropensities(c, sample)
+	}
+	return err
 }
 
 func (d *Decider) fitEncoded(c *engine.Candidates) error {
-	sample := newSample(c, c.Encoded.Features(), c.Held.Usable)
+	sample := newSample(c.Encoded.Features(), c.Edges, model.Sizes{X: c.Held.Usable, Y: c.Probing.Usable}, trainingEdges)
 	err := c.Encoded.EachVector(sample.Edges, "training", func(e int, vector compare.Vector, _ compare.Stage) {
 		copy(sample.Vector(e), vector)
 	})
@@ -97,7 +105,7 @@ func (d *Decider) refitOnPeople(c *engine.Candidates) error {
 	set, sampleSize := c.Held.Set, trained.SampleSize(c.Held.Rows)
 	// Frequencies come from a sample, where a duplicate is as rare as the sample is small.
 	sampled := float64(min(sampleSize, c.Held.Rows))
-	if c.Model.Weights.Duplicates*sampled/float64(c.Held.Rows) < manyDuplicates {
+	if c.Model.Weights.Matches*sampled/float64(c.Held.Rows) < manyDuplicates {
 		return nil
 	}
 	clustering, err := d.cluster(c, resolve.Cutoff{Threshold: 0.5})

@@ -10,15 +10,22 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
+// hopeless returns the evidence below which a pair has no chance worth counting.
+func hopeless(c *engine.Candidates) float64 { return float64(c.Probing.Usable) / 1e4 }
+
 // weigh returns the edges with their evidence, less the hopeless ones, and the judges that it used.
 func (d *Decider) weigh(c *engine.Candidates) ([]model.Edge, func(worker int) *model.Judge, error) {
 	judge := c.Model.Judges(d.Job.Pool, c.Probing.Usable)
-	hopeless := float64(c.Probing.Usable) / 1e4
+	least, priors := hopeless(c), c.Model.Weights.Propensities
+	if c.Within() {
+		priors = [2]model.Propensity{}
+	}
+	held, probing := priors[c.Held.Index], priors[c.Probing.Index]
 	err := c.EachPair(d.Job, c.Edges, "comparing", func(worker, e int, x, y clean.Record) {
 		edge := &c.Edges[e]
 		edge.Net = 0
-		if evidence := judge(worker).Pair(x, y); evidence.Net > hopeless {
-			edge.Net = model.Narrow(evidence.Net)
+		if evidence := judge(worker).Pair(x, y); evidence.Net > least {
+			edge.Net = model.Narrow(evidence.Net * held.Factor(x) * probing.Factor(y))
 			edge.Describe(evidence, judge(worker).Stage(x, y))
 		}
 	})

@@ -11,176 +11,173 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Clustering is the outcome of deduplicating a file.
+// Clustering is the outcome of resolving one side.
 type Clustering struct {
-	*People
+	*Side
 	// Threshold is the one that was applied.
 	Threshold float64
 	// FalseLinks and MissedLinks are the numbers of pairs that the probabilities expect.
 	FalseLinks, MissedLinks float64
 	// Vague marks the records whose identical rows say too little to be one person. They join nothing.
 	Vague []bool
-
-	// Torn marks the records that fit two different people equally well. They join neither.
+	// Torn marks the records that fit two different people about equally well. They join neither.
 	Torn []bool
-
-	// joined and spurned hold, for each record, the best odds that it took and that it turned down.
-	joined, declined []float32
-	rowCounts        []uint32
-	prior            float64
+	// declined holds, for each record, the best odds of a join that was not made.
+	declined []float32
+	prior    float64
+	// copies holds the odds that the identical rows of a record are one person.
+	copies map[uint32]float32
 }
 
 // leastConsidered is the probability below which a pair is no reason to compare two clusters.
 const leastConsidered = 0.01
 
-// Cluster groups the records of one file into people.
-//
-// Linking every likely pair and taking connected components would chain: one
-// sparse row is enough to join two people. So pairs are taken strongest first,
-// and each joins two clusters only if the clusters as wholes are one person.
-func Cluster(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, edges []model.Edge, cutoff Cutoff) (*Clustering, error) {
-	contest := model.NewContest(set.Space, edges, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
-	contest.Finish()
-	vague := memory.Make[bool](set.Space, set.Len())
-	for d := range uint32(set.Len()) {
-		vague[d] = set.Copied(d) && !informative(judge(0), set.Record(d), set.Len())
-	}
-	// Splitting by connected component lets the cores work apart, with the same result.
-	components := NewPeople(set)
-	ranked := memory.Make[uint64](set.Space, len(edges))[:0]
-	for e, edge := range edges {
-		if !vague[edge.X] && !vague[edge.Y] && float64(contest.Probabilities[e]) > leastConsidered {
-			ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
-			if x, y := components.Of(edge.X), components.Of(edge.Y); x != y {
-				components.join(x, y)
-			}
-		}
-	}
-	piles := make([][]model.Edge, 64)
-	for _, entry := range order.ByHighHalf(set.Space, ranked) {
-		edge := edges[uint32(entry)]
-		pile := &piles[components.Of(edge.X)%uint32(len(piles))]
-		*pile = append(*pile, edge)
-	}
-	c := &Clustering{Vague: vague, prior: contest.PriorOdds()}
+// Cluster groups the records of one side into people.
+func Cluster(
+	pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, edges []model.Edge, cutoff Cutoff,
+) (*Clustering, error) {
+	c := &Clustering{Vague: memory.Make[bool](set.Space, set.Len())}
+	c.weighCopies(judge(0), set, edges)
+	piles := c.pileUp(set, edges)
 	decisions, err := c.run(pool, judge, set, piles, cutoff.Threshold)
 	if threshold := cutoff.threshold(decisions); err == nil && threshold != cutoff.Threshold {
 		_, err = c.run(pool, judge, set, piles, threshold)
 	}
-	c.releaseTorn(piles)
+	c.allowForRivals(piles)
 	return c, err
 }
 
-// releaseTorn takes out of its cluster each record that is at least half as likely to belong to another.
-func (c *Clustering) releaseTorn(piles [][]model.Edge) {
-	inside := memory.Make[float32](c.Set.Space, c.Set.Len())
-	c.Torn = memory.Make[bool](c.Set.Space, c.Set.Len())
-	for _, edges := range piles {
-		for _, edge := range edges {
-			if c.Of(edge.X) == c.Of(edge.Y) {
-				inside[edge.X], inside[edge.Y] = max(inside[edge.X], edge.Net), max(inside[edge.Y], edge.Net)
-			}
-		}
-		for _, edge := range edges {
-			if c.prior*float64(edge.Net) >= 1 && c.Of(edge.X) != c.Of(edge.Y) {
-				for _, d := range [2]uint32{edge.X, edge.Y} {
-					c.Torn[d] = c.Torn[d] || inside[d] > 0 && edge.Net >= inside[d]/2
-				}
-			}
+// weighCopies sets the prior odds, to which identical rows count as any other pair does.
+func (c *Clustering) weighCopies(judge *model.Judge, set *rows.Set, edges []model.Edge) {
+	all := append(memory.Make[model.Edge](set.Space, len(edges))[:0], edges...)
+	for d := range uint32(set.Len()) {
+		if set.Copied(d) {
+			all = append(all, model.Edge{X: d, Y: d, Net: model.Narrow(judge.Pair(set.Record(d), set.Record(d)).Net)})
 		}
 	}
-	if !slices.Contains(c.Torn, true) {
-		return
-	}
-	old := c.People
-	c.People = NewPeople(c.Set)
-	for person := range uint32(c.Set.Len()) {
-		if old.parent[person] != person || old.size[person] == 1 {
-			continue
-		}
-		first := true
-		var kept uint32
-		for d := range old.Records(person) {
-			switch {
-			case c.Torn[d]:
-				c.declined[d] = 1
-			case first:
-				kept, first = d, false
-			default:
-				kept = c.join(kept, d)
-			}
-		}
+	contest := model.NewContest(set.Space, all, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
+	contest.Finish()
+	c.prior, c.copies = contest.PriorOdds(), map[uint32]float32{}
+	for _, edge := range all[len(edges):] {
+		c.copies[edge.X] = model.Narrow(c.prior * float64(edge.Net))
 	}
 }
 
-func (c *Clustering) run(pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, piles [][]model.Edge, threshold float64) (taken []decision, err error) {
-	c.People, c.Threshold, c.FalseLinks, c.MissedLinks = NewPeople(set), threshold, 0, 0
-	c.joined, c.declined, c.rowCounts = memory.Make[float32](c.Set.Space, set.Len()), memory.Make[float32](c.Set.Space, set.Len()), memory.Make[uint32](c.Set.Space, set.Len())
+// pileUp returns the likely edges as claims, strongest first. Each connected component lies
+// within one pile, so that the cores can work apart with the same result.
+func (c *Clustering) pileUp(set *rows.Set, edges []model.Edge) [][]claim {
+	for d, odds := range c.copies {
+		c.Vague[d] = odds < 1
+	}
+	components := NewPeople(set)
+	ranked := memory.Make[uint64](set.Space, len(edges))[:0]
+	for e, edge := range edges {
+		if c.Vague[edge.X] || c.Vague[edge.Y] || probability(c.prior*float64(edge.Net)) <= leastConsidered {
+			continue
+		}
+		ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
+		if x, y := components.Of(edge.X), components.Of(edge.Y); x != y {
+			components.join(x, y)
+		}
+	}
+	piles := make([][]claim, 64)
+	for _, entry := range order.ByHighHalf(set.Space, ranked) {
+		edge := edges[uint32(entry)]
+		pile := &piles[components.Of(edge.X)%uint32(len(piles))]
+		*pile = append(*pile, claim{x: edge.X, y: edge.Y, net: edge.Net, prior: float32(c.prior)})
+	}
+	return piles
+}
+
+// run groups the records at a threshold, and returns the joins that it made.
+func (c *Clustering) run(
+	pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, piles [][]claim, threshold float64,
+) (taken []decision, err error) {
+	c.Side, c.Threshold, c.FalseLinks, c.MissedLinks = NewSide(set, set.Len(), RepeatsSome), threshold, 0, 0
+	c.declined = memory.Make[float32](set.Space, set.Len())
+	rowCounts := memory.Make[uint32](set.Space, set.Len())
 	for d := range uint32(set.Len()) {
-		c.rowCounts[d] = uint32(len(set.Rows(d)))
+		rowCounts[d] = uint32(len(set.Rows(d)))
 	}
 	decisions := make([][]decision, len(piles))
-	err = pool.Each(len(piles), func(worker, p int) { decisions[p] = c.merge(judge(worker), piles[p]) })
-	for _, pile := range decisions {
-		for _, d := range pile {
-			if p := float64(d.probability); p >= threshold {
-				taken, c.FalseLinks = append(taken, d), c.FalseLinks+float64((1-p)*d.pairs)
-			} else {
-				c.MissedLinks += float64(p * d.pairs)
-			}
+	err = pool.Each(len(piles), func(worker, p int) {
+		decisions[p] = c.groupPile(judge(worker), piles[p], rowCounts)
+	})
+	for _, d := range slices.Concat(decisions...) {
+		if p := float64(d.probability); p >= threshold {
+			taken, c.FalseLinks = append(taken, d), c.FalseLinks+float64((1-p)*d.pairs)
+		} else {
+			c.MissedLinks += float64(p * d.pairs)
 		}
 	}
 	return taken, err
 }
 
-// merge works through edges, strongest first, and returns each decision that stands.
-func (c *Clustering) merge(judge *model.Judge, edges []model.Edge) (decisions []decision) {
-	type refusal struct {
-		size uint32
-		decision
+// groupPile returns each decision that stands. rowCounts holds the rows of each group.
+func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []uint32) (decisions []decision) {
+	decide := func(x, y uint32, odds float64) {
+		decisions = append(decisions, decision{float32(probability(odds)), float64(rowCounts[x]) * float64(rowCounts[y])})
 	}
-	refused := map[[2]uint32]refusal{}
-	var xs, ys []model.Witness
-	// A second pass retries the clusters that have grown since they were kept apart.
-	for range 2 {
-		for _, edge := range edges {
-			x, y := c.Of(edge.X), c.Of(edge.Y)
-			pair, size := [2]uint32{min(x, y), max(x, y)}, c.size[x]+c.size[y]
-			if x == y || refused[pair].size == size {
-				continue
-			}
-			odds := c.prior * float64(edge.Net)
-			if size > 2 {
-				xs, ys = c.witnesses(xs[:0], edge.X), c.witnesses(ys[:0], edge.Y)
-				odds = c.prior * judge.Groups(xs, ys)
-			}
-			d, narrow := decision{float32(probability(odds)), float64(c.rowCounts[x]) * float64(c.rowCounts[y])}, model.Narrow(odds)
-			if float64(d.probability) < c.Threshold {
-				refused[pair] = refusal{size, d}
-				c.declined[edge.X], c.declined[edge.Y] = max(c.declined[edge.X], narrow), max(c.declined[edge.Y], narrow)
-				continue
-			}
-			c.joined[edge.X], c.joined[edge.Y] = max(c.joined[edge.X], narrow), max(c.joined[edge.Y], narrow)
-			c.rowCounts[c.join(x, y)] = c.rowCounts[x] + c.rowCounts[y]
-			decisions = append(decisions, d)
-		}
+	g := newGrouper(c.Side, judge, c.Threshold/(1-c.Threshold))
+	g.joined = func(x, y uint32, odds float64) {
+		decide(x, y, odds)
+		rowCounts[x] += rowCounts[y]
+		rowCounts[y] = rowCounts[x]
 	}
-	for _, edge := range edges {
-		x, y := c.Of(edge.X), c.Of(edge.Y)
+	g.group(claims)
+	for _, claim := range claims {
+		x, y := c.Of(claim.x), c.Of(claim.y)
 		pair := [2]uint32{min(x, y), max(x, y)}
-		if r, ok := refused[pair]; ok {
-			decisions = append(decisions, r.decision)
-			delete(refused, pair)
+		if r, ok := g.refused[pair]; ok {
+			c.declined[claim.x], c.declined[claim.y] = max(c.declined[claim.x], r.odds), max(c.declined[claim.y], r.odds)
+			decide(x, y, float64(r.odds))
+			delete(g.refused, pair)
 		}
 	}
 	return decisions
 }
 
+// allowForRivals lowers the odds of each record that also fits another cluster, and
+// takes it out of its own if the other is at least half as likely.
+func (c *Clustering) allowForRivals(piles [][]claim) {
+	inside, outside := memory.Make[float32](c.Set.Space, c.Set.Len()), memory.Make[float32](c.Set.Space, c.Set.Len())
+	for _, claims := range piles {
+		for _, claim := range claims {
+			best := outside
+			if c.Of(claim.x) == c.Of(claim.y) {
+				best = inside
+			}
+			odds := claim.prior * claim.net
+			best[claim.x], best[claim.y] = max(best[claim.x], odds), max(best[claim.y], odds)
+		}
+	}
+	c.Torn = memory.Make[bool](c.Set.Space, c.Set.Len())
+	for d, own := range inside {
+		if own > 0 && outside[d] > 0 {
+			c.Torn[d] = outside[d] >= max(own/2, 1)
+			c.belonging[d] = 1 / (1/c.belonging[d] + outside[d]/own*float32(probability(float64(outside[d]))))
+		}
+	}
+	if slices.Contains(c.Torn, true) {
+		c.release(c.Torn)
+		for d, torn := range c.Torn {
+			if torn {
+				c.declined[d] = 1
+			}
+		}
+	}
+}
+
 // Probability returns how likely a record is to be rightly placed: with the
 // rest of its cluster, or alone if it is alone.
 func (c *Clustering) Probability(record uint32) float64 {
-	if c.grouped(record) {
-		return probability(float64(c.joined[record]))
+	switch {
+	case c.grouped(record):
+		return probability(float64(c.belonging[record]))
+	case !c.Set.Copied(record):
+		return 1 - probability(float64(c.declined[record]))
+	case c.Vague[record]:
+		return 1 - probability(float64(c.copies[record]))
 	}
-	return 1 - probability(float64(c.declined[record]))
+	return probability(float64(c.copies[record]))
 }

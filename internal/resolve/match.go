@@ -15,80 +15,111 @@ type Match struct {
 	Edge model.Edge
 }
 
-// Matches returns the links.
-func (l *Linkage) Matches(judge *model.Judge) []Match {
-	n := 0
-	for _, linked := range l.linked {
-		if linked {
-			n++
+// member is a row of a person, and the probability that it belongs to the person who was linked.
+type member struct {
+	row, record uint32
+	probability float32
+}
+
+// mostRepeats is how many rows a person may have on both sides before linking
+// each to each must be asked for: it takes the square of that many lines.
+const mostRepeats = 100
+
+// listMatches pairs up the rows of the chosen people.
+func (l *Linkage) listMatches(judge *model.Judge) {
+	declared := l.Sides[0].Repeats == RepeatsSome && l.Sides[1].Repeats == RepeatsSome
+	chosen := 0
+	for _, is := range l.chosen {
+		if is {
+			chosen++
 		}
 	}
-	matches := memory.Make[Match](l.space(), n)[:0]
-	var records, rows [2][]uint32
+	l.Matches = memory.Make[Match](l.space(), chosen)[:0]
+	var xs, ys []member
 	for e, best := range l.records {
-		if !l.linked[e] {
+		if !l.chosen[e] {
 			continue
 		}
-		for s, side := range l.Sides {
-			if records[s] = append(records[s][:0], ends(best)[s]); side.Repeats == RepeatsSome {
-				records[s] = slices.AppendSeq(records[s][:0], side.Records(ends(l.people[e])[s]))
+		xs, ys = l.Sides[0].members(xs[:0], best.X), l.Sides[1].members(ys[:0], best.Y)
+		edge := best
+		for i, x := range xs {
+			partners := ys
+			if i > 0 && !declared && min(len(xs), len(ys)) > mostRepeats {
+				partners = ys[:1]
 			}
-		}
-		for _, x := range records[0] {
-			for _, y := range records[1] {
-				edge := best
-				if x != best.X || y != best.Y {
-					a, b := l.Sides[0].Set.Record(x), l.Sides[1].Set.Record(y)
-					edge.X, edge.Y = x, y
+			for _, y := range partners {
+				if x.record != edge.X || y.record != edge.Y {
+					a, b := l.Sides[0].Set.Record(x.record), l.Sides[1].Set.Record(y.record)
+					edge.X, edge.Y = x.record, y.record
 					edge.Describe(judge.Pair(a, b), judge.Stage(a, b))
 				}
-				for s, side := range l.Sides {
-					if rows[s] = side.Set.Rows(ends(edge)[s]); side.Repeats != RepeatsSome {
-						rows[s] = rows[s][:1]
-					}
-				}
-				for _, first := range rows[0] {
-					for _, second := range rows[1] {
-						matches = append(matches, Match{[2]uint32{first, second}, l.probabilities[e], edge})
-					}
-				}
+				p := l.probabilities[e] * x.probability * y.probability
+				l.Matches = append(l.Matches, Match{[2]uint32{x.row, y.row}, p, edge})
 			}
 		}
 	}
-	return matches
 }
 
-// Spurned returns the best candidate of each row of the first side that is in none of the matches.
-func (l *Linkage) Spurned(matches []Match) (declined []Match) {
-	side := l.Sides[0]
-	linked := make([]bool, side.Set.RowCount())
-	for _, m := range matches {
-		linked[m.Rows[0]] = true
-	}
-	for row := range uint32(len(linked)) {
-		if verdict := l.Verdict(0, row); !linked[row] && verdict.Fate != NoCandidate {
-			best := l.standings[0][side.Of(side.Set.RecordOf(row))].edge
-			declined = append(declined, Match{[2]uint32{row, verdict.Candidate}, verdict.Probability, l.records[best]})
+// members appends the rows that are linked with a person's best record, starting with one of its own.
+//
+// A repeat and the best record may both be the partner's rows, or only one of them may. If the repeat's evidence
+// is t times the best one's, and q is the odds that they are one person, those three cases weigh q, t and 1.
+func (s *Side) members(members []member, best uint32) []member {
+	add := func(record uint32, p float32) {
+		for _, row := range s.Set.Rows(record) {
+			members = append(members, member{row, record, p})
 		}
 	}
-	return declined
-}
-
-// Probability returns how likely the people of two records are to be one, or zero if they were no candidates.
-func (l *Linkage) Probability(records model.Edge) float64 {
-	x, y := l.Sides[0].Of(records.X), l.Sides[1].Of(records.Y)
-	if e := slices.IndexFunc(l.people, func(edge model.Edge) bool { return edge.X == x && edge.Y == y }); e >= 0 {
-		return float64(l.probabilities[e])
+	own := float32(1)
+	if q := s.belonging[best]; s.Set.Copied(best) && !s.grouped(best) {
+		own = (1 + q) / (2 + q)
 	}
-	return 0
+	add(best, own)
+	for record := range s.Records(best) {
+		if record != best {
+			t, q := min(s.partners[record].net/s.partners[best].net, 1), s.belonging[record]
+			add(record, (t+q)/(1+t+q))
+			own = min(own, (1+q)/(1+t+q))
+		}
+	}
+	for i := range s.Set.Rows(best) {
+		members[i].probability = own
+	}
+	if s.Repeats == RepeatsNone {
+		return members[:1]
+	}
+	return members
 }
 
-// EachCandidate calls do for each two people who are likelier than least to be one, with the
-// pairs of rows that they make, and whether a rival keeps them apart whatever the threshold.
-func (l *Linkage) EachCandidate(least float64, do func(probability, pairs float64, rivalled bool)) {
-	for e, edge := range l.people {
-		if p := float64(l.probabilities[e]); p > least {
-			do(p, l.rowPairs(edge), !l.linked[e] && (p >= l.Threshold || !l.standings[0][edge.X].clearly(e) || !l.standings[1][edge.Y].clearly(e)))
+// applyCutoff drops the matches that are not probable enough, and accounts for all.
+func (l *Linkage) applyCutoff(cutoff Cutoff) {
+	var decisions []decision
+	for i := 0; i < len(l.Matches) && cutoff.Precision > 0; i++ {
+		if p := l.Matches[i].Probability; float64(p) >= cutoff.Threshold {
+			decisions = append(decisions, decision{p, 1})
+		}
+	}
+	l.Threshold = cutoff.threshold(decisions)
+	var repeated [2]bool
+	for s, side := range l.Sides {
+		l.linked[s] = memory.Make[bool](l.space(), side.Set.RowCount())
+	}
+	l.Matches = slices.DeleteFunc(l.Matches, func(m Match) bool {
+		p := float64(m.Probability)
+		if p < l.Threshold {
+			l.MissedLinks += p
+			return true
+		}
+		l.FalseLinks += 1 - p
+		for s, row := range m.Rows {
+			repeated[1-s] = repeated[1-s] || l.linked[s][row]
+			l.linked[s][row] = true
+		}
+		return false
+	})
+	for s, side := range l.Sides {
+		if side.Repeats == RepeatsUnknown && repeated[s] {
+			side.Repeats = RepeatsSome
 		}
 	}
 }

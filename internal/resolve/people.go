@@ -1,12 +1,9 @@
-// Package resolve turns the evidence about pairs into links and clusters.
 package resolve
 
 import (
 	"iter"
 
-	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
@@ -64,6 +61,28 @@ func (p *People) join(x, y uint32) uint32 {
 	return x
 }
 
+// release makes each marked record a person of its own.
+func (p *People) release(marked []bool) {
+	old := *p
+	*p = *NewPeople(p.Set)
+	for person := range uint32(p.Set.Len()) {
+		if old.parent[person] != person || old.size[person] == 1 {
+			continue
+		}
+		first := true
+		var kept uint32
+		for d := range old.Records(person) {
+			switch {
+			case marked[d]:
+			case first:
+				kept, first = d, false
+			default:
+				kept = p.join(kept, d)
+			}
+		}
+	}
+}
+
 // mostWitnesses is how many records speak for a person, so that the cost of a comparison is bounded.
 const mostWitnesses = 5
 
@@ -85,16 +104,3 @@ func (p *People) witness(record uint32) model.Witness {
 	return model.Witness{Record: p.Set.Record(record), Weight: 1}
 }
 
-// bystander is a witness that counts only for the features on which the others are silent.
-func (p *People) bystander(record uint32) model.Witness {
-	return model.Witness{Record: p.Set.Record(record), Weight: 1e-6}
-}
-
-// informative reports whether identical copies of a record must be one person:
-// nobody else among so many is expected to have it, or it has a full name with
-// a whole birth date or a personal number.
-func informative(judge *model.Judge, record clean.Record, population int) bool {
-	return frequency.Identity(judge.Fields, record) != 0 || judge.Rarity(record) >= 4*float64(population+model.LeastPopulation)
-}
-
-func probability(odds float64) float64 { return odds / (1 + odds) }

@@ -26,6 +26,9 @@ func (c *column) variety() float64 { return ratio(len(c.counts), c.filled) }
 
 func (c *column) constant() bool { return c.filled >= enoughRows && len(c.counts) == 1 }
 
+// even reports whether the values are spread about as evenly as months or days of birth are, and codes seldom.
+func (c *column) even() bool { return c.information() > 0.9*c.fill()*math.Log2(float64(len(c.counts))) }
+
 // share returns the share of the values that pass the test.
 func share(values []string, test func(string) bool) float64 {
 	passed := 0

@@ -88,7 +88,7 @@ func (s *stretchSupplier) Candidates(request engine.Request) (_ *engine.Candidat
 	t := s.Tables
 	m := s.Saved.WithNicknames(t.Schema.Nicknames)
 	if s.surveyed {
-		if m, err = s.Prepare(request); err != nil {
+		if m, _, err = s.Prepare(request); err != nil {
 			return nil, err
 		}
 	}

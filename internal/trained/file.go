@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -16,19 +17,21 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
-var format = framing.Format{Name: "model", Version: 1}
+var format = framing.Format{Name: "model", Version: 2}
 
 // saved is the JSON inside a model file.
 type saved struct {
-	Fields        []schema.Field    `json:"Fields"`
-	Frequencies   []frequency.Field `json:"Frequencies"`
-	Features      []compare.Feature `json:"Features"`
-	Plan          *blocking.Plan    `json:"Plan"`
-	Weights       *model.Model      `json:"Weights"`
-	Objection     string            `json:"Objection"`
-	Uninformative []bool            `json:"Idle,omitempty"`
-	Origin        *Origin           `json:"Source,omitempty"`
-	Sealed        []sealed.Field    `json:"Sealed,omitempty"`
+	Fields      []schema.Field    `json:"Fields"`
+	Frequencies []frequency.Field `json:"Frequencies"`
+	Features    []compare.Feature `json:"Features"`
+	Plan        *blocking.Plan    `json:"Plan"`
+	Weights     *model.Model      `json:"Mixture"`
+	// Version1 takes the place of Weights in version 1 of the format.
+	Version1      *model.Version1 `json:"Weights,omitempty"`
+	Objection     string          `json:"Objection"`
+	Uninformative []bool          `json:"Idle,omitempty"`
+	Origin        *Origin         `json:"Source,omitempty"`
+	Sealed        []sealed.Field  `json:"Sealed,omitempty"`
 }
 
 // Encode returns the model's file.
@@ -76,6 +79,13 @@ func Decode(file []byte) (*Model, error) {
 		Rules: compare.Rules{Fields: s.Fields, Frequencies: s.Frequencies, Features: s.Features},
 		Plan:  s.Plan, Weights: s.Weights, Objection: s.Objection,
 		Uninformative: s.Uninformative, Origin: s.Origin, Sealed: s.Sealed,
+	}
+	invalid := func(f compare.Feature) bool { return !f.Kind.Valid() || f.Aspect > compare.Value }
+	if len(s.Features) == 0 || slices.ContainsFunc(s.Features, invalid) {
+		return nil, fault.Damaged("the parts of this model do not fit together")
+	}
+	if s.Version1 != nil {
+		m.Weights = s.Version1.Upgrade(s.Features)
 	}
 	if !m.restore() {
 		return nil, fault.Damaged("the parts of this model do not fit together")

@@ -54,15 +54,10 @@ func (m *Model) Basis() string {
 	return "trained without labels"
 }
 
-// Fit trains the weights, or leaves the priors if the result offends common sense.
-func (m *Model) Fit(pool parallel.Pool, sample *model.Sample) (err error) {
-	if m.Weights, err = model.Train(pool, sample); err != nil {
-		return err
-	}
-	if m.Objection = m.Weights.Objection(sample); m.Objection != "" {
-		m.Weights = model.Prior(sample.Features)
-	}
-	return nil
+// Fit trains the weights on a job's candidates, and on any candidates within its sources.
+func (m *Model) Fit(pool parallel.Pool, sample *model.Sample, within ...*model.Sample) (err error) {
+	m.Weights, err = model.Train(pool, sample, within...)
+	return err
 }
 
 // Judges returns a judge for each worker, for rows that are sought among so many others.

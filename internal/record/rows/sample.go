@@ -12,22 +12,24 @@ import (
 // Sample is some distinct records of a file. Neither the choice nor their order depends on the order of the rows.
 type Sample struct {
 	Records []clean.Record
+	// Rows says how many of the rows that were drawn have each record.
+	Rows []int
 	// Distinct estimates how many the whole file has.
 	Distinct int
 }
 
 // Sample checks the file's ids and draws about n rows, or more if most are blanks or copies.
 func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) (Sample, error) {
-	records, drawn, err := r.draw(pool, n, advance)
-	if n < r.Rows && len(records) < n/4 && err == nil {
+	s, err := r.draw(pool, n, advance)
+	if n < r.Rows && len(s.Records) < n/4 && err == nil {
 		const mostRedrawn = 2_000_000
-		records, drawn, err = r.draw(pool, min(n*n/max(len(records), 1), mostRedrawn), func(int) {})
+		s, err = r.draw(pool, min(n*n/max(len(s.Records), 1), mostRedrawn), func(int) {})
 	}
-	return Sample{records, len(records) * r.Rows / max(drawn, 1)}, err
+	return s, err
 }
 
-// draw returns the distinct records of about n rows, and how many rows those were.
-func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clean.Record, int, error) {
+// draw returns the distinct records of about n rows.
+func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) (Sample, error) {
 	limit := uint64(math.MaxUint64)
 	if n < r.Rows {
 		limit = limit / uint64(r.Rows) * uint64(n)
@@ -68,19 +70,20 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) ([]clea
 		err = ids.finish()
 	}
 	if err != nil {
-		return nil, 0, err
+		return Sample{}, err
 	}
 	set, err := drawn.Set(pool, len(r.Schema.Fields), ByContent)
 	if err != nil {
-		return nil, 0, err
+		return Sample{}, err
 	}
 	// The records are read many times over, so they are laid out in their new order.
 	records, words := make([]clean.Record, set.Len()), make([]uint64, 0, drawn.records.Words())
+	counts := make([]int, set.Len())
 	for d := range uint32(set.Len()) {
 		set.Warm(min(d+16, uint32(set.Len()-1)))
 		start := len(words)
 		words = append(words, set.Record(d).Trim(set.fields)...)
-		records[d] = words[start:]
+		records[d], counts[d] = words[start:], len(set.Rows(d))
 	}
-	return records, set.RowCount(), nil
+	return Sample{records, counts, len(records) * r.Rows / max(set.RowCount(), 1)}, nil
 }

@@ -11,7 +11,7 @@ import (
 type Judge struct {
 	*compare.Comparer
 	*Scorer
-	sums  [][classes]float32
+	sums  [][maxClasses]float32
 	pairs []float32
 }
 
@@ -19,22 +19,12 @@ type Judge struct {
 func NewJudge(rules compare.Rules, scorer *Scorer) *Judge {
 	return &Judge{
 		Comparer: compare.NewComparer(rules), Scorer: scorer,
-		sums: make([][classes]float32, len(rules.Features)), pairs: make([]float32, len(rules.Features)),
+		sums: make([][maxClasses]float32, len(rules.Features)), pairs: make([]float32, len(rules.Features)),
 	}
 }
 
 // Pair returns the evidence that two records are one person.
 func (j *Judge) Pair(x, y clean.Record) Evidence { return j.Weigh(j.Compare(x, y)) }
-
-// Rarity returns among how many strangers one is expected to have the same record.
-func (j *Judge) Rarity(record clean.Record) float64 {
-	evidence := j.Pair(record, record)
-	if j.Coded {
-		const margin = 3 // the commonest combinations are where columns depend on each other most
-		return evidence.Net / margin
-	}
-	return evidence.Ratio
-}
 
 // Witness is a record that speaks for so many of a person's records.
 type Witness struct {
@@ -44,7 +34,8 @@ type Witness struct {
 
 // Groups returns the net evidence that two groups of records, each one person,
 // are the same person. Every feature is averaged over the pairs that have it,
-// by square roots, so that one lucky pair does not carry the rest. So a birth date in one row and a postcode in another both count, and a
+// by square roots, so that one lucky pair does not carry the rest.
+// So a birth date in one row and a postcode in another both count, and a
 // sparse row cannot join two groups whose other rows contradict each other.
 func (j *Judge) Groups(xs, ys []Witness) float64 {
 	clear(j.sums)
@@ -63,7 +54,7 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 				if outcome.Level == compare.Initial { // it must not hide what whole words say
 					weight /= 1000
 				}
-				for class := range classes {
+				for class := range j.classes {
 					j.sums[i][class] += float32(weight * float32(math.Sqrt(float64(c.ratio(class, rarity)))))
 				}
 				j.pairs[i] += weight
@@ -73,7 +64,10 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 	if !identified {
 		return 0
 	}
-	r := ratios{1, 1, 1, 1, 1}
+	var r ratios
+	for class := range r {
+		r[class] = 1
+	}
 	for i, pairs := range j.pairs {
 		aspect := j.Features[i].Aspect
 		partOfDate := aspect > compare.WholeDate && aspect <= compare.Day
@@ -84,5 +78,5 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 			r[class] *= float64(sum/pairs) * float64(sum/pairs)
 		}
 	}
-	return r[0] / j.others(&r)
+	return r[0] / j.nonMatch(&r)
 }

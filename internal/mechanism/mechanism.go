@@ -1,0 +1,32 @@
+// Package mechanism lists the parts of the model that can be switched off, so that
+// tests and the ablation command can show what each is worth. The product switches none off.
+package mechanism
+
+// Mechanism is one part of the model. Its value says in words what it does.
+type Mechanism string
+
+// The mechanisms.
+const (
+	Relatives    Mechanism = "classes of relatives"
+	Family       Mechanism = "a class of relatives that trusts no role"
+	Borrowers    Mechanism = "borrowers of a number"
+	LookAlikes   Mechanism = "look-alikes learned within each file"
+	TwinLimit    Mechanism = "a limit on the rate of twins"
+	Carelessness Mechanism = "more wrong given names in a careless file"
+	LoneTwins    Mechanism = "twins in place of a partner"
+	Propensities Mechanism = "a prior for each row"
+	Competition  Mechanism = "competition among candidates"
+	Repeats      Mechanism = "repeats"
+)
+
+var off Mechanism
+
+// On reports whether the mechanism is in use.
+func (m Mechanism) On() bool { return off != m }
+
+// Without runs do with the mechanism switched off. No other job may run meanwhile.
+func (m Mechanism) Without(do func()) {
+	off = m
+	defer func() { off = "" }()
+	do()
+}

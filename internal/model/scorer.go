@@ -1,0 +1,140 @@
+package model
+
+import (
+	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
+)
+
+// maxClasses counts the matches, which come first, and the classes of look-alikes.
+const maxClasses = 11
+
+// ratios holds how much likelier a vector is in each class than among strangers.
+type ratios [maxClasses]float64
+
+// cell gives the likelihood ratio of one level in each class as related/u + chance.
+type cell struct{ related, chance [maxClasses]float32 }
+
+// The conversion keeps the compiler from fusing the two steps, which would round differently on some processors.
+func (c *cell) ratio(class int, rarity float32) float32 {
+	return float32(c.related[class]*rarity) + c.chance[class]
+}
+
+// Scorer weighs comparison vectors under a model. It is safe for concurrent use.
+type Scorer struct {
+	features []compare.Feature
+	cells    [][compare.Contexts][compare.Levels]cell
+	classes  int
+	// odds is the prior odds that a pair is of a class of look-alikes rather than strangers.
+	odds  [maxClasses]float64
+	named bool
+}
+
+// LeastPopulation stands in for the size of a smaller file. Three rows were
+// still drawn from a world in which names repeat.
+const LeastPopulation = 1000
+
+// NewScorer returns a Scorer for rows that are sought among so many others.
+func (m *Model) NewScorer(features []compare.Feature, population int) *Scorer {
+	s := &Scorer{
+		features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)),
+		classes: 1 + len(m.Classes), named: features[0].Kind == kind.Name,
+	}
+	for k, class := range m.Classes {
+		s.odds[1+k] = class.Rate / float64(population+LeastPopulation)
+	}
+	for i := range features {
+		for context := range compare.Contexts {
+			for level := compare.Missing + 1; level < compare.Levels; level++ {
+				s.cells[i][context][level] = m.cell(features, i, context, level)
+			}
+		}
+	}
+	return s
+}
+
+func (m *Model) cell(features []compare.Feature, i, context int, level compare.Level) (c cell) {
+	c.chance[0] = m.M[i][context][independent]
+	if level != independent {
+		c.related[0] = m.M[i][context][level]
+	}
+	for k := range m.Classes {
+		class := &m.Classes[k]
+		sharing := &class.Sharing[i]
+		c.related[1+k] = float32(sharing[shared]*c.related[0]) + habit(sharing, level)
+		c.chance[1+k] = float32(sharing[shared]*c.chance[0]) + float32(sharing[independent]*leaning(class, &features[i], level))
+	}
+	return c
+}
+
+func habit(sharing *Distribution, level compare.Level) float32 {
+	if level == shared || level == independent {
+		return 0
+	}
+	return sharing[level]
+}
+
+// Evidence is what a vector says of a pair.
+type Evidence struct {
+	// Ratio is how much likelier the vector is for one person than for two strangers.
+	Ratio float64
+	// Net is how much likelier it is for one person than for two people, be
+	// they strangers or look-alikes.
+	Net float64
+}
+
+// Weigh returns the evidence of a vector.
+func (s *Scorer) Weigh(vector compare.Vector) Evidence {
+	var r ratios
+	s.ratios(&r, vector)
+	return Evidence{r[0], r[0] / s.nonMatch(&r)}
+}
+
+func (s *Scorer) ratios(r *ratios, vector compare.Vector) {
+	own := r[:s.classes]
+	for class := range own {
+		own[class] = 1
+	}
+	for i, outcome := range vector {
+		if outcome.Level == compare.Missing {
+			continue
+		}
+		c, rarity := &s.cells[i][outcome.Context][outcome.Level], 1/outcome.U
+		for class := range own {
+			own[class] *= float64(c.ratio(class, rarity))
+		}
+	}
+	if !s.identifies(vector) {
+		r[0] = 0
+	}
+}
+
+// identifies reports whether a link may rest on the vector. Where files have
+// names, a birth date, a sex and a place are not enough.
+func (s *Scorer) identifies(vector compare.Vector) bool {
+	for i, outcome := range vector {
+		if (outcome.Level.Agrees() || outcome.Level == compare.Similar) && s.features[i].Identifies() {
+			return true
+		}
+	}
+	return !s.named
+}
+
+// nonMatch returns how much likelier a vector is for two different people than for two strangers.
+func (s *Scorer) nonMatch(r *ratios) float64 {
+	sum := 1.0
+	for class := 1; class < s.classes; class++ {
+		sum += float64(s.odds[class] * r[class])
+	}
+	return sum
+}
+
+// FeatureRatio returns what one outcome adds to a pair's Ratio, as a factor.
+func (s *Scorer) FeatureRatio(feature int, outcome compare.Outcome) float64 {
+	if outcome.Level == compare.Missing {
+		return 1
+	}
+	return float64(s.cells[feature][outcome.Context][outcome.Level].ratio(0, 1/outcome.U))
+}
+
+// Narrow fits evidence into a float32.
+func Narrow(evidence float64) float32 { return float32(min(evidence, 1e30)) }

@@ -1,0 +1,146 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+)
+
+// rival is a record that resembles the same record of the other side, the anchor, as a better one does.
+type rival struct {
+	anchor, best, record uint32
+	// evidence is that the record is the same person as the best one and the anchor.
+	evidence float64
+}
+
+// partner is the best candidate of a record.
+type partner struct {
+	record uint32
+	net    float32
+}
+
+const (
+	// overwhelming is the odds, at one repeat for every row, from which a claim counts towards the rate of repeats.
+	// Weaker claims are as often namesakes, and would each make the next more likely.
+	overwhelming = 1000
+	// The rate of repeats has a prior of priorRepeatRate, which counts for repeatRateStrength people.
+	priorRepeatRate, repeatRateStrength = 0.002, 5
+	// declaredRepeatRate is the least rate in a file that is declared to have repeats.
+	declaredRepeatRate = 0.1
+)
+
+// GroupRepeats finds the rows of each side that are one person. Only rows that
+// claim the same row of the other file matter, so only they are compared. An
+// edge's X is a record of the first side.
+func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
+	r := rivalry{judge: judge, sides: sides, likely: float32(max(sides[0].rows(), sides[1].rows()))}
+	for _, side := range sides {
+		side.partners = memory.Make[partner](side.Set.Space, side.Set.Len())
+	}
+	for _, edge := range edges {
+		for s, record := range ends(edge) {
+			if edge.Net > r.sides[s].partners[record].net {
+				r.sides[s].partners[record] = partner{ends(edge)[1-s], edge.Net}
+			}
+		}
+	}
+	for s := range sides {
+		r.findRivals(s, edges)
+		r.estimateRate(s)
+	}
+	for s, side := range sides {
+		newGrouper(side, judge, 1).group(r.claims(s))
+		for record, p := range r.sides[s].partners {
+			if d := uint32(record); p.net > 0 && side.Set.Copied(d) && !side.grouped(d) {
+				side.belonging[d] = model.Narrow(r.priors[s] * r.copyEvidence(s, d))
+			}
+		}
+	}
+}
+
+// rivalry is what both sides' rivals have in common. Each of its pairs has an entry for each side.
+type rivalry struct {
+	judge *model.Judge
+	sides [2]*Side
+	// likely is the evidence at which a pair would be at even odds if every row had a partner.
+	likely   float32
+	rivals   [2][]rival
+	// repeatEvidence holds the best evidence of each record that is a rival.
+	repeatEvidence [2]map[uint32]float64
+	// priors holds the prior odds that two rows of a side are one person.
+	priors [2]float64
+}
+
+func (r *rivalry) findRivals(s int, edges []model.Edge) {
+	side, other := r.sides[s], r.sides[1-s]
+	r.repeatEvidence[s] = map[uint32]float64{}
+	for _, edge := range edges {
+		own, anchor := ends(edge)[s], ends(edge)[1-s]
+		best := r.sides[1-s].partners[anchor]
+		if own == best.record || best.net < r.likely || edge.Net < r.likely/20 {
+			continue
+		}
+		group := []model.Witness{other.witness(anchor), side.witness(best.record)}
+		evidence := r.judge.Groups(group, []model.Witness{side.witness(own)})
+		r.rivals[s] = append(r.rivals[s], rival{anchor, best.record, own, evidence})
+		r.repeatEvidence[s][own] = max(r.repeatEvidence[s][own], evidence)
+	}
+}
+
+func (r *rivalry) copyEvidence(s int, record uint32) float64 {
+	return r.judge.Pair(r.sides[s].Set.Record(record), r.sides[s].Set.Record(record)).Net
+}
+
+// estimateRate counts repeats among the people who are told apart so well that a namesake could not pass for one.
+func (r *rivalry) estimateRate(s int) {
+	side := r.sides[s]
+	sure := overwhelming * side.rows()
+	people, repeats := 0.0, 0.0
+	for record, p := range r.sides[s].partners {
+		d := uint32(record)
+		if p.net < overwhelming*r.likely || r.sides[1-s].partners[p.record].record != d {
+			continue
+		}
+		if people++; side.Set.Copied(d) {
+			const mostCounted = 10 // one person with a thousand rows says little of the rest
+			repeats += float64(min(len(side.Set.Rows(d))-1, mostCounted))
+		}
+	}
+	for _, v := range r.rivals[s] {
+		// A rival with a better partner of its own may be a twin with a like name.
+		if v.evidence >= sure && r.sides[s].partners[v.record].record == v.anchor {
+			repeats++
+		}
+	}
+	rate := (repeats + priorRepeatRate*repeatRateStrength) / (people + repeatRateStrength)
+	if side.Repeats == RepeatsSome {
+		rate = max(rate, declaredRepeatRate)
+	}
+	r.priors[s] = rate / side.rows()
+}
+
+// claims returns the rivals that may be repeats, strongest first.
+func (r *rivalry) claims(s int) (claims []claim) {
+	for _, v := range r.rivals[s] {
+		prior := r.priors[s]
+		if own := r.sides[s].partners[v.record]; own.record != v.anchor {
+			// To be a repeat, the rival must give up its own partner, unless that is a repeat too.
+			together := r.priors[1-s] * r.repeatEvidence[1-s][own.record]
+			prior *= min((1+together)/(1+float64(own.net/r.likely)), 1)
+		}
+		if prior*v.evidence >= 1 {
+			anchor := r.sides[1-s].witness(v.anchor)
+			claims = append(claims, claim{v.best, v.record, model.Narrow(v.evidence), float32(prior), &anchor})
+		}
+	}
+	slices.SortStableFunc(claims, func(x, y claim) int { return cmp.Compare(y.net, x.net) })
+	return claims
+}
+
+// Representative reports whether an edge joins the records that two people go
+// by. Training on those alone keeps repeats from competing with each other.
+func Representative(sides [2]*Side, edge model.Edge) bool {
+	return sides[0].Of(edge.X) == edge.X && sides[1].Of(edge.Y) == edge.Y
+}
