@@ -5,6 +5,7 @@
 package invent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -23,14 +24,7 @@ type row struct {
 // Pair returns two registers of so many rows each, with no repeats. The share
 // overlap of each one's people is in the other.
 func Pair(seed uint64, rows int, overlap float64) (a, b Register) {
-	w := newWorld(seed)
-	offset := rows - int(overlap*float64(rows))
-	people := w.people(offset + rows)
-	for i := range rows {
-		a = append(a, w.row("a", people, i, 0))
-		b = append(b, w.row("b", people, offset+i, 0))
-	}
-	return w.shuffle(a), w.shuffle(b)
+	return Plan{Seed: seed, People: rows, Overlap: overlap}.Pair()
 }
 
 // Duplicated returns a register in which about a quarter of the people have several rows.
@@ -45,6 +39,52 @@ func Duplicated(seed uint64, rows int) Register {
 		r = append(r, w.row("a", people, who, nth))
 	}
 	return w.shuffle(r)
+}
+
+// Plan describes two registers.
+type Plan struct {
+	Seed uint64
+	// People is how many each register has, and Overlap the share of them who are in both.
+	People  int
+	Overlap float64
+	// Twins is the probability that a child is the twin of the one before. Zero means 0.03.
+	Twins float64
+	// Noise scales the rate of every clerical error. Zero means 1.
+	Noise float64
+	// Repeats holds, for each register, the probability that a row is followed by another of its person.
+	Repeats [2]float64
+	// Frequent is how many more rows one of the people who are in both has in each register.
+	Frequent [2]int
+}
+
+// Pair returns the registers.
+func (p Plan) Pair() (a, b Register) {
+	w := newWorld(p.Seed)
+	w.twins, w.noise = cmp.Or(p.Twins, w.twins), cmp.Or(p.Noise, w.noise)
+	offset := p.People - int(p.Overlap*float64(p.People))
+	people := w.people(offset + p.People)
+	var registers [2]Register
+	for i := range p.People {
+		for side, who := range [2]int{i, offset + i} {
+			rows := 1
+			for p.Repeats[side] > 0 && w.chance(p.Repeats[side]) {
+				rows++
+			}
+			if who == offset {
+				rows += p.Frequent[side]
+			}
+			for nth := range rows {
+				registers[side] = append(registers[side], w.row("ab"[side:side+1], people, who, nth))
+			}
+		}
+	}
+	return w.shuffle(registers[0]), w.shuffle(registers[1])
+}
+
+// Tables returns the registers as tables.
+func (p Plan) Tables() (a, b Table) {
+	x, y := p.Pair()
+	return x.Table(), y.Table()
 }
 
 func (w *world) row(file string, people []person, who, nth int) row {

@@ -9,12 +9,17 @@ import (
 type person struct {
 	given, maternal, paternal string
 	birth, sex, mother, town  string
+	// own and mothers count the person and their mother among everyone in the world, from 1.
+	own, mothers int
 }
 
 // world holds the seeded random generator that everything is drawn from.
 type world struct {
 	*rand.Rand
 	female, male, surnames, towns vocabulary
+	// twins is the probability that a child is the twin of the one before, and noise scales every error.
+	twins, noise float64
+	born         int
 }
 
 func newWorld(seed uint64) *world {
@@ -25,10 +30,19 @@ func newWorld(seed uint64) *world {
 		male:     newVocabulary(random, 4000, maleEndings),
 		surnames: newVocabulary(random, 20000, surnameEndings),
 		towns:    newVocabulary(random, 1500, townEndings),
+		twins:    0.03,
+		noise:    1,
 	}
 }
 
 func (w *world) chance(p float64) bool { return w.Float64() < p }
+
+func (w *world) errs(p float64) bool { return w.chance(p * w.noise) }
+
+func (w *world) nextBorn() int {
+	w.born++
+	return w.born
+}
 
 // people returns whole families, in random order.
 func (w *world) people(n int) []person {
@@ -50,7 +64,7 @@ func (w *world) appendFamily(people []person) []person {
 	child := person{maternal: mother.paternal, paternal: father.paternal, mother: mother.name(), town: town}
 	year += 18
 	for i := range w.IntN(5) {
-		if twin := i > 0 && w.chance(0.03); !twin {
+		if twin := i > 0 && w.chance(w.twins); !twin {
 			year += 1 + w.IntN(4)
 			child.birth = w.day(year)
 		}
@@ -59,6 +73,7 @@ func (w *world) appendFamily(people []person) []person {
 			child.given = w.givenName(child.sex)
 		}
 		taken[child.given] = true
+		child.own, child.mothers = w.nextBorn(), mother.own
 		people = append(people, child)
 	}
 	return people
@@ -66,7 +81,10 @@ func (w *world) appendFamily(people []person) []person {
 
 func (w *world) adult(sex string, year int, town string) person {
 	mother := person{given: w.female.draw(), maternal: w.surnames.draw(), paternal: w.surnames.draw()}
-	return person{w.givenName(sex), mother.paternal, w.surnames.draw(), w.day(year), sex, mother.name(), town}
+	return person{
+		given: w.givenName(sex), maternal: mother.paternal, paternal: w.surnames.draw(), birth: w.day(year),
+		sex: sex, mother: mother.name(), town: town, own: w.nextBorn(), mothers: w.nextBorn(),
+	}
 }
 
 func (w *world) givenName(sex string) string {

@@ -18,23 +18,18 @@ func LinkF1(links iter.Seq2[string, string], shared int) float64 {
 
 // ClusterF1 scores every row's id and cluster, by pairs of rows.
 func ClusterF1(members iter.Seq2[string, string]) float64 {
-	right, made, wanted := 0, 0, 0
-	inCluster, ofPerson, both := map[string]int{}, map[string]int{}, map[[2]string]int{}
+	var all []Member
 	for id, cluster := range members {
-		who := personOf(id)
-		key := [2]string{who, cluster}
-		right, made, wanted = right+both[key], made+inCluster[cluster], wanted+ofPerson[who]
-		both[key]++
-		inCluster[cluster]++
-		ofPerson[who]++
+		all = append(all, Member{ID: id, Cluster: cluster})
 	}
-	return f1(right, made, wanted)
+	return TallyClusters(all).F1()
 }
 
 // SamePerson reports whether two ids are rows of one person.
-func SamePerson(a, b string) bool { return personOf(a) == personOf(b) }
+func SamePerson(a, b string) bool { return PersonOf(a) == PersonOf(b) }
 
-func personOf(id string) string {
+// PersonOf returns what the ids of one person's rows have in common.
+func PersonOf(id string) string {
 	who, _, _ := strings.Cut(strings.TrimLeft(id, "ab"), "-")
 	return who
 }
