@@ -77,7 +77,9 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 	}
 	for _, i := range c.dependents {
 		feature := &c.Features[i]
-		if feature.Parent >= 0 {
+		if feature.GivenParent != nil {
+			feature.allowForParentValue(&c.vector[i], &c.Features[feature.Parent], c.vector[feature.Parent].Level, x, y)
+		} else if feature.Parent >= 0 {
 			feature.allowForParent(&c.vector[i], c.vector[feature.Parent].Level)
 		}
 		if c.name == 0 {
@@ -155,7 +157,7 @@ func (r *Rules) Restore() bool {
 	}
 	fits := func(got, want Feature) bool {
 		same := got.Field == want.Field && got.Kind == want.Kind && got.Aspect == want.Aspect
-		return same && got.Parent < len(r.Features)
+		return same && got.Parent < len(r.Features) && got.restoreDependence()
 	}
 	if !slices.EqualFunc(r.Features, Features(r.Fields), fits) {
 		return false

@@ -94,7 +94,25 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 			}
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.learnTree(pool, files)
+}
+
+// restoreDependence readies the tables of a feature that was read from a file, and reports whether they are safe to use.
+func (f *Feature) restoreDependence() bool {
+	restore := func(table *frequency.Table) bool {
+		if !table.Valid() {
+			return false
+		}
+		table.Prepare()
+		return true
+	}
+	if f.GivenParent != nil && (f.Parent < 0 || !restore(&f.GivenParent.Table)) {
+		return false
+	}
+	return f.Customs == nil || restore(&f.Customs.Table)
 }
 
 func (r *Rules) table(f *Feature) *frequency.Table {

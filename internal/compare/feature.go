@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
@@ -31,6 +32,10 @@ type Feature struct {
 	// or -1. Implied is the share of those strangers for whom it does.
 	Parent  int     `json:"Parent"`
 	Implied float32 `json:"Implied"`
+	// GivenParent, if set, takes the place of Implied. It has the chance of each value given the parent's.
+	GivenParent *frequency.Conditional `json:"GivenParent,omitempty"`
+	// Customs, if set, has the words of this part of a name that go with earlier words.
+	Customs *frequency.Customs `json:"Customs,omitempty"`
 	// ImpliedByName is the same share for each of the first three aspects of the person's name.
 	ImpliedByName [3]float32 `json:"ImpliedByName"`
 	// U is how often random pairs reach each level, and UWithParent

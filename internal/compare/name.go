@@ -112,6 +112,7 @@ func (n *nameComparison) compare(a, b clean.Name) {
 	case short:
 		n.out[MiddleNames] = feature.plain(Neither)
 	}
+	n.allowForCustoms(a, b)
 	if slices.Equal(a, b) {
 		n.allowForWhole(a)
 	}

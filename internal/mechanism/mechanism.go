@@ -15,6 +15,8 @@ const (
 	Carelessness Mechanism = "more wrong given names in a careless file"
 	LoneTwins    Mechanism = "twins in place of a partner"
 	Propensities Mechanism = "a prior for each row"
+	Tree         Mechanism = "a tree of dependence among coded columns"
+	Customs      Mechanism = "words of a name that go together"
 	Competition  Mechanism = "competition among candidates"
 	Repeats      Mechanism = "repeats"
 )

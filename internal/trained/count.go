@@ -28,7 +28,10 @@ func (m *Model) CountValues(pool parallel.Pool, samples [][]clean.Record) error 
 			return err
 		}
 	}
-	return m.Rules.LearnU(pool, samples)
+	if err := m.Rules.LearnU(pool, samples); err != nil {
+		return err
+	}
+	return m.Rules.LearnCustoms(pool, people)
 }
 
 // Recount counts the term frequencies anew, and keeps the placeholders.
