@@ -73,6 +73,9 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 			compareDates(c.vector[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
 		default:
 			c.vector[i] = c.compareValues(feature, field, a, b)
+			if feature.OwnCodes[0] != nil {
+				feature.allowForRecoding(&c.vector[i], x, y)
+			}
 		}
 	}
 	for _, i := range c.dependents {

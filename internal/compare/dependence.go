@@ -97,6 +97,9 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 	if err != nil {
 		return err
 	}
+	for i := range r.Features {
+		r.Features[i].learnRecoding(files)
+	}
 	return r.learnTree(pool, files)
 }
 

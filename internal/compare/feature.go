@@ -34,6 +34,8 @@ type Feature struct {
 	Implied float32 `json:"Implied"`
 	// GivenParent, if set, takes the place of Implied. It has the chance of each value given the parent's.
 	GivenParent *frequency.Conditional `json:"GivenParent,omitempty"`
+	// OwnCodes lists, for each of two files, the codes that the other hardly uses.
+	OwnCodes [2][]uint64 `json:"OwnCodes,omitzero"`
 	// Customs, if set, has the words of this part of a name that go with earlier words.
 	Customs *frequency.Customs `json:"Customs,omitempty"`
 	// ImpliedByName is the same share for each of the first three aspects of the person's name.

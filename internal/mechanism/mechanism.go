@@ -16,6 +16,7 @@ const (
 	LoneTwins    Mechanism = "twins in place of a partner"
 	Propensities Mechanism = "a prior for each row"
 	Tree         Mechanism = "a tree of dependence among coded columns"
+	Recoding     Mechanism = "codes that belong to one file"
 	Customs      Mechanism = "words of a name that go together"
 	Competition  Mechanism = "competition among candidates"
 	Repeats      Mechanism = "repeats"
