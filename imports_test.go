@@ -35,7 +35,8 @@ var flow = []string{
 	"pairing private/linker probabilistic cidacs",
 	"index shard private/owner report/gather review",
 	".",
-	"cmd/bloomlink",
+	"trial",
+	"cmd/bloomlink ablation",
 }
 
 func stageOf(folder string) int {

@@ -87,8 +87,11 @@ func (p Plan) Tables() (a, b Table) {
 	return x.Table(), y.Table()
 }
 
+// ID returns the id of a person's nth row in the file "a" or "b".
+func ID(file string, who, nth int) string { return fmt.Sprintf("%s%d-%d", file, who, nth) }
+
 func (w *world) row(file string, people []person, who, nth int) row {
-	return row{fmt.Sprintf("%s%d-%d", file, who, nth), w.record(people[who])}
+	return row{ID(file, who, nth), w.record(people[who])}
 }
 
 func (w *world) shuffle(r Register) Register {

@@ -20,6 +20,7 @@ const (
 	Customs      Mechanism = "words of a name that go together"
 	Competition  Mechanism = "competition among candidates"
 	Repeats      Mechanism = "repeats"
+	Crowds       Mechanism = "a higher prior for the repeats of a person with many rows"
 )
 
 var off Mechanism

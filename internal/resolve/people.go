@@ -17,7 +17,8 @@ type People struct {
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	p := &People{Set: set, parent: memory.Make[uint32](set.Space, set.Len()), next: memory.Make[uint32](set.Space, set.Len()), size: memory.Make[uint32](set.Space, set.Len())}
+	column := func() []uint32 { return memory.Make[uint32](set.Space, set.Len()) }
+	p := &People{Set: set, parent: column(), next: column(), size: column()}
 	for d := range uint32(set.Len()) {
 		p.parent[d], p.next[d], p.size[d] = d, d, 1
 	}
@@ -103,4 +104,3 @@ func (p *People) witnesses(witnesses []model.Witness, record uint32) []model.Wit
 func (p *People) witness(record uint32) model.Witness {
 	return model.Witness{Record: p.Set.Record(record), Weight: 1}
 }
-

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
@@ -29,6 +30,9 @@ const (
 	priorRepeatRate, repeatRateStrength = 0.002, 5
 	// declaredRepeatRate is the least rate in a file that is declared to have repeats.
 	declaredRepeatRate = 0.1
+	// An anchor has a crowd if leastCrowd rivals each have crowdMargin times the likely evidence.
+	// Fewer than 1/crowdMargin different people are expected to look so alike.
+	leastCrowd, crowdMargin = 12, 10
 )
 
 // GroupRepeats finds the rows of each side that are one person. Only rows that
@@ -49,6 +53,7 @@ func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 	for s := range sides {
 		r.findRivals(s, edges)
 		r.estimateRate(s)
+		r.weighRivals(s)
 	}
 	for s, side := range sides {
 		newGrouper(side, judge, 1).group(r.claims(s))
@@ -65,17 +70,19 @@ type rivalry struct {
 	judge *model.Judge
 	sides [2]*Side
 	// likely is the evidence at which a pair would be at even odds if every row had a partner.
-	likely   float32
-	rivals   [2][]rival
-	// repeatEvidence holds the best evidence of each record that is a rival.
-	repeatEvidence [2]map[uint32]float64
+	likely float32
+	rivals [2][]rival
+	// crowds counts the strong rivals for each anchor.
+	crowds [2]map[uint32]int
+	// repeatOdds holds the best odds of each rival that it is a repeat.
+	repeatOdds [2]map[uint32]float64
 	// priors holds the prior odds that two rows of a side are one person.
 	priors [2]float64
 }
 
 func (r *rivalry) findRivals(s int, edges []model.Edge) {
 	side, other := r.sides[s], r.sides[1-s]
-	r.repeatEvidence[s] = map[uint32]float64{}
+	r.crowds[s] = map[uint32]int{}
 	for _, edge := range edges {
 		own, anchor := ends(edge)[s], ends(edge)[1-s]
 		best := r.sides[1-s].partners[anchor]
@@ -85,7 +92,25 @@ func (r *rivalry) findRivals(s int, edges []model.Edge) {
 		group := []model.Witness{other.witness(anchor), side.witness(best.record)}
 		evidence := r.judge.Groups(group, []model.Witness{side.witness(own)})
 		r.rivals[s] = append(r.rivals[s], rival{anchor, best.record, own, evidence})
-		r.repeatEvidence[s][own] = max(r.repeatEvidence[s][own], evidence)
+		if evidence >= crowdMargin*side.rows() {
+			r.crowds[s][anchor]++
+		}
+	}
+}
+
+// prior returns the prior odds that a rival for an anchor is a repeat. However rare repeats
+// are in a file, a person who plainly has n rows is about n times as likely as a new one to have the next.
+func (r *rivalry) prior(s int, anchor uint32) float64 {
+	if crowd := r.crowds[s][anchor]; crowd >= leastCrowd && mechanism.Crowds.On() {
+		return float64(crowd) / r.sides[s].rows()
+	}
+	return r.priors[s]
+}
+
+func (r *rivalry) weighRivals(s int) {
+	r.repeatOdds[s] = map[uint32]float64{}
+	for _, v := range r.rivals[s] {
+		r.repeatOdds[s][v.record] = max(r.repeatOdds[s][v.record], r.prior(s, v.anchor)*v.evidence)
 	}
 }
 
@@ -124,10 +149,10 @@ func (r *rivalry) estimateRate(s int) {
 // claims returns the rivals that may be repeats, strongest first.
 func (r *rivalry) claims(s int) (claims []claim) {
 	for _, v := range r.rivals[s] {
-		prior := r.priors[s]
+		prior := r.prior(s, v.anchor)
 		if own := r.sides[s].partners[v.record]; own.record != v.anchor {
 			// To be a repeat, the rival must give up its own partner, unless that is a repeat too.
-			together := r.priors[1-s] * r.repeatEvidence[1-s][own.record]
+			together := r.repeatOdds[1-s][own.record]
 			prior *= min((1+together)/(1+float64(own.net/r.likely)), 1)
 		}
 		if prior*v.evidence >= 1 {

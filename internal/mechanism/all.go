@@ -1,0 +1,16 @@
+package mechanism
+
+// All lists the mechanisms.
+var All = []Mechanism{
+	Relatives,
+	Family,
+	Borrowers,
+	LookAlikes,
+	TwinLimit,
+	Carelessness,
+	LoneTwins,
+	Propensities,
+	Competition,
+	Repeats,
+	Crowds,
+}
