@@ -32,8 +32,9 @@ func tallyOneTable(t *testing.T, table invent.Table) *invent.Tally {
 // checkGain fails unless a job is honest and reaches an F1 that it misses without the mechanism.
 func checkGain(t *testing.T, m mechanism.Mechanism, f1 float64, job func() *invent.Tally) {
 	t.Helper()
-	t.Log(job()); m.Without(func(){t.Log(job())})
-if with := job(); with.F1() < f1 || !with.Honest() {
+	t.Log(job())
+	m.Without(func() { t.Log(job()) })
+	if with := job(); with.F1() < f1 || !with.Honest() {
 		t.Errorf("with %s: %v", m, with)
 	}
 	m.Without(func() {
