@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"slices"
-
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/mechanism"
@@ -13,53 +11,38 @@ import (
 // The words of a name are not drawn one by one: THI goes with NGUYEN, and APARECIDA with MARIA.
 // Where two words that agree are such a custom, the later one counts for what it adds to the earlier.
 
-// allowForCustoms raises the u of the later words of a name that agree.
-func (n *nameComparison) allowForCustoms(a, b clean.Name) {
-	given, middle := n.out[GivenName].Level.Agrees(), n.out[MiddleNames].Level
-	middles := middle.Agrees() || middle == Mixed
-	if !given && !middles {
-		return
-	}
-	for _, aspect := range [...]Aspect{MiddleNames, Surname} {
-		word, customs := &n.out[aspect], n.features[aspect].Customs
-		if customs == nil || !word.Level.Agrees() && word.Level != Mixed {
-			continue
-		}
-		lift := customaryLift(customs, aspect, a, b, given, middle)
-		if !slices.Equal(a, b) {
-			lift = max(lift, customaryLift(customs, aspect, b, a, given, middle))
-		}
-		word.U = min(word.U*lift, 1)
+// agreedWords holds the latest words on which two names were found to agree.
+type agreedWords struct {
+	words [4]clean.Word
+	count int
+}
+
+func (w *agreedWords) push(word clean.Word) {
+	w.words[w.count%len(w.words)] = word
+	w.count++
+}
+
+// add notes two words that agree. If they are spelt differently, either may be the one with a custom.
+func (w *agreedWords) add(x, y clean.Word) {
+	if w.push(x); x != y {
+		w.push(y)
 	}
 }
 
-// customaryLift returns how much likelier the words of one aspect of a name are, given the earlier words that agree.
-func customaryLift(customs *frequency.Customs, aspect Aspect, name, other clean.Name, given bool, middle Level) float32 {
-	agrees := func(word uint64) bool {
-		return middle == Exact && len(name) == len(other) || middle == OneEdit || slices.Contains(other.Middle(), word)
-	}
-	after := func(earlier []uint64, word uint64) float32 {
-		lift := float32(1)
-		if given {
-			lift = customs.Lift(uint64(name.Given()), word)
-		}
-		for _, before := range earlier {
-			if found := customs.Lift(before, word); found > lift && agrees(before) {
-				lift = found
-			}
-		}
-		return lift
-	}
-	if aspect == Surname {
-		return after(name.Middle(), uint64(name.Surname()))
+// customary returns the u of two words that agree, given those that agreed before them.
+func (n *nameComparison) customary(aspect Aspect, u float32, x, y clean.Word) float32 {
+	customs := n.features[aspect].Customs
+	if customs == nil {
+		return u
 	}
 	lift := float32(1)
-	for i, word := range name.Middle() {
-		if agrees(word) {
-			lift = max(lift, after(name.Middle()[:i], word))
+	for _, before := range n.agreed.words[:min(n.agreed.count, len(n.agreed.words))] {
+		if lift = max(lift, customs.Lift(uint64(before), uint64(x))); x != y {
+			lift = max(lift, customs.Lift(uint64(before), uint64(y)))
 		}
 	}
-	return lift
+	n.agreed.add(x, y)
+	return min(u*lift, 1)
 }
 
 // customRecords bounds the people of each file that customs are learned from.
@@ -77,18 +60,17 @@ func (f *Feature) learnCustoms(files [][]frequency.Person) {
 			if len(name) == 0 {
 				continue
 			}
-			add := func(earlier []uint64, word uint64) {
-				joint.Add(uint64(name.Given()), word)
-				for _, before := range earlier {
-					joint.Add(before, word)
-				}
-			}
+			words := name.Middle()
 			if f.Aspect == Surname {
-				add(name.Middle(), uint64(name.Surname()))
-				continue
+				words = []uint64{uint64(name.Surname())}
 			}
-			for i, word := range name.Middle() {
-				add(name.Middle()[:i], word)
+			for _, word := range words {
+				joint.Add(uint64(name.Given()), word)
+				for _, other := range name.Middle() {
+					if other != word {
+						joint.Add(other, word)
+					}
+				}
 			}
 		}
 	}

@@ -16,6 +16,7 @@ type nameComparison struct {
 	out      Vector
 	// children holds the two people's own names while their parents' are compared.
 	children [2]clean.Name
+	agreed   agreedWords
 }
 
 // words is a name being taken apart.
@@ -103,6 +104,9 @@ func (n *nameComparison) compare(a, b clean.Name) {
 		n.compareGiven(&x, &y, given)
 		n.compareSurnames(&x, &y, surname)
 	}
+	if given.Agrees() {
+		n.agreed.add(x.given, y.given)
+	}
 	switch feature := &n.features[MiddleNames]; {
 	case x.middles > 0 && y.middles > 0:
 		n.compareMiddles(&x, &y)
@@ -112,7 +116,9 @@ func (n *nameComparison) compare(a, b clean.Name) {
 	case short:
 		n.out[MiddleNames] = feature.plain(Neither)
 	}
-	n.allowForCustoms(a, b)
+	if last := &n.out[Surname]; last.Level.Agrees() {
+		last.U = n.customary(Surname, last.U, x.surname, y.surname)
+	}
 	if slices.Equal(a, b) {
 		n.allowForWhole(a)
 	}
@@ -276,7 +282,7 @@ func (n *nameComparison) compareMiddles(x, y *words) {
 					continue
 				}
 				if found := n.relate(a, b, frequency.Middle, false); found != Different {
-					word := n.u(MiddleNames, found, x.take(i), y.take(j))
+					word := n.customary(MiddleNames, n.u(MiddleNames, found, x.take(i), y.take(j)), a, b)
 					level, rarest = want, [2]float32{min(rarest[0], word), min(rarest[1], max(rarest[0], word))}
 					i--
 					break
