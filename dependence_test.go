@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/bloomlink/bloomlink"
@@ -34,7 +35,7 @@ func checkGain(t *testing.T, m mechanism.Mechanism, f1 float64, job func() *inve
 	t.Helper()
 	t.Log(job())
 	m.Without(func() { t.Log(job()) })
-	if with := job(); with.F1() < f1 || !with.Honest() {
+if with := job(); with.F1() < f1 || !with.Honest() {
 		t.Errorf("with %s: %v", m, with)
 	}
 	m.Without(func() {
@@ -81,4 +82,15 @@ func TestWordsThatGoTogetherCountOnce(t *testing.T) {
 	x, y := invent.Pair(1, 6000, 0.3)
 	a, b := x.Table().Select("name", "sex").Set("name", echo), y.Table().Select("name", "sex").Set("name", echo)
 	checkGain(t, mechanism.Customs, 0.85, func() *invent.Tally { return tallyTables(t, a, b) })
+}
+
+func TestSiblingsAreNotTakenForMatchesByNameAlone(t *testing.T) {
+	// Each child has a given name and then the parent's whole name.
+	a, b := invent.Pair(1, 5000, 0.15)
+	table := slices.Concat(a, b).Table().Where(func(row invent.Row) bool { return row("mother_name") != "" })
+	table = table.Set("name", func(row invent.Row) string {
+		given, _, _ := strings.Cut(row("name"), " ")
+		return given + " " + row("mother_name")
+	}).Select("name")
+	checkGain(t, mechanism.GivenNamePin, 0.99, func() *invent.Tally { return tallyOneTable(t, table) })
 }

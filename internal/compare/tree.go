@@ -14,8 +14,8 @@ import (
 // teachers left school early. So they are joined in a Chow–Liu tree, the tree with the most
 // mutual information along its edges, and u is the chance of a value given its parent's value.
 
-// allowForParentValue sets the u of an agreement from the values of the parent. Of the two rows'
-// it takes the one that explains more, so that a parent which differs never adds to the evidence.
+// allowForParentValue sets the u of an agreement from the values of the parent. Where those differ
+// it takes the mean of the two chances, so that the one that explains the agreement is not overlooked.
 func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, level Level, x, y clean.Record) {
 	if outcome.Level == Missing || level == Missing {
 		return
@@ -30,7 +30,7 @@ func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, level L
 		value, overall := f.code(x), outcome.U
 		outcome.U = f.GivenParent.Given(parent.code(x), value, overall)
 		if level != Exact {
-			outcome.U = max(outcome.U, f.GivenParent.Given(parent.code(y), value, overall))
+			outcome.U = (outcome.U + f.GivenParent.Given(parent.code(y), value, overall)) / 2
 		}
 	}
 }

@@ -17,6 +17,7 @@ const (
 	Propensities Mechanism = "a prior for each row"
 	Tree         Mechanism = "a tree of dependence among coded columns"
 	Recoding     Mechanism = "codes that belong to one file"
+	GivenNamePin Mechanism = "a fixed rate of wrong given names where nothing tells siblings apart"
 	Customs      Mechanism = "words of a name that go together"
 	Competition  Mechanism = "competition among candidates"
 	Repeats      Mechanism = "repeats"

@@ -56,5 +56,9 @@ func priorM(f *compare.Feature, context compare.Context) Distribution {
 	case compare.Month, compare.Day:
 		return Distribution{compare.Exact: 0.95, compare.Different: 0.05}
 	}
+	if f.GivenParent != nil && context == compare.ParentDiffers {
+		// A code may well have changed with the one that it depends on, as a sector does with a trade.
+		return Distribution{compare.Exact: 0.5, compare.Different: 0.5}
+	}
 	return compare.ByLevel(f.Kind.Spec().M)
 }

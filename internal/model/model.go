@@ -79,6 +79,12 @@ func (d Distribution) times(factor float32) Distribution {
 	return d
 }
 
+// pin sets one count so that it is the given share of them all.
+func (d *Distribution) pin(level compare.Level, share float32) {
+	d[level] = 0
+	d[level] = d.total() * share / (1 - share)
+}
+
 // normalise scales the entries to add up to 1.
 func (d *Distribution) normalise() {
 	total := d.total()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 )
 
 // prior is the tables of m.go and classes.go as they apply to some features. Each
@@ -16,6 +17,9 @@ type prior struct {
 	classes   []classBelief
 	// matchRate is where the rate of matches starts.
 	matchRate float64
+	// pinsGivenName is true if m for a wrong given name stays at its prior. With no birth date
+	// or number to tell a sibling from such a match, training would take the one for the other.
+	pinsGivenName bool
 }
 
 // classBelief is the prior of one class.
@@ -51,6 +55,7 @@ func newPrior(features []compare.Feature) *prior {
 		}
 	}
 	has := traitsOf(features)
+	p.pinsGivenName = has.name && !has.birth && !has.number && mechanism.GivenNamePin.On()
 	for k := range classPriors {
 		table := &classPriors[k]
 		if !table.needs(has) || !table.mechanism.On() {
@@ -110,6 +115,9 @@ func (p *prior) pseudoCounts() *Model {
 func (p *prior) normalise(m *Model) {
 	for i := range m.M {
 		for context := range m.M[i] {
+			if i == int(compare.GivenName) && p.pinsGivenName {
+				m.M[i][context].pin(independent, p.m[i][context][independent])
+			}
 			m.M[i][context].normalise()
 		}
 	}
@@ -117,8 +125,7 @@ func (p *prior) normalise(m *Model) {
 		for i, b := range class.sharing {
 			d := &m.Classes[k].Sharing[i]
 			if pin := b.mode[shared]; b.pinned && pin < 1 {
-				d[shared] = 0
-				d[shared] = d.total() * pin / (1 - pin)
+				d.pin(shared, pin)
 			}
 			d.normalise()
 		}
