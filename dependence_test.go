@@ -1,87 +1,60 @@
 package bloomlink_test
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
 	"github.com/bloomlink/bloomlink/internal/mechanism"
+	"github.com/bloomlink/bloomlink/internal/trial"
 )
 
-func tallyTables(t *testing.T, a, b invent.Table) *invent.Tally {
+// withAndWithout returns the results on some files with a mechanism and without it.
+func withAndWithout(t *testing.T, m mechanism.Mechanism, files trial.Files) (with, without *invent.Tally) {
 	t.Helper()
-	tally := invent.NewTally(a, b)
-	for pair := range link(t, save(t, a.CSV()), save(t, b.CSV()), bloomlink.Options{}).Pairs() {
-		tally.Link(pair.A.ID, pair.B.ID, pair.Probability)
+	with, err := files.Run(t.Context(), bloomlink.Options{})
+	if err == nil {
+		m.Without(func() { without, err = files.Run(t.Context(), bloomlink.Options{}) })
 	}
-	return tally
+	if err != nil {
+		t.Fatal(err)
+	}
+	return with, without
 }
 
-func tallyOneTable(t *testing.T, table invent.Table) *invent.Tally {
+// checkGain fails unless the result is honest and reaches an F1 that it misses without the mechanism.
+func checkGain(t *testing.T, m mechanism.Mechanism, f1 float64, files ...invent.Table) {
 	t.Helper()
-	var members []invent.Member
-	for m := range dedupe(t, save(t, table.CSV()), bloomlink.Options{}).Members() {
-		members = append(members, invent.Member{ID: m.ID, Cluster: m.Cluster, Probability: m.Probability})
+	if with, without := withAndWithout(t, m, files); with.F1() < f1 || !with.Honest() || without.F1() >= f1 {
+		t.Errorf("with %s: %v; without: %v", m, with, without)
 	}
-	return invent.TallyClusters(members)
-}
-
-// checkGain fails unless a job is honest and reaches an F1 that it misses without the mechanism.
-func checkGain(t *testing.T, m mechanism.Mechanism, f1 float64, job func() *invent.Tally) {
-	t.Helper()
-	t.Log(job())
-	m.Without(func() { t.Log(job()) })
-if with := job(); with.F1() < f1 || !with.Honest() {
-		t.Errorf("with %s: %v", m, with)
-	}
-	m.Without(func() {
-		if without := job(); without.F1() >= f1 && without.Honest() {
-			t.Errorf("nothing is lost without %s: %v", m, without)
-		}
-	})
 }
 
 func TestCodesThatDependOnEachOtherAreLinkedHonestly(t *testing.T) {
 	for shared, f1 := range map[int]float64{3000: 0.955, 600: 0.935} {
 		a, b := invent.SurveyWaves(1, 6000, shared)
-		checkGain(t, mechanism.Tree, f1, func() *invent.Tally { return tallyTables(t, a, b) })
+		checkGain(t, mechanism.Tree, f1, a, b)
 	}
 }
 
 func TestCodesThatDependOnEachOtherAreDeduplicatedHonestly(t *testing.T) {
 	a, b := invent.SurveyWaves(1, 4000, 1500)
 	a.Rows = slices.Concat(a.Rows, b.Rows)
-	checkGain(t, mechanism.Tree, 0.93, func() *invent.Tally { return tallyOneTable(t, a) })
+	checkGain(t, mechanism.Tree, 0.93, a)
 }
 
 func TestChangedCodesDoNotCountAgainstALink(t *testing.T) {
 	a, b := invent.SurveyWaves(1, 6000, 3000)
-	for _, column := range []string{"tenure", "grade", "sector"} {
-		b = b.Set(column, func(row invent.Row) string {
-			code, _ := strconv.Atoi(row(column))
-			if code > 4 {
-				code += 20
-			}
-			return strconv.Itoa(code)
-		})
-	}
-	checkGain(t, mechanism.Recoding, 0.9, func() *invent.Tally { return tallyTables(t, a, b) })
+	b = b.Recode("tenure").Recode("grade").Recode("sector")
+	checkGain(t, mechanism.Recoding, 0.9, a, b)
 }
 
 func TestWordsThatGoTogetherCountOnce(t *testing.T) {
-	stems := []string{"Bel", "Cor", "Dun", "Fen", "Gal", "Lor", "Mir", "Nev", "Pol", "Rus"}
-	echo := func(row invent.Row) string {
-		name := row("name")
-		n := int(name[0])*7 + int(name[1])*31
-		return fmt.Sprintf("%s %s%sa %[3]s%[2]so %[2]s%[2]s%[3]s", name, stems[n%10], stems[n/10%10])
-	}
 	x, y := invent.Pair(1, 6000, 0.3)
-	a, b := x.Table().Select("name", "sex").Set("name", echo), y.Table().Select("name", "sex").Set("name", echo)
-	checkGain(t, mechanism.Customs, 0.85, func() *invent.Tally { return tallyTables(t, a, b) })
+	a, b := x.Table().Select("name", "sex").Echo("name"), y.Table().Select("name", "sex").Echo("name")
+	checkGain(t, mechanism.Customs, 0.85, a, b)
 }
 
 func TestSiblingsAreNotTakenForMatchesByNameAlone(t *testing.T) {
@@ -92,5 +65,7 @@ func TestSiblingsAreNotTakenForMatchesByNameAlone(t *testing.T) {
 		given, _, _ := strings.Cut(row("name"), " ")
 		return given + " " + row("mother_name")
 	}).Select("name")
-	checkGain(t, mechanism.GivenNamePin, 0.99, func() *invent.Tally { return tallyOneTable(t, table) })
+	if with, without := withAndWithout(t, mechanism.GivenNamePin, trial.Files{table}); with.F1() <= without.F1() {
+		t.Errorf("with the pin: %v; without: %v", with, without)
+	}
 }

@@ -50,6 +50,12 @@ var invented = []study{
 		files[0] = files[0].Where(func(row invent.Row) bool { return row("sex") == "M" && row("birth_date") < "1965" })
 		return trial.Two(files[0].Select("name", "sex"), files[1].Select("name", "sex"))
 	}},
+	{"words that echo the name", changed(func(t table) table { return t.Select("name", "sex").Echo("name") })},
+	{"a survey", func() trial.Files { return trial.Two(invent.SurveyWaves(1, people, people/2)) }},
+	{"a survey with changed codes", func() trial.Files {
+		a, b := invent.SurveyWaves(1, people, people/2)
+		return trial.Two(a, b.Recode("tenure").Recode("grade").Recode("sector"))
+	}},
 	{"one file", func() trial.Files { return trial.Files{invent.Duplicated(1, people).Table()} }},
 	{"one file, surname first", func() trial.Files {
 		return trial.Files{invent.Duplicated(1, people).Table().SurnameFirst("name")}

@@ -50,3 +50,13 @@ func interview(random *rand.Rand, id string, codes []int) []string {
 	}
 	return row
 }
+
+// Recode gives new numbers to all but the first four codes of a column.
+func (t Table) Recode(column string) Table {
+	return t.Set(column, func(row Row) string {
+		if code, _ := strconv.Atoi(row(column)); code > 4 {
+			return strconv.Itoa(code + 20)
+		}
+		return row(column)
+	})
+}

@@ -147,3 +147,13 @@ func (t Table) CSV() []byte {
 	_ = csv.NewWriter(&file).WriteAll(append([][]string{t.Header}, t.Rows...)) // a buffer takes every write
 	return file.Bytes()
 }
+
+// Echo adds to each name in a column three words that follow from its first letters, and so say nothing new.
+func (t Table) Echo(column string) Table {
+	stems := []string{"Bel", "Cor", "Dun", "Fen", "Gal", "Lor", "Mir", "Nev", "Pol", "Rus"}
+	return t.Set(column, func(row Row) string {
+		name := row(column)
+		n := int(name[0])*7 + int(name[1])*31
+		return fmt.Sprintf("%s %s%sa %[3]s%[2]so %[2]s%[2]s%[3]s", name, stems[n%10], stems[n/10%10])
+	})
+}
