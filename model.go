@@ -74,7 +74,8 @@ func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	return int64(n), err
 }
 
-// Objection says why the trained weights were set aside for the built-in ones. It is empty if they were not.
+// Objection says why the model's probabilities should not be trusted, and what to check.
+// It is empty if training saw no reason.
 func (m *Model) Objection() string { return m.model.Objection }
 
 // Basis says in a few words what the model's weights rest on.

@@ -227,6 +227,8 @@ type Summary struct {
 	Model string
 	// Objection is that of the [Model].
 	Objection string
+	// Warnings are reasons to doubt the result, each with its remedy. The Objection is one of them.
+	Warnings []string
 	// Threshold is the least probability that made a link.
 	Threshold float64
 	// Candidates counts the pairs that were compared.
@@ -234,8 +236,10 @@ type Summary struct {
 	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
 	Links, Clusters int
 	// FalseLinks and MissedLinks are the numbers of pairs of rows that the
-	// probabilities expect to be wrongly linked, and wrongly left among the candidates.
+	// model expects to be wrongly linked, and wrongly left unlinked.
 	FalseLinks, MissedLinks float64
+	// UnfoundLinks are those of the MissedLinks that the search never found, so that no threshold would link them.
+	UnfoundLinks float64
 	// Elapsed is the time until the result was known.
 	Elapsed time.Duration
 }
@@ -269,9 +273,9 @@ func (c Column) LeftOut() bool { return c.Role == string(schema.RoleIgnore) }
 func newSummary(r *engine.Result) Summary {
 	s := Summary{
 		Files: convert(r.Sources, func(s *engine.Source) FileSummary { return newFileSummary(s.Summary) }),
-		Model: r.Basis, Objection: r.Objection, Threshold: r.Threshold,
+		Model: r.Basis, Objection: r.Objection, Warnings: r.Warnings, Threshold: r.Threshold,
 		Candidates: r.Compared, Links: r.Linked, Clusters: r.Clusters,
-		FalseLinks: r.FalseLinks, MissedLinks: r.MissedLinks, Elapsed: r.Elapsed,
+		FalseLinks: r.FalseLinks, MissedLinks: r.MissedLinks, UnfoundLinks: r.UnfoundLinks, Elapsed: r.Elapsed,
 	}
 	if r.Scored() {
 		s.Method = CIDACS

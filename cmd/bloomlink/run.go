@@ -30,9 +30,7 @@ type work func(*job) (report, error)
 
 // report is what a command has to say once its results are in place.
 type report struct {
-	// objection says why training was set aside, if it was.
-	objection string
-	summary   string
+	summary string
 	// warnings are shown even with --quiet.
 	warnings []string
 }

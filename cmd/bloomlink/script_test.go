@@ -48,6 +48,8 @@ func runScripts(t *testing.T, params testscript.Params, crowd string) {
 		"duplicated": command(inventDuplicated),
 		"repeat":     command(repeatLine),
 		"reverse":    command(reverseRows),
+		"garble":     command(garble),
+		"alike":      command(checkAlike),
 		"recast":     command(recastPeople),
 		"f1":         command(checkF1),
 		"status":     command(checkStatus),

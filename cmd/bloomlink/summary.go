@@ -15,9 +15,6 @@ import (
 func (r report) print(w io.Writer, quiet bool) {
 	if !quiet {
 		fmt.Fprint(w, r.summary)
-	} else if r.objection != "" {
-		fmt.Fprintf(w, "bloomlink: warning: training went wrong, so the built-in priors were used: %s; "+
-			"check the columns with inspect\n", r.objection)
 	}
 	for _, warning := range r.warnings {
 		fmt.Fprintln(w, "bloomlink: warning:", warning)
@@ -39,12 +36,12 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 		fmt.Fprintf(w, "links\t%s\n", count(s.Links))
 	}
 	if s.Method != bloomlink.CIDACS {
-		fmt.Fprintf(w, "expected\t%s false links, %s missed among the pairs compared\n", estimate(s.FalseLinks),
-			estimate(s.MissedLinks))
+		fmt.Fprintf(w, "expected\t%s false links, %s missed (%s of them never found by the search)\n",
+			estimate(s.FalseLinks), estimate(s.MissedLinks), estimate(s.UnfoundLinks))
 	}
 	fmt.Fprintf(w, "time\t%s\n", duration(elapsed))
 	w.Flush()
-	return report{objection: s.Objection, summary: text.String()}
+	return report{summary: text.String(), warnings: s.Warnings}
 }
 
 func describeColumns(w io.Writer, file bloomlink.FileSummary) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"strings"
 	"testing"
 	"time"
 )
@@ -21,16 +20,6 @@ func TestFormats(t *testing.T) {
 	} {
 		if test[0] != test[1] {
 			t.Errorf("got %q, want %q", test[0], test[1])
-		}
-	}
-}
-
-func TestQuietWarnsOnlyOfFailedTraining(t *testing.T) {
-	for objection, warns := range map[string]bool{"": false, "a reason": true} {
-		var text strings.Builder
-		report{objection: objection, summary: "summary"}.print(&text, true)
-		if (text.Len() > 0) != warns || !strings.Contains(text.String(), objection) {
-			t.Errorf("%q prints %q", objection, text.String())
 		}
 	}
 }

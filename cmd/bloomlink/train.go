@@ -41,5 +41,9 @@ func train(j *job) (report, error) {
 		return err
 	})
 	summary := fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))
-	return report{objection: model.Objection(), summary: summary}, err
+	r := report{summary: summary}
+	if objection := model.Objection(); objection != "" {
+		r.warnings = []string{objection}
+	}
+	return r, err
 }

@@ -76,11 +76,16 @@ func (k Key) order(sketch *Sketch, need uint32) uint32 {
 	return order
 }
 
+func (k Key) shared(x, y *Sketch, need uint32) bool {
+	a, _ := k.hash(x, need)
+	b, _ := k.hash(y, need)
+	return a == b && a != noKey
+}
+
 // SharedKeys counts the plan's blocking keys on which two rows agree.
 func (p *Plan) SharedKeys(x, y *Sketch) (n int) {
 	for _, key := range p.Keys {
-		a, _ := key.hash(x, p.Need)
-		if b, _ := key.hash(y, p.Need); a == b && a != noKey {
+		if key.shared(x, y, p.Need) {
 			n++
 		}
 	}

@@ -19,14 +19,17 @@ type Result struct {
 	Sources []*Source
 	// Scoring says how pairs were found and scored, if they have scores and not probabilities.
 	Scoring string
-	// Basis says what the weights rest on, and Objection why trained ones were set aside.
+	// Basis says what the weights rest on, and Objection why they should not be trusted.
 	Basis, Objection string
+	// Warnings has the Objection, and any other reason to doubt the result.
+	Warnings []string
 	// Threshold is the least probability or score that made a link.
 	Threshold float64
 	Compared  int
 	// FalseLinks and MissedLinks are the numbers of pairs of rows that the probabilities expect.
-	FalseLinks, MissedLinks float64
-	Elapsed                 time.Duration
+	// UnfoundLinks are those of the missed ones that were never candidates.
+	FalseLinks, MissedLinks, UnfoundLinks float64
+	Elapsed                               time.Duration
 
 	// Links are in the order of the first source's rows, then the second's. Linked of them were made.
 	Links  []Link

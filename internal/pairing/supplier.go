@@ -53,6 +53,11 @@ func (s Supplier) Candidates(request engine.Request) (*engine.Candidates, error)
 // training: the term frequencies, u and the blocking keys. It also returns the samples that those came from.
 func (s Supplier) Prepare(request engine.Request) (*trained.Model, []rows.Sample, error) {
 	t := s.Tables
+	if s.Saved == nil && !request.AllFields {
+		if err := t.Schema.CheckTellsSiblingsApart(); err != nil {
+			return nil, nil, err
+		}
+	}
 	samples, err := s.sample()
 	if err != nil {
 		return nil, nil, err

@@ -30,7 +30,8 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 	r.People, r.Scorer = clustering.People, m.Weights.NewScorer(m.Rules.Features, s.Set.Len())
 	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())
 	var mutex sync.Mutex
-	return pool.Ranges(s.Set.Len(), engine.Piece, func(_, lo, hi int) {
+	pairs := 0
+	err = pool.Ranges(s.Set.Len(), engine.Piece, func(_, lo, hi int) {
 		p := placer{of: s, clustering: clustering, rules: &m.Rules, placings: r.Placings}
 		for person := uint32(lo); person < uint32(hi); person++ {
 			if clustering.Of(person) == person {
@@ -42,7 +43,10 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 		r.Clusters += p.clusters
 		s.Linked += p.linked
 		s.Ambiguous += p.ambiguous
+		pairs += p.pairs
 	})
+	addUnfound(r, c, float64(pairs))
+	return err
 }
 
 // placer places the rows of some people, and counts them. It serves one goroutine.
@@ -52,9 +56,9 @@ type placer struct {
 	rules      *compare.Rules
 	placings   []engine.Placing
 
-	clusters, linked, ambiguous int
-	members                     []uint32
-	least, id                   []byte
+	clusters, linked, ambiguous, pairs int
+	members                            []uint32
+	least, id                          []byte
 }
 
 func (p *placer) place(person uint32) {
@@ -80,6 +84,7 @@ func (p *placer) place(person uint32) {
 	}
 	p.clusters++
 	p.linked += len(p.members)
+	p.pairs += len(p.members) * (len(p.members) - 1) / 2
 }
 
 // leader returns the member with the shortest id, and of those the first in alphabetical

@@ -43,10 +43,15 @@ func (d *Decider) Decide(c *engine.Candidates) (*engine.Result, error) {
 	}
 	r.Basis += m.Basis()
 	r.Objection = m.Objection
+	decide := d.decideLinks
 	if c.Within() {
-		return r, d.decideClusters(c, r)
+		decide = d.decideClusters
 	}
-	return r, d.decideLinks(c, r)
+	if err := decide(c, r); err != nil {
+		return nil, err
+	}
+	r.Warnings = warnings(r)
+	return r, nil
 }
 
 // Train returns the model that Decide would use.

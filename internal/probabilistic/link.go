@@ -75,6 +75,7 @@ func (d *Decider) decideLinks(c *engine.Candidates, r *engine.Result) error {
 	r.SetLinks(d.Job.Pool.Space, c, l.matches, rejected)
 	r.ListsRejected = d.ListRejected
 	r.Threshold, r.FalseLinks, r.MissedLinks = l.Threshold, l.FalseLinks, l.MissedLinks
+	addUnfound(r, c, float64(r.Linked))
 	r.Verdict, r.EachCandidate, r.Scorer = l.Verdict, l.EachCandidate, l.scorer
 	return nil
 }

@@ -67,14 +67,14 @@ func (d *Decider) fit(c *engine.Candidates) error {
 		return err
 	}
 	if c.Within() {
-		return m.Fit(d.Job.Pool, sample)
+		return d.fitAndAssess(c, sample)
 	}
 	sides := d.sides(c)
 	resolve.GroupRepeats(judge(0), sides, sample.Edges)
 	sample.Keep(func(e int) bool { return resolve.Representative(sides, sample.Edges[e]) })
 	within, err := d.pairsWithin(c)
 	if err == nil {
-		err = m.Fit(d.Job.Pool, sample, within...)
+		err = d.fitAndAssess(c, sample, within...)
 	}
 	if err == nil {
 		d.learnPropensities(c, sample)
@@ -93,7 +93,7 @@ func (d *Decider) fitEncoded(c *engine.Candidates) error {
 	compared := func(o compare.Outcome) bool { return o.Level != compare.Missing }
 	sample.Keep(func(e int) bool { return slices.ContainsFunc(sample.Vector(e), compared) })
 	sample.HidesKin = true
-	return c.Model.Fit(d.Job.Pool, sample)
+	return d.fitAndAssess(c, sample)
 }
 
 // manyDuplicates is the number of true pairs for each row at which they distort the term frequencies.

@@ -13,8 +13,8 @@ type Linkage struct {
 	// Settings lists the choices that could change the result, and Basis says what the weights rest on.
 	Settings []string
 	Basis    string
-	// Objection says why training was set aside, if it was.
-	Objection string
+	// Warnings are reasons to doubt the result.
+	Warnings []string
 	// Encoded is true for sealed files and CLKs, which show no values.
 	Encoded bool
 	Fields  []string
@@ -23,10 +23,11 @@ type Linkage struct {
 	// Keys counts the blocking keys, and Candidates the pairs that they found.
 	Keys, Candidates int
 	// Links counts linked pairs of rows, and People the clusters of a deduplication.
-	Links, People           int
-	FalseLinks, MissedLinks float64
-	Cutoffs                 *Cutoffs
-	Pairs                   *Pairs
+	Links, People int
+	// UnfoundLinks are those of the MissedLinks that were never candidates.
+	FalseLinks, MissedLinks, UnfoundLinks float64
+	Cutoffs                               *Cutoffs
+	Pairs                                 *Pairs
 }
 
 // File holds what is reported of one input.
@@ -132,12 +133,11 @@ func (l *Linkage) lead(flagged []string) []Block {
 	}
 	if l.Scoring == "" {
 		figures = append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"},
-			Figure{Rounded(l.MissedLinks + l.unseen()), "missed (modelled; likely more)"})
+			Figure{Rounded(l.MissedLinks), "missed (modelled; likely more)"})
 	}
 	blocks := []Block{figures}
-	if l.Objection != "" {
-		blocks = append(blocks, Warning("Training went wrong, so built-in weights were used. "+
-			"Treat every modelled figure with doubt."))
+	for _, warning := range l.Warnings {
+		blocks = append(blocks, Warning("Warning: "+warning+"."))
 	}
 	if len(flagged) > 0 {
 		blocks = append(blocks, Warning("Possible bias: linked and unlinked rows differ by "+
@@ -146,8 +146,6 @@ func (l *Linkage) lead(flagged []string) []Block {
 	return append(blocks, Note("This page holds no names or ids. Counts from 1 to 9 are suppressed, and "+Withheld+
 		" marks a figure that is one or would give one away. Modelled figures are estimates, rounded to tens."))
 }
-
-func (l *Linkage) unseen() float64 { return l.Pairs.unseen() * float64(l.Links) }
 
 func (l *Linkage) flow() []Block {
 	t := Table{Header: []string{"Rows"}}
@@ -244,9 +242,9 @@ func (l *Linkage) addErrors(p *Page) {
 		Note(l.either("Missed links here are among the candidates only.",
 			"This table counts rows, whereas links are pairs of rows. "+
 				"It approximates other cut-offs without clustering again.")),
-		Paragraph("The search itself missed "+about(l.unseen())+" true pairs (modelled). "+
-			"This is Chao’s capture–recapture estimate, from how many links only one or two of the search’s keys "+
-			"found. Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
+		Paragraph("The search itself missed "+about(l.UnfoundLinks)+" true pairs (modelled). "+
+			"This is estimated from the errors in the pairs that it found. "+
+			"Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
 }
 
 func (l *Linkage) sizes() Block {

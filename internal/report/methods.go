@@ -49,8 +49,8 @@ func (l *Linkage) methods() string {
 	if l.Scoring != "" {
 		return strings.TrimSpace(text)
 	}
-	return text + fmt.Sprintf("The model expects %s false links and %s missed among the candidates; "+
-		"capture–recapture suggests that the search missed %s more. These are modelled estimates, not measurements "+
+	return text + fmt.Sprintf("The model expects %s false links and %s missed, "+
+		"%s of which the search never found. These are modelled estimates, not measurements "+
 		"against a reference standard, and leave out true pairs whose rows have little in common.",
-		about(l.FalseLinks), about(l.MissedLinks), about(l.unseen()))
+		about(l.FalseLinks), about(l.MissedLinks), about(l.UnfoundLinks))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-// Pairs tallies how the rows of some links agree, and how many blocking keys found each.
+// Pairs tallies how the rows of some links agree.
 type Pairs struct {
 	fields   []schema.Field
 	features []compare.Feature
@@ -20,8 +20,6 @@ type Pairs struct {
 	n        int
 	weights  [][agreements]mean
 	patterns map[[schema.MaxFields]agreement]int
-	// once and twice count the links that exactly one blocking key found, and exactly two.
-	once, twice int
 }
 
 // agreement is a compare.Level, made coarse enough for a table.
@@ -60,8 +58,8 @@ func NewPairs(fields []schema.Field, features []compare.Feature, scorer *model.S
 	}
 }
 
-// Add counts a link whose rows share the given number of blocking keys.
-func (p *Pairs) Add(pattern compare.Vector, keys int) {
+// Add counts a link.
+func (p *Pairs) Add(pattern compare.Vector) {
 	var byField [schema.MaxFields]agreement
 	for i, outcome := range pattern {
 		a, field := agreementOf(outcome.Level), &byField[p.features[i].Field]
@@ -79,17 +77,6 @@ func (p *Pairs) Add(pattern compare.Vector, keys int) {
 	}
 	p.n++
 	p.patterns[byField]++
-	switch keys {
-	case 1:
-		p.once++
-	case 2:
-		p.twice++
-	}
-}
-
-// unseen returns the ratio of true pairs that share no blocking key to links, by Chao's bias-corrected estimator.
-func (p *Pairs) unseen() float64 {
-	return float64(p.once) * float64(max(p.once-1, 0)) / float64(2*(p.twice+1)) / float64(max(p.n, 1))
 }
 
 func (p *Pairs) weightTable() Table {

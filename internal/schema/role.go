@@ -21,6 +21,7 @@ const (
 	fieldMunicipality = "municipality"
 	fieldBirthplace   = "birth_municipality"
 	fieldPostcode     = "postcode"
+	fieldEmail        = "email"
 )
 
 const (
@@ -81,7 +82,7 @@ func (c *column) fieldFor(role Role) string {
 	case role == RoleSex || role == RoleAddress || role == RoleMunicipality || role == RolePostcode:
 		return string(role)
 	case role == RoleContact && c.mostly(isEmail):
-		return "email"
+		return fieldEmail
 	case role == RoleContact:
 		return cmp.Or(c.topic, "phone")
 	}

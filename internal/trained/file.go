@@ -29,6 +29,7 @@ type saved struct {
 	// Version1 takes the place of Weights in version 1 of the format.
 	Version1      *model.Version1 `json:"Weights,omitempty"`
 	Objection     string          `json:"Objection"`
+	Unfound       float64         `json:"Unfound"`
 	Uninformative []bool          `json:"Idle,omitempty"`
 	Origin        *Origin         `json:"Source,omitempty"`
 	Sealed        []sealed.Field  `json:"Sealed,omitempty"`
@@ -38,7 +39,7 @@ type saved struct {
 func (m *Model) Encode() ([]byte, error) {
 	content, err := json.Marshal(saved{
 		Fields: m.Rules.Fields, Frequencies: m.Rules.Frequencies, Features: m.Rules.Features,
-		Plan: m.Plan, Weights: m.Weights, Objection: m.Objection,
+		Plan: m.Plan, Weights: m.Weights, Objection: m.Objection, Unfound: m.Unfound,
 		Uninformative: m.Uninformative, Origin: m.Origin, Sealed: m.Sealed,
 	})
 	return format.Wrap(content), err
@@ -77,7 +78,7 @@ func Decode(file []byte) (*Model, error) {
 	}
 	m := &Model{
 		Rules: compare.Rules{Fields: s.Fields, Frequencies: s.Frequencies, Features: s.Features},
-		Plan:  s.Plan, Weights: s.Weights, Objection: s.Objection,
+		Plan:  s.Plan, Weights: s.Weights, Objection: s.Objection, Unfound: s.Unfound,
 		Uninformative: s.Uninformative, Origin: s.Origin, Sealed: s.Sealed,
 	}
 	invalid := func(f compare.Feature) bool { return !f.Kind.Valid() || f.Aspect > compare.Value }
@@ -86,6 +87,9 @@ func Decode(file []byte) (*Model, error) {
 	}
 	if s.Version1 != nil {
 		m.Weights = s.Version1.Upgrade(s.Features)
+		if s.Objection != "" {
+			m.Objection = "training went wrong, so the built-in priors were used: " + s.Objection
+		}
 	}
 	if !m.restore() {
 		return nil, fault.Damaged("the parts of this model do not fit together")
@@ -95,7 +99,7 @@ func Decode(file []byte) (*Model, error) {
 
 // restore readies a model that was read from a file, and reports whether it is safe to use.
 func (m *Model) restore() bool {
-	if m.Sealed != nil && m.Origin != nil {
+	if m.Sealed != nil && m.Origin != nil || m.Unfound < 0 {
 		return false
 	}
 	if m.Sealed == nil && !(m.Rules.Restore() && m.Plan != nil && m.Plan.Valid(m.Rules.Fields)) {

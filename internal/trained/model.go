@@ -24,8 +24,10 @@ type Model struct {
 	Plan  *blocking.Plan
 	// Weights is nil until the model is fitted.
 	Weights *model.Model
-	// Objection says why the trained weights were set aside, if they were.
+	// Objection says why the weights should not be trusted, if training saw a reason.
 	Objection string
+	// Unfound is how many true pairs the search loses for each that it finds.
+	Unfound float64
 	// Uninformative marks the fields that were found to say nothing of the person. It may be nil.
 	Uninformative []bool
 	// Origin is set if two tables were trained on.
@@ -46,8 +48,8 @@ type Origin struct {
 // Basis says in a few words what the weights rest on.
 func (m *Model) Basis() string {
 	switch {
-	case m.Objection != "":
-		return "built-in priors, because training went wrong: " + m.Objection
+	case !m.Weights.Trained && m.Objection != "":
+		return "built-in priors"
 	case !m.Weights.Trained:
 		return "built-in priors, because there were too few matches to train on"
 	}

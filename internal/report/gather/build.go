@@ -6,7 +6,6 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/model"
@@ -29,9 +28,10 @@ func (r *Reporter) Consumer(w io.Writer, settings []string) engine.Consumer {
 
 func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 	figures := &report.Linkage{
-		Version: version(), Encoded: r.profiles == nil, Scoring: decided.Scoring, Objection: decided.Objection,
+		Version: version(), Encoded: r.profiles == nil, Scoring: decided.Scoring, Warnings: decided.Warnings,
 		Candidates: decided.Compared, Links: decided.Linked, People: decided.Clusters,
-		FalseLinks: decided.FalseLinks, MissedLinks: decided.MissedLinks, Cutoffs: report.NewCutoffs(decided.Threshold),
+		FalseLinks: decided.FalseLinks, MissedLinks: decided.MissedLinks, UnfoundLinks: decided.UnfoundLinks,
+		Cutoffs: report.NewCutoffs(decided.Threshold),
 	}
 	for i, s := range decided.Sources {
 		sum, err := r.checksums[i]()
@@ -85,48 +85,28 @@ func compareLinks(figures *report.Linkage, decided *engine.Result, view view) er
 	if !c.Model.Weights.Trained {
 		figures.Basis = "built-in weights, as none could be trained"
 	}
-	var comparer pairComparer = c.Encoded
-	if c.Encoded == nil {
-		comparer, figures.Keys = newRecordComparer(c), len(c.Model.Plan.Keys)
+	var features []compare.Feature
+	var vectorOf func(x, y uint32) (compare.Vector, error)
+	if c.Encoded != nil {
+		features = c.Encoded.Features()
+		vectorOf = func(x, y uint32) (compare.Vector, error) {
+			vector, _, err := c.Encoded.Vector(x, y)
+			return vector, err
+		}
+	} else {
+		comparer := compare.NewComparer(c.Model.Rules)
+		features, figures.Keys = comparer.Features, len(c.Model.Plan.Keys)
+		vectorOf = func(x, y uint32) (compare.Vector, error) {
+			return comparer.Compare(c.Records(model.Edge{X: x, Y: y})), nil
+		}
 	}
-	figures.Pairs = report.NewPairs(fieldsOf(c.Model), comparer.Features(), decided.Scorer)
+	figures.Pairs = report.NewPairs(fieldsOf(c.Model), features, decided.Scorer)
 	for x, y := range view.sampleLinks {
-		vector, keys, err := comparer.Vector(x, y)
+		vector, err := vectorOf(x, y)
 		if err != nil {
 			return err
 		}
-		figures.Pairs.Add(vector, keys)
+		figures.Pairs.Add(vector)
 	}
 	return nil
-}
-
-// pairComparer compares a held record with a probing one, and counts the blocking keys that they share.
-type pairComparer interface {
-	Features() []compare.Feature
-	Vector(x, y uint32) (vector compare.Vector, keys int, err error)
-}
-
-// recordComparer is the pairComparer for records in the clear.
-type recordComparer struct {
-	candidates *engine.Candidates
-	comparer   *compare.Comparer
-	sketcher   *blocking.Sketcher
-}
-
-func newRecordComparer(c *engine.Candidates) recordComparer {
-	rules := c.Model.Rules
-	return recordComparer{c, compare.NewComparer(rules), blocking.NewSketcher(c.Model.Plan.Lanes, rules.Frequencies)}
-}
-
-func (r recordComparer) Features() []compare.Feature { return r.comparer.Features }
-
-func (r recordComparer) Vector(x, y uint32) (vector compare.Vector, keys int, _ error) {
-	held, probing := r.candidates.Records(model.Edge{X: x, Y: y})
-	if plan := r.candidates.Model.Plan; len(plan.Keys) > 1 { // a lone key allows no recapture
-		var a, b blocking.Sketch
-		r.sketcher.Sketch(&a, held)
-		r.sketcher.Sketch(&b, probing)
-		keys = plan.SharedKeys(&a, &b)
-	}
-	return r.comparer.Compare(held, probing), keys, nil
 }

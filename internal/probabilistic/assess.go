@@ -1,0 +1,30 @@
+package probabilistic
+
+import (
+	"cmp"
+
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
+)
+
+// fitAndAssess trains the weights, and records beside them what the search loses and any reason to distrust them.
+func (d *Decider) fitAndAssess(c *engine.Candidates, sample *model.Sample, within ...*model.Sample) (err error) {
+	if err := c.Model.Fit(d.Job.Pool, sample, within...); err != nil {
+		return err
+	}
+	m, posteriors := c.Model, posteriorsOf(c, sample)
+	m.Objection = cmp.Or(unlikeMatches(m), identicalUnmatched(sample, posteriors), relatedUnmatched(c))
+	m.Unfound, err = unfound(c, sample.Edges, posteriors)
+	return err
+}
+
+// posteriorsOf returns the probability of each of a sample's edges under the fitted model.
+func posteriorsOf(c *engine.Candidates, sample *model.Sample) []float32 {
+	scorer := c.Model.Weights.NewScorer(sample.Features, c.Probing.Usable)
+	for e := range sample.Edges {
+		sample.Edges[e].Net = model.Narrow(scorer.Weigh(sample.Vector(e)).Net)
+	}
+	contest := model.NewContest(nil, sample.Edges, sample.Sizes)
+	contest.Finish()
+	return contest.Probabilities
+}
