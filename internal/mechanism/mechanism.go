@@ -7,21 +7,22 @@ type Mechanism string
 
 // The mechanisms.
 const (
-	Relatives    Mechanism = "classes of relatives"
-	Family       Mechanism = "a class of relatives that trusts no role"
-	Borrowers    Mechanism = "borrowers of a number"
-	LookAlikes   Mechanism = "look-alikes learned within each file"
-	TwinLimit    Mechanism = "a limit on the rate of twins"
-	Carelessness Mechanism = "more wrong given names in a careless file"
-	LoneTwins    Mechanism = "twins in place of a partner"
-	Propensities Mechanism = "a prior for each row"
-	Tree         Mechanism = "a tree of dependence among coded columns"
-	Recoding     Mechanism = "codes that belong to one file"
-	GivenNamePin Mechanism = "a fixed rate of wrong given names where nothing tells siblings apart"
-	Customs      Mechanism = "words of a name that go together"
-	Competition  Mechanism = "competition among candidates"
-	Repeats      Mechanism = "repeats"
-	Crowds       Mechanism = "a higher prior for the repeats of a person with many rows"
+	Relatives     Mechanism = "classes of relatives"
+	Family        Mechanism = "a class of relatives that trusts no role"
+	Borrowers     Mechanism = "borrowers of a number"
+	LookAlikes    Mechanism = "look-alikes learned within each file"
+	TwinLimit     Mechanism = "a limit on the rate of twins"
+	Carelessness  Mechanism = "more wrong given names in a careless file"
+	LoneTwins     Mechanism = "twins in place of a partner"
+	Propensities  Mechanism = "a prior for each row"
+	Tree          Mechanism = "a tree of dependence among coded columns"
+	Recoding      Mechanism = "codes that belong to one file"
+	GivenNamePin  Mechanism = "a fixed rate of wrong given names where nothing tells siblings apart"
+	Customs       Mechanism = "words of a name that go together"
+	Competition   Mechanism = "competition among candidates"
+	Repeats       Mechanism = "repeats"
+	Recalibration Mechanism = "doubtful weights recalibrated by the strangers seen"
+	Crowds        Mechanism = "a higher prior for the repeats of a person with many rows"
 )
 
 var off Mechanism

@@ -136,6 +136,13 @@ func (p *prior) update(f *fit) {
 		if class.learned() {
 			class.rate.strength = fixed
 		}
+		// Where no name tells twins apart, the job's pairs undercount them, since identical rows are one record.
+		// Errors hide some within a file as well, so the file that shows the most is believed.
+		if class.name == twins && p.features[0].Kind != kind.Name {
+			for _, rates := range f.rates {
+				class.rate = belief{max(class.rate.value, float32(rates[1+k])), fixed}
+			}
+		}
 	}
 	const negligible = 0.0002
 	p.classes = slices.DeleteFunc(p.classes, func(class classBelief) bool {

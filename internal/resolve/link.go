@@ -44,6 +44,9 @@ func Link(judge *model.Judge, sides [2]*Side, edges []model.Edge, cutoff Cutoff)
 	l := &Linkage{Sides: sides}
 	l.pairPeople(edges)
 	contest := model.NewContest(l.space(), l.people, model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()})
+	if judge != nil && mechanism.Recalibration.On() {
+		contest.Recalibrate()
+	}
 	contest.Finish()
 	l.probabilities, l.chosen = contest.Probabilities, make([]bool, len(l.people))
 	l.rank()
