@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/mechanism"
 )
 
@@ -41,6 +42,8 @@ type sharingBelief struct {
 const (
 	// mStrength is how many matches the priors for m count for.
 	mStrength = 100
+	// categoryStrength takes its place for a category, which may be as steady as a birthplace or as fickle as a job.
+	categoryStrength = 20
 	// habitStrength is how many pairs the habits count for beside a pinned value.
 	habitStrength = 200
 )
@@ -75,6 +78,14 @@ func newPrior(features []compare.Feature) *prior {
 	return p
 }
 
+// strengthOfM returns how many matches the prior for a feature's m counts for.
+func (p *prior) strengthOfM(feature int) float32 {
+	if p.features[feature].Kind == kind.Category && p.mStrength < fixed {
+		return categoryStrength
+	}
+	return p.mStrength
+}
+
 // Prior returns the model that holds before any training.
 func Prior(features []compare.Feature) *Model {
 	p := newPrior(features)
@@ -98,7 +109,7 @@ func (p *prior) pseudoCounts() *Model {
 	m := &Model{M: make([][compare.Contexts]Distribution, len(p.m))}
 	for i := range p.m {
 		for context, d := range p.m[i] {
-			m.M[i][context] = d.times(p.mStrength)
+			m.M[i][context] = d.times(p.strengthOfM(i))
 		}
 	}
 	for _, class := range p.classes {
@@ -143,7 +154,7 @@ func (p *prior) logDensity(m *Model) (sum float64) {
 	}
 	for i := range p.m {
 		for context := range p.m[i] {
-			add(&p.m[i][context], &m.M[i][context], p.mStrength)
+			add(&p.m[i][context], &m.M[i][context], p.strengthOfM(i))
 		}
 		for k, class := range p.classes {
 			add(&class.sharing[i].mode, &m.Classes[k].Sharing[i], class.sharing[i].strength)
