@@ -1,6 +1,7 @@
 package bloomlink_test
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -14,13 +15,8 @@ import (
 // withAndWithout returns the results on some files with a mechanism and without it.
 func withAndWithout(t *testing.T, m mechanism.Mechanism, files trial.Files) (with, without *invent.Tally) {
 	t.Helper()
-	with, err := files.Run(t.Context(), bloomlink.Options{})
-	if err == nil {
-		m.Without(func() { without, err = files.Run(t.Context(), bloomlink.Options{}) })
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	with = tally(t, files, bloomlink.Options{})
+	m.Without(func() { without = tally(t, files, bloomlink.Options{}) })
 	return with, without
 }
 
@@ -67,5 +63,30 @@ func TestSiblingsAreNotTakenForMatchesByNameAlone(t *testing.T) {
 	}).Select("name")
 	if with, without := withAndWithout(t, mechanism.GivenNamePin, trial.Files{table}); with.F1() <= without.F1() {
 		t.Errorf("with the pin: %v; without: %v", with, without)
+	}
+}
+
+func TestSavedModelKeepsWhatDependsOnWhat(t *testing.T) {
+	a, b := invent.SurveyWaves(1, 2000, 1000)
+	x, y := invent.Pair(1, 2000, 0.3)
+	echoing := trial.Two(x.Table(), y.Table()).Each(func(t invent.Table) invent.Table {
+		return t.Select("name", "sex").Echo("name")
+	})
+	for _, files := range []trial.Files{{a, b.Recode("tenure")}, echoing} {
+		model, err := bloomlink.Train(t.Context(), []string{"a", "b"}, files.Options(bloomlink.Options{}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var file bytes.Buffer
+		if _, err := model.WriteTo(&file); err != nil {
+			t.Fatal(err)
+		}
+		if model, err = bloomlink.LoadModel(save(t, file.Bytes())); err != nil {
+			t.Fatal(err)
+		}
+		fresh, saved := tally(t, files, bloomlink.Options{}), tally(t, files, bloomlink.Options{Model: model})
+		if *fresh != *saved {
+			t.Errorf("trained: %v; saved: %v", fresh, saved)
+		}
 	}
 }

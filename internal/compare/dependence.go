@@ -13,6 +13,7 @@ import (
 // a sex draw their names from a smaller stock. Counting each agreement in full
 // would count one fact twice. So a feature may have a parent, a more specific
 // feature that implies it, and may narrow the stock of each part of the name.
+// Among coded columns, tree.go takes over with a chance for each value.
 
 const (
 	dependencePairs   = 1000
@@ -103,7 +104,7 @@ func (r *Rules) learnDependence(pool parallel.Pool, files [][]clean.Record, comp
 	return r.learnTree(pool, files)
 }
 
-// restoreDependence readies the tables of a feature that was read from a file, and reports whether they are safe to use.
+// restoreDependence readies the tables of a feature from a file, and reports whether they are safe to use.
 func (f *Feature) restoreDependence() bool {
 	restore := func(table *frequency.Table) bool {
 		if !table.Valid() {

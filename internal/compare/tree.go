@@ -16,22 +16,21 @@ import (
 
 // allowForParentValue sets the u of an agreement from the values of the parent. Where those differ
 // it takes the mean of the two chances, so that the one that explains the agreement is not overlooked.
-func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, level Level, x, y clean.Record) {
-	if outcome.Level == Missing || level == Missing {
+func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, x, y clean.Record) {
+	inX, inY := parent.code(x), parent.code(y)
+	if outcome.Level == Missing || inX == 0 || inY == 0 {
 		return
 	}
-	if outcome.Context = ParentDiffers; level == Exact {
+	switch {
+	case parent.Aspect == Year: // a wrong year is no reason for a wrong code
+	case inX == inY:
 		outcome.Context = ParentAgrees
-	}
-	if parent.Aspect == Year {
-		outcome.Context = Plain // a wrong year is no reason for a wrong code
+	default:
+		outcome.Context = ParentDiffers
 	}
 	if outcome.Level == Exact {
 		value, overall := f.code(x), outcome.U
-		outcome.U = f.GivenParent.Given(parent.code(x), value, overall)
-		if level != Exact {
-			outcome.U = (outcome.U + f.GivenParent.Given(parent.code(y), value, overall)) / 2
-		}
+		outcome.U = (f.GivenParent.Given(inX, value, overall) + f.GivenParent.Given(inY, value, overall)) / 2
 	}
 }
 

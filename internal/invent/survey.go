@@ -10,7 +10,9 @@ import (
 // names, and its codes depend on each other: a district lies in a region, and a trade in a sector.
 func SurveyWaves(seed uint64, rows, shared int) (a, b Table) {
 	random := rand.New(rand.NewPCG(seed, 5))
-	header := []string{"id", "birth_year", "sex", "district", "region", "birthplace", "trade", "sector", "grade", "tenure"}
+	header := []string{
+		"id", "birth_year", "sex", "district", "region", "birthplace", "trade", "sector", "grade", "tenure",
+	}
 	a.Header, b.Header = header, header
 	for who := range 2*rows - shared {
 		codes := respondent(random)
