@@ -81,7 +81,7 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 	for _, i := range c.dependents {
 		feature := &c.Features[i]
 		if feature.GivenParent != nil {
-			feature.allowForParentValue(&c.vector[i], &c.Features[feature.Parent], x, y)
+			feature.allowForParentValue(&c.vector[i], &c.Features[feature.Parent], c.vector[feature.Parent].Level, x, y)
 		} else if feature.Parent >= 0 {
 			feature.allowForParent(&c.vector[i], c.vector[feature.Parent].Level)
 		}

@@ -16,13 +16,13 @@ import (
 
 // allowForParentValue sets the u of an agreement from the values of the parent. Where those differ
 // it takes the mean of the two chances, so that the one that explains the agreement is not overlooked.
-func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, x, y clean.Record) {
+func (f *Feature) allowForParentValue(outcome *Outcome, parent *Feature, level Level, x, y clean.Record) {
 	inX, inY := parent.code(x), parent.code(y)
 	if outcome.Level == Missing || inX == 0 || inY == 0 {
 		return
 	}
 	switch {
-	case parent.Aspect == Year: // a wrong year is no reason for a wrong code
+	case parent.Aspect == Year || level == Missing: // a wrong year or a new code list is no reason for a wrong code
 	case inX == inY:
 		outcome.Context = ParentAgrees
 	default:
