@@ -90,7 +90,8 @@ func warnings(r *engine.Result) (list []string) {
 	}
 	if links >= enoughToJudge && doubtful > links/2 {
 		reason := fmt.Sprintf("%d%% of the links have a probability under %g", 100*doubtful/links, sure)
-		list = append(list, "most links are doubtful: "+reason+"; add a column that tells people apart, or review a sample")
+		const remedy = "add a column that tells people apart, or review a sample"
+		list = append(list, "most links are doubtful: "+reason+"; "+remedy)
 	}
 	return list
 }
