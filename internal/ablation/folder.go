@@ -47,7 +47,7 @@ func readStudy(folder string) (study, error) {
 		}
 		files = append(files, table)
 	}
-	return study{filepath.Base(folder), func() trial.Files { return files }}, nil
+	return study{name: filepath.Base(folder), files: func() trial.Files { return files }}, nil
 }
 
 func readTable(path string) (invent.Table, error) {

@@ -1,7 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/bloomlink/bloomlink/internal/invent"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/trial"
 )
 
@@ -9,6 +15,8 @@ import (
 type study struct {
 	name  string
 	files func() trial.Files
+	// needs is a mechanism that invented files were made to need.
+	needs mechanism.Mechanism
 }
 
 // people is the size of an invented file.
@@ -16,48 +24,114 @@ const people = 4000
 
 type table = invent.Table
 
-func pair(plan invent.Plan) trial.Files {
+func pair(plan invent.Plan, columns ...string) trial.Files {
 	plan.Seed, plan.People = 1, people
-	return trial.Two(plan.Tables())
+	files := trial.Two(plan.Tables())
+	if columns == nil {
+		return files
+	}
+	return files.Each(func(t table) table { return t.Select(columns...) })
 }
 
-func ordinary() trial.Files { return pair(invent.Plan{Overlap: 0.5}) }
-
-func changed(change func(table) table) func() trial.Files {
-	return func() trial.Files { return ordinary().Each(change) }
+// pooled returns two files as one to deduplicate.
+func pooled(files trial.Files) trial.Files {
+	return trial.Files{{Header: files[0].Header, Rows: slices.Concat(files[0].Rows, files[1].Rows)}}
 }
 
-func planned(plan invent.Plan) func() trial.Files { return func() trial.Files { return pair(plan) } }
+// oneIn reports whether a row's person is among a share 1/n of the people.
+func oneIn(n int, row invent.Row) bool {
+	who, _ := strconv.Atoi(invent.PersonOf(row("id")))
+	return who%n == 0
+}
+
+// renamed gives one person in n the given name of another of their sex.
+func renamed(t table, n int) table {
+	last := map[string]string{}
+	return t.Set("name", func(row invent.Row) string {
+		given, rest, _ := strings.Cut(row("name"), " ")
+		other := cmp.Or(last[row("sex")], given)
+		if last[row("sex")] = given; oneIn(n, row) {
+			given = other
+		}
+		return given + " " + rest
+	})
+}
 
 var invented = []study{
-	{"ordinary", ordinary},
-	{"careless", planned(invent.Plan{Overlap: 0.9, Noise: 5})},
-	{"many twins", planned(invent.Plan{Overlap: 0.5, Twins: 0.3})},
-	{"many twins, nearly all in both files", planned(invent.Plan{Overlap: 0.97, Twins: 0.3})},
-	{"repeats", planned(invent.Plan{Overlap: 0.5, Repeats: [2]float64{0.2, 0.2}})},
-	{"no own name", changed(func(t table) table { return t.Drop("name") })},
-	{"surname first", changed(func(t table) table { return t.SurnameFirst("name") })},
-	{"names alone", changed(func(t table) table { return t.Select("name") })},
-	{"no birth date", changed(func(t table) table { return t.Drop("birth_date") })},
-	{"the mother's number", changed(func(t table) table { return t.Numbers("cpf", 1) })},
-	{"borrowed numbers", func() trial.Files {
-		files := ordinary()
-		return trial.Two(files[0].Numbers("cpf", 0.1), files[1].Numbers("cpf", 0)).Each(
-			func(t table) table { return t.Select("name", "birth_date", "cpf") })
-	}},
-	{"a cohort in a census", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 1})
-		files[0] = files[0].Where(func(row invent.Row) bool { return row("sex") == "M" && row("birth_date") < "1965" })
-		return trial.Two(files[0].Select("name", "sex"), files[1].Select("name", "sex"))
-	}},
-	{"words that echo the name", changed(func(t table) table { return t.Select("name", "sex").Echo("name") })},
-	{"a survey", func() trial.Files { return trial.Two(invent.SurveyWaves(1, people, people/2)) }},
-	{"a survey with changed codes", func() trial.Files {
-		a, b := invent.SurveyWaves(1, people, people/2)
-		return trial.Two(a, b.Recode("tenure").Recode("grade").Recode("sector"))
-	}},
-	{"one file", func() trial.Files { return trial.Files{invent.Duplicated(1, people).Table()} }},
+	{"one file without birth dates", func() trial.Files {
+		return trial.Files{invent.Duplicated(1, people).Table().Drop("birth_date")}
+	}, mechanism.Relatives},
 	{"one file, surname first", func() trial.Files {
 		return trial.Files{invent.Duplicated(1, people).Table().SurnameFirst("name")}
-	}},
+	}, mechanism.Family},
+	{"borrowed numbers", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.5, Noise: 3}, "name", "birth_date")
+		return trial.Two(files[0].Numbers("cpf", 0.6), files[1].Numbers("cpf", 0))
+	}, mechanism.Borrowers},
+	{"borrowed numbers2", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.5}, "name")
+		return trial.Two(files[0].Numbers("cpf", 0.3), files[1].Numbers("cpf", 0))
+	}, mechanism.Borrowers},
+	{"surname first, without birth dates", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.3}, "name", "sex", "mother_name", "city").Each(
+			func(t table) table { return t.SurnameFirst("name") })
+	}, mechanism.LookAlikes},
+	{"surname first, many twins", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.3, Twins: 0.3}).Each(func(t table) table { return t.SurnameFirst("name") })
+	}, mechanism.LookAlikes},
+	{"many twins", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.1, Twins: 0.6})
+	}, mechanism.LookAlikes},
+	{"careless files", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.9, Noise: 4})
+		return trial.Two(files[0], renamed(files[1], 8))
+	}, mechanism.TwinLimit},
+	{"one careless file", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.9, Noise: 4})
+		return pooled(trial.Two(files[0], renamed(files[1], 8)))
+	}, mechanism.TwinLimit},
+	{"careless files2", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
+		return trial.Two(files[0], renamed(files[1], 30))
+	}, mechanism.Carelessness},
+	{"one careless file2", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
+		return pooled(trial.Two(files[0], renamed(files[1], 30)))
+	}, mechanism.Carelessness},
+	{"nearly all in both files, but for lone twins", func() trial.Files {
+		const rarity = 100
+		files := pair(invent.Plan{Overlap: 0.98})
+		twins := renamed(files[1], rarity).Set("id", func(row invent.Row) string {
+			if oneIn(rarity, row) {
+				return "b99999" + row("id")[1:]
+			}
+			return row("id")
+		})
+		return trial.Two(files[0], twins)
+	}, mechanism.LoneTwins},
+	{"a cohort of old men in a census", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 1, Noise: 3}, "name", "sex", "birth_date")
+		files = files.Each(func(t table) table {
+			return t.Set("name", func(row invent.Row) string {
+				words := strings.Fields(row("name"))
+				return words[0] + " " + words[len(words)-1]
+			})
+		})
+		cohort := files[0].Where(func(row invent.Row) bool { return row("sex") == "M" && row("birth_date") < "1965" })
+		return trial.Two(cohort.Set("birth_date", func(row invent.Row) string {
+			if oneIn(3, row) {
+				return row("birth_date")
+			}
+			return ""
+		}), files[1])
+	}, mechanism.Propensities},
+	{"all in both files, by name alone", func() trial.Files {
+		return pair(invent.Plan{Overlap: 1}, "name", "sex")
+	}, mechanism.Competition},
+	{"repeats in both files", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.5, Repeats: [2]float64{0.2, 0.2}})
+	}, mechanism.Repeats},
+	{"a person with 1,000 rows", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.5, Noise: 2, Frequent: [2]int{0, 999}})
+	}, mechanism.Crowds},
 }
