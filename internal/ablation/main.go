@@ -1,6 +1,6 @@
 // Command ablation prints what each mechanism of the model is worth, as a Markdown table.
 //
-//	go run ./internal/ablation [-all] [FOLDER...]
+//	go run ./internal/ablation [-all] [-only TEXT] [FOLDER...]
 //
 // It runs invented files, and any folders that hold a.csv, perhaps b.csv, and truth.csv,
 // with each mechanism switched off in turn. The tables start with a column of ids, and
@@ -15,6 +15,7 @@ import (
 	"log"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
@@ -24,7 +25,11 @@ import (
 func main() {
 	log.SetFlags(0)
 	all := flag.Bool("all", false, "list every file on which a mechanism makes a difference")
+	only := flag.String("only", "", "switch off only the mechanisms whose description has this `text`")
 	flag.Parse()
+	mechanisms := slices.DeleteFunc(slices.Clone(mechanism.All), func(m mechanism.Mechanism) bool {
+		return !strings.Contains(string(m), *only)
+	})
 	studies := slices.Clone(invented)
 	for _, folder := range flag.Args() {
 		s, err := readStudy(folder)
@@ -33,7 +38,7 @@ func main() {
 		}
 		studies = append(studies, s)
 	}
-	if err := report(context.Background(), os.Stdout, mechanism.All, studies, *all); err != nil {
+	if err := report(context.Background(), os.Stdout, mechanisms, studies, *all); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -44,8 +49,10 @@ type effect struct {
 	with, without *invent.Tally
 }
 
-// mistakes counts the false links and the missed ones.
-func mistakes(t *invent.Tally) int { return t.Made + t.Wanted - 2*t.Right }
+// mistakes counts the false links and the missed ones. A false link that was sure counts twice.
+func mistakes(t *invent.Tally) int { return t.Made + t.Wanted - 2*t.Right + t.SureFalse }
+
+func falseLinks(t *invent.Tally) string { return fmt.Sprintf("%d (%d)", t.False, t.SureFalse) }
 
 // worth returns how many mistakes the mechanism prevents.
 func (e effect) worth() int { return mistakes(e.without) - mistakes(e.with) }
@@ -76,13 +83,13 @@ func report(ctx context.Context, w io.Writer, mechanisms []mechanism.Mechanism, 
 			byMechanism[i] = append(byMechanism[i], e)
 		}
 	}
-	fmt.Fprintln(w, "| mechanism | files | F1 | without | false links | without |\n|---|---|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "| mechanism | files | F1 | without | false (sure) | without |\n|---|---|--:|--:|--:|--:|")
 	for i, effects := range byMechanism {
 		slices.SortStableFunc(effects, func(x, y effect) int { return y.worth() - x.worth() })
 		for rank, e := range effects {
 			if rank == 0 || all && e.worth() != 0 {
-				fmt.Fprintf(w, "| %s | %s | %.4f | %.4f | %d | %d |\n", mechanisms[i], e.study,
-					e.with.F1(), e.without.F1(), e.with.Made-e.with.Right, e.without.Made-e.without.Right)
+				fmt.Fprintf(w, "| %s | %s | %.4f | %.4f | %s | %s |\n", mechanisms[i], e.study,
+					e.with.F1(), e.without.F1(), falseLinks(e.with), falseLinks(e.without))
 			}
 		}
 	}

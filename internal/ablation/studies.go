@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,16 +32,13 @@ func pair(plan invent.Plan, columns ...string) trial.Files {
 	return files.Each(func(t table) table { return t.Select(columns...) })
 }
 
-// pooled returns two files as one to deduplicate.
-func pooled(files trial.Files) trial.Files {
-	return trial.Files{{Header: files[0].Header, Rows: slices.Concat(files[0].Rows, files[1].Rows)}}
+func personOf(row invent.Row) int {
+	who, _ := strconv.Atoi(invent.PersonOf(row("id")))
+	return who
 }
 
 // oneIn reports whether a row's person is among a share 1/n of the people.
-func oneIn(n int, row invent.Row) bool {
-	who, _ := strconv.Atoi(invent.PersonOf(row("id")))
-	return who%n == 0
-}
+func oneIn(n int, row invent.Row) bool { return personOf(row)%n == 0 }
 
 // renamed gives one person in n the given name of another of their sex.
 func renamed(t table, n int) table {
@@ -65,38 +61,36 @@ var invented = []study{
 		return trial.Files{invent.Duplicated(1, people).Table().SurnameFirst("name")}
 	}, mechanism.Family},
 	{"borrowed numbers", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.5, Noise: 3}, "name", "birth_date")
-		return trial.Two(files[0].Numbers("cpf", 0.6), files[1].Numbers("cpf", 0))
-	}, mechanism.Borrowers},
-	{"borrowed numbers2", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.5}, "name")
-		return trial.Two(files[0].Numbers("cpf", 0.3), files[1].Numbers("cpf", 0))
+		files := pair(invent.Plan{Overlap: 0.8, Noise: 3}, "name", "birth_date")
+		return files.Each(func(t table) table {
+			return t.Set("cpf", func(row invent.Row) string {
+				// The people who are only in the first file bear the numbers of those only in the second.
+				return invent.Number(personOf(row) % people)
+			})
+		})
 	}, mechanism.Borrowers},
 	{"surname first, without birth dates", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.3}, "name", "sex", "mother_name", "city").Each(
 			func(t table) table { return t.SurnameFirst("name") })
-	}, mechanism.LookAlikes},
-	{"surname first, many twins", func() trial.Files {
-		return pair(invent.Plan{Overlap: 0.3, Twins: 0.3}).Each(func(t table) table { return t.SurnameFirst("name") })
-	}, mechanism.LookAlikes},
-	{"many twins", func() trial.Files {
-		return pair(invent.Plan{Overlap: 0.1, Twins: 0.6})
+	}, mechanism.Family},
+	{"cousins with one name and town", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.5}, "name", "birth_date", "city")
+		const families = people * 3 / 4
+		for _, column := range []string{"name", "city"} {
+			first := map[int]string{}
+			files = files.Each(func(t table) table {
+				return t.Set(column, func(row invent.Row) string {
+					family := personOf(row) % families
+					first[family] = cmp.Or(first[family], row(column))
+					return first[family]
+				})
+			})
+		}
+		return files
 	}, mechanism.LookAlikes},
 	{"careless files", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.9, Noise: 4})
-		return trial.Two(files[0], renamed(files[1], 8))
-	}, mechanism.TwinLimit},
-	{"one careless file", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.9, Noise: 4})
-		return pooled(trial.Two(files[0], renamed(files[1], 8)))
-	}, mechanism.TwinLimit},
-	{"careless files2", func() trial.Files {
 		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
 		return trial.Two(files[0], renamed(files[1], 30))
-	}, mechanism.Carelessness},
-	{"one careless file2", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
-		return pooled(trial.Two(files[0], renamed(files[1], 30)))
 	}, mechanism.Carelessness},
 	{"nearly all in both files, but for lone twins", func() trial.Files {
 		const rarity = 100
@@ -131,7 +125,7 @@ var invented = []study{
 	{"repeats in both files", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.5, Repeats: [2]float64{0.2, 0.2}})
 	}, mechanism.Repeats},
-	{"a person with 1,000 rows", func() trial.Files {
-		return pair(invent.Plan{Overlap: 0.5, Noise: 2, Frequent: [2]int{0, 999}})
+	{"a person with 500 rows", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.5, Noise: 2, Frequent: [2]int{0, 499}})
 	}, mechanism.Crowds},
 }

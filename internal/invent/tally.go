@@ -9,8 +9,8 @@ type Tally struct {
 	// False counts the wrong links, or the rows in a wrong cluster. Promised is what the probabilities expect.
 	False    int
 	Promised float64
-	// sure counts those with a probability of 0.99 or more.
-	sure, sureFalse int
+	// Sure and SureFalse count those with a probability of 0.99 or more.
+	Sure, SureFalse int
 }
 
 // NewTally returns an empty tally for linking two tables.
@@ -69,7 +69,7 @@ func (t *Tally) judge(right bool, probability float64) {
 	}
 	t.False, t.Promised = t.False+wrong, t.Promised+1-probability
 	if probability >= 0.99 {
-		t.sure, t.sureFalse = t.sure+1, t.sureFalse+wrong
+		t.Sure, t.SureFalse = t.Sure+1, t.SureFalse+wrong
 	}
 }
 
@@ -80,10 +80,10 @@ func (t *Tally) F1() float64 { return f1(t.Right, t.Made, t.Wanted) }
 // at most 0.5% of the links at 0.99 or more. Small counts get some slack.
 func (t *Tally) Honest() bool {
 	made := float64(t.False)
-	return made <= 2*t.Promised+20 && t.Promised <= 3*made+50 && t.sureFalse <= t.sure/200+3
+	return made <= 2*t.Promised+20 && t.Promised <= 3*made+50 && t.SureFalse <= t.Sure/200+3
 }
 
 func (t *Tally) String() string {
 	return fmt.Sprintf("F1 %.4f, %d missed, %d false (%d of them sure), %.1f promised",
-		t.F1(), t.Wanted-t.Right, t.False, t.sureFalse, t.Promised)
+		t.F1(), t.Wanted-t.Right, t.False, t.SureFalse, t.Promised)
 }

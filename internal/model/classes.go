@@ -132,6 +132,14 @@ var classPriors = []classPrior{
 		parent: open(0.9), birth: belief{0.02, fixed}, sex: never, number: open(0.5), other: open(0.8),
 		birthHabits: closeInAge,
 	},
+	{
+		// With no birth date and the surname first, siblings differ only in what is taken for a middle name.
+		name: "family with other middle names", mechanism: mechanism.Family,
+		needs: func(has traits) bool { return has.name && !has.birth },
+		rate:  belief{0.001, 100},
+		given: open(0.8), middle: never, surname: open(0.8), suffix: open(0.3),
+		parent: open(0.9), birth: never, sex: open(0.2), number: open(0.1), other: open(0.8),
+	},
 
 	// The rest take whatever shape the pairs within a file give them. Each must differ
 	// from a match in something, or it would take the file's repeats for look-alikes.
