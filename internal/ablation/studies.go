@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,6 +52,12 @@ func renamed(t table, n int) table {
 		}
 		return given + " " + rest
 	})
+}
+
+// shorten returns a row's name without its middle names.
+func shorten(row invent.Row) string {
+	words := strings.Fields(row("name"))
+	return words[0] + " " + words[len(words)-1]
 }
 
 var invented = []study{
@@ -105,12 +112,7 @@ var invented = []study{
 	}, mechanism.LoneTwins},
 	{"a cohort of old men in a census", func() trial.Files {
 		files := pair(invent.Plan{Overlap: 1, Noise: 3}, "name", "sex", "birth_date")
-		files = files.Each(func(t table) table {
-			return t.Set("name", func(row invent.Row) string {
-				words := strings.Fields(row("name"))
-				return words[0] + " " + words[len(words)-1]
-			})
-		})
+		files = files.Each(func(t table) table { return t.Set("name", shorten) })
 		cohort := files[0].Where(func(row invent.Row) bool { return row("sex") == "M" && row("birth_date") < "1965" })
 		return trial.Two(cohort.Set("birth_date", func(row invent.Row) string {
 			if oneIn(3, row) {
@@ -119,12 +121,45 @@ var invented = []study{
 			return ""
 		}), files[1])
 	}, mechanism.Propensities},
+	{"two waves of a survey", func() trial.Files {
+		return trial.Two(invent.SurveyWaves(1, 6000, 3000))
+	}, mechanism.Tree},
+	{"two waves of a survey, with changed codes", func() trial.Files {
+		a, b := invent.SurveyWaves(1, 6000, 3000)
+		return trial.Two(a, b.Recode("tenure").Recode("grade").Recode("sector"))
+	}, mechanism.Recoding},
+	{"words that echo the name", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.3}, "name", "sex").Each(func(t table) table { return t.Echo("name") })
+	}, mechanism.Customs},
+	{"one file of names that end with a parent's", func() trial.Files {
+		a, b := invent.Pair(1, 5000, 0.15)
+		children := slices.Concat(a, b).Table().Where(func(row invent.Row) bool { return row("mother_name") != "" })
+		return trial.Files{children.Set("name", func(row invent.Row) string {
+			given, _, _ := strings.Cut(row("name"), " ")
+			return given + " " + row("mother_name")
+		}).Select("name")}
+	}, mechanism.GivenNamePin},
 	{"all in both files, by name alone", func() trial.Files {
 		return pair(invent.Plan{Overlap: 1}, "name", "sex")
 	}, mechanism.Competition},
 	{"repeats in both files", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.5, Repeats: [2]float64{0.2, 0.2}})
 	}, mechanism.Repeats},
+	{"one file with sparse rows", func() trial.Files {
+		file, _ := invent.Plan{Seed: 1, People: people / 2, Repeats: [2]float64{0.6}}.Tables()
+		for _, column := range []string{"name", "birth_date", "mother_name", "city"} {
+			file = file.Set(column, func(row invent.Row) string {
+				switch {
+				case !strings.HasSuffix(row("id"), "-1"):
+					return row(column)
+				case column == "name":
+					return shorten(row)
+				}
+				return ""
+			})
+		}
+		return trial.Files{file}
+	}, mechanism.Wholes},
 	{"a person with 500 rows", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.5, Noise: 2, Frequent: [2]int{0, 499}})
 	}, mechanism.Crowds},

@@ -16,5 +16,6 @@ var All = []Mechanism{
 	Customs,
 	Competition,
 	Repeats,
+	Wholes,
 	Crowds,
 }

@@ -21,6 +21,7 @@ const (
 	Customs       Mechanism = "words of a name that go together"
 	Competition   Mechanism = "competition among candidates"
 	Repeats       Mechanism = "repeats"
+	Wholes        Mechanism = "groups compared as wholes"
 	Recalibration Mechanism = "doubtful weights recalibrated by the strangers seen"
 	Crowds        Mechanism = "a higher prior for the repeats of a person with many rows"
 )

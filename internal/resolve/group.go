@@ -1,6 +1,9 @@
 package resolve
 
-import "github.com/bloomlink/bloomlink/internal/model"
+import (
+	"github.com/bloomlink/bloomlink/internal/mechanism"
+	"github.com/bloomlink/bloomlink/internal/model"
+)
 
 // claim is a reason to think that two records of one side are one person.
 type claim struct {
@@ -63,7 +66,7 @@ func (g *grouper) group(claims []claim) {
 
 // evidence weighs the groups of a claim's records, which have so many records between them.
 func (g *grouper) evidence(c claim, records uint32) float64 {
-	if records == 2 {
+	if records == 2 || !mechanism.Wholes.On() {
 		return float64(c.net)
 	}
 	g.xs, g.ys = g.witnesses(g.xs[:0], c.x), g.witnesses(g.ys[:0], c.y)
