@@ -3,7 +3,6 @@ package bloomlink_test
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/bloomlink/bloomlink"
@@ -51,19 +50,6 @@ func TestWordsThatGoTogetherCountOnce(t *testing.T) {
 	x, y := invent.Pair(1, 6000, 0.3)
 	a, b := x.Table().Select("name", "sex").Echo("name"), y.Table().Select("name", "sex").Echo("name")
 	checkGain(t, mechanism.Customs, 0.85, a, b)
-}
-
-func TestSiblingsAreNotTakenForMatchesByNameAlone(t *testing.T) {
-	// Each child has a given name and then the parent's whole name.
-	a, b := invent.Pair(1, 5000, 0.15)
-	table := slices.Concat(a, b).Table().Where(func(row invent.Row) bool { return row("mother_name") != "" })
-	table = table.Set("name", func(row invent.Row) string {
-		given, _, _ := strings.Cut(row("name"), " ")
-		return given + " " + row("mother_name")
-	}).Select("name")
-	if with, without := withAndWithout(t, mechanism.GivenNamePin, trial.Files{table}); with.F1() <= without.F1() {
-		t.Errorf("with the pin: %v; without: %v", with, without)
-	}
 }
 
 func TestSavedModelKeepsWhatDependsOnWhat(t *testing.T) {

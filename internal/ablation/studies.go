@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -80,21 +79,6 @@ var invented = []study{
 		return pair(invent.Plan{Overlap: 0.3}, "name", "sex", "mother_name", "city").Each(
 			func(t table) table { return t.SurnameFirst("name") })
 	}, mechanism.Family},
-	{"cousins with one name and town", func() trial.Files {
-		files := pair(invent.Plan{Overlap: 0.5}, "name", "birth_date", "city")
-		const families = people * 3 / 4
-		for _, column := range []string{"name", "city"} {
-			first := map[int]string{}
-			files = files.Each(func(t table) table {
-				return t.Set(column, func(row invent.Row) string {
-					family := personOf(row) % families
-					first[family] = cmp.Or(first[family], row(column))
-					return first[family]
-				})
-			})
-		}
-		return files
-	}, mechanism.LookAlikes},
 	{"careless files", func() trial.Files {
 		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
 		return trial.Two(files[0], renamed(files[1], 30))
@@ -131,14 +115,6 @@ var invented = []study{
 	{"words that echo the name", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.3}, "name", "sex").Each(func(t table) table { return t.Echo("name") })
 	}, mechanism.Customs},
-	{"one file of names that end with a parent's", func() trial.Files {
-		a, b := invent.Pair(1, 5000, 0.15)
-		children := slices.Concat(a, b).Table().Where(func(row invent.Row) bool { return row("mother_name") != "" })
-		return trial.Files{children.Set("name", func(row invent.Row) string {
-			given, _, _ := strings.Cut(row("name"), " ")
-			return given + " " + row("mother_name")
-		}).Select("name")}
-	}, mechanism.GivenNamePin},
 	{"all in both files, by name alone", func() trial.Files {
 		return pair(invent.Plan{Overlap: 1}, "name", "sex")
 	}, mechanism.Competition},
@@ -146,7 +122,7 @@ var invented = []study{
 		return pair(invent.Plan{Overlap: 0.5, Repeats: [2]float64{0.2, 0.2}})
 	}, mechanism.Repeats},
 	{"one file with sparse rows", func() trial.Files {
-		file, _ := invent.Plan{Seed: 1, People: people / 2, Repeats: [2]float64{0.6}}.Tables()
+		file, _ := invent.Plan{Seed: 1, People: people, Repeats: [2]float64{0.4}}.Tables()
 		for _, column := range []string{"name", "birth_date", "mother_name", "city"} {
 			file = file.Set(column, func(row invent.Row) string {
 				switch {

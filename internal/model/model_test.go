@@ -7,6 +7,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/kind"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
@@ -17,7 +18,8 @@ func TestOnePersonsProbabilitiesAddUpToAtMostOne(t *testing.T) {
 		const people = 6
 		var edges []Edge
 		for _, pair := range random.Perm(people * people)[:1+random.IntN(15)] {
-			edges = append(edges, Edge{X: uint32(pair / people), Y: uint32(pair % people), Net: float32(math.Pow(10, 20*random.Float64()))})
+			net := float32(math.Pow(10, 20*random.Float64()))
+			edges = append(edges, Edge{X: uint32(pair / people), Y: uint32(pair % people), Net: net})
 		}
 		contest := NewContest(nil, edges, Sizes{X: 100, Y: 100})
 		contest.Finish()
@@ -39,7 +41,8 @@ const givenName, surname, birthDate = 0, 2, 4
 // plant returns so many true pairs, whose given names and dates have errors at these rates.
 func plant(pairs int, givenErrors, dateErrors float64) *Sample {
 	random := rand.New(rand.NewPCG(1, 2))
-	s := &Sample{Features: compare.Features([]schema.Field{{Kind: kind.Name}, {Kind: kind.BirthDate}}), Sizes: Sizes{X: 2 * pairs, Y: 2 * pairs}}
+	features := compare.Features([]schema.Field{{Kind: kind.Name}, {Kind: kind.BirthDate}})
+	s := &Sample{Features: features, Sizes: Sizes{X: 2 * pairs, Y: 2 * pairs}}
 	s.Outcomes = make([]compare.Outcome, pairs*len(s.Features))
 	for e := range pairs {
 		s.Edges = append(s.Edges, Edge{X: uint32(e), Y: uint32(e)})
@@ -57,8 +60,8 @@ func plant(pairs int, givenErrors, dateErrors float64) *Sample {
 	return s
 }
 
-func train(t *testing.T, sample *Sample) *Model {
-	m, err := Train(parallel.Pool{Context: t.Context(), Workers: 2}, sample)
+func train(t *testing.T, sample *Sample, within ...*Sample) *Model {
+	m, err := Train(parallel.Pool{Context: t.Context(), Workers: 2}, sample, within...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +72,8 @@ func TestTrainingRecoversPlantedErrorRates(t *testing.T) {
 	for _, rates := range [][2]float64{{0.01, 0.2}, {0.3, 0.05}} {
 		sample := plant(5000, rates[0], rates[1])
 		m := train(t, sample)
-		for i, got := range []float32{m.M[givenName][compare.Plain][compare.OneEdit], m.M[birthDate][compare.Plain][compare.Swapped]} {
+		given, date := m.M[givenName][compare.Plain], m.M[birthDate][compare.Plain]
+		for i, got := range []float32{given[compare.OneEdit], date[compare.Swapped]} {
 			if !(math.Abs(float64(got)-rates[i]) < 0.02) {
 				t.Errorf("planted %v, learned %v", rates[i], got)
 			}
@@ -81,4 +85,62 @@ func TestFewMatchesDoNotCountAsTraining(t *testing.T) {
 	if train(t, plant(leastMatches-1, 0, 0)).Trained {
 		t.Error("trained on too few matches")
 	}
+}
+
+// differ makes one feature differ in every nth pair of a sample.
+func differ(s *Sample, feature, n int) *Sample {
+	for e := 0; e < len(s.Edges); e += n {
+		s.Vector(e)[feature] = compare.Outcome{Level: compare.Different, U: 0.95}
+	}
+	return s
+}
+
+// checkMatches fails unless training finds so many matches for each row with a mechanism, and not without it.
+func checkMatches(t *testing.T, m mechanism.Mechanism, want float64, sample *Sample, within ...*Sample) {
+	t.Helper()
+	const tolerance = 0.04
+	var without float64
+	m.Without(func() { without = train(t, sample, within...).Matches })
+	with := train(t, sample, within...).Matches
+	if math.Abs(with-want) > tolerance || math.Abs(without-want) <= tolerance {
+		t.Errorf("%.3f matches a row with %s and %.3f without, want %v", with, m, without, want)
+	}
+}
+
+func TestTooManyTwinsAreMatchesWithAWrongGivenName(t *testing.T) {
+	sample := differ(plant(5000, 0, 0), givenName, 2)
+	sample.Sizes.Within = true
+	checkMatches(t, mechanism.TwinLimit, 1, sample)
+}
+
+func TestWhatLooksAlikeWithinAFileIsNoMatchAcrossFiles(t *testing.T) {
+	// Half of the candidates share only a very rare given name, as do as many pairs within each file.
+	within := differ(plant(1250, 0, 0), surname, 1)
+	sample := differ(plant(5000, 0, 0), surname, 2)
+	for _, s := range []*Sample{within, sample} {
+		for e := range s.Edges {
+			if vector := s.Vector(e); vector[surname].Level == compare.Different {
+				vector[birthDate] = compare.Outcome{Level: compare.Different, U: 0.95}
+				vector[givenName].U = 1e-8
+			}
+		}
+	}
+	within.Sizes, within.Population = Sizes{X: 10_000, Y: 10_000, Within: true}, 10_000
+	checkMatches(t, mechanism.LookAlikes, 0.25, sample, within)
+}
+
+func TestByNameAloneAWrongGivenNameStaysRare(t *testing.T) {
+	sample := plant(5000, 0, 0)
+	sample.Features, sample.Outcomes = sample.Features[:birthDate], nil
+	for e := range sample.Edges {
+		sample.Outcomes = append(sample.Outcomes, make(compare.Vector, birthDate)...)
+		sample.Vector(e)[givenName] = compare.Outcome{Level: compare.Exact, U: 1e-4}
+		sample.Vector(e)[surname] = compare.Outcome{Level: compare.Exact, U: 1e-8}
+	}
+	differ(sample, givenName, 2)
+	mechanism.Relatives.Without(func() {
+		if got := train(t, sample).M[givenName][compare.Plain][compare.Different]; got > 0.002 {
+			t.Errorf("with no class to take the siblings, m for a wrong given name becomes %v", got)
+		}
+	})
 }
