@@ -114,17 +114,8 @@ func TestTooManyTwinsAreMatchesWithAWrongGivenName(t *testing.T) {
 }
 
 func TestWhatLooksAlikeWithinAFileIsNoMatchAcrossFiles(t *testing.T) {
-	// Half of the candidates share only a very rare given name, as do as many pairs within each file.
-	within := differ(plant(1250, 0, 0), surname, 1)
-	sample := differ(plant(5000, 0, 0), surname, 2)
-	for _, s := range []*Sample{within, sample} {
-		for e := range s.Edges {
-			if vector := s.Vector(e); vector[surname].Level == compare.Different {
-				vector[birthDate] = compare.Outcome{Level: compare.Different, U: 0.95}
-				vector[givenName].U = 1e-8
-			}
-		}
-	}
+	// Half of the candidates agree in all but the given name, and pairs within the file do so as often.
+	sample, within := differ(plant(5000, 0, 0), givenName, 2), differ(plant(1250, 0, 0), givenName, 1)
 	within.Sizes, within.Population = Sizes{X: 10_000, Y: 10_000, Within: true}, 10_000
 	checkMatches(t, mechanism.LookAlikes, 0.25, sample, within)
 }
