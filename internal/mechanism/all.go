@@ -17,5 +17,6 @@ var All = []Mechanism{
 	Competition,
 	Repeats,
 	Wholes,
+	Recalibration,
 	Crowds,
 }

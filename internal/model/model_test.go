@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -95,29 +96,26 @@ func differ(s *Sample, feature, n int) *Sample {
 	return s
 }
 
-// checkMatches fails unless training finds so many matches for each row with a mechanism, and not without it.
-func checkMatches(t *testing.T, m mechanism.Mechanism, want float64, sample *Sample, within ...*Sample) {
-	t.Helper()
-	const tolerance = 0.04
-	var without float64
-	m.Without(func() { without = train(t, sample, within...).Matches })
-	with := train(t, sample, within...).Matches
-	if math.Abs(with-want) > tolerance || math.Abs(without-want) <= tolerance {
-		t.Errorf("%.3f matches a row with %s and %.3f without, want %v", with, m, without, want)
-	}
-}
-
 func TestTooManyTwinsAreMatchesWithAWrongGivenName(t *testing.T) {
 	sample := differ(plant(5000, 0, 0), givenName, 2)
 	sample.Sizes.Within = true
-	checkMatches(t, mechanism.TwinLimit, 1, sample)
+	with := train(t, sample).Matches
+	mechanism.TwinLimit.Without(func() {
+		if without := train(t, sample).Matches; math.Abs(with-1) > 0.04 || without > 0.9 {
+			t.Errorf("a row has one match, which is learned as %.3f with the limit and %.3f without", with, without)
+		}
+	})
 }
 
-func TestWhatLooksAlikeWithinAFileIsNoMatchAcrossFiles(t *testing.T) {
+func TestLookAlikesAreExpectedAsOftenAsWithinAFile(t *testing.T) {
 	// Half of the candidates agree in all but the given name, and pairs within the file do so as often.
 	sample, within := differ(plant(5000, 0, 0), givenName, 2), differ(plant(1250, 0, 0), givenName, 1)
 	within.Sizes, within.Population = Sizes{X: 10_000, Y: 10_000, Within: true}, 10_000
-	checkMatches(t, mechanism.LookAlikes, 0.25, sample, within)
+	classes := train(t, sample, within).Classes
+	k := slices.IndexFunc(classes, func(c Class) bool { return c.Name == "others with another given name" })
+	if k < 0 || math.Abs(classes[k].Rate-0.25) > 0.05 || classes[k].Sharing[birthDate][shared] < 0.95 {
+		t.Errorf("a row has 0.25 such people, who share its birth date, but the classes are %v", classes)
+	}
 }
 
 func TestByNameAloneAWrongGivenNameStaysRare(t *testing.T) {
