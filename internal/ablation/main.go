@@ -2,7 +2,7 @@
 //
 //	go run ./internal/ablation [-all] [-only TEXT] [FOLDER...]
 //
-// It runs invented files, and any folders that hold a.csv, perhaps b.csv, and truth.csv,
+// It runs invented files, or else folders that hold a.csv, perhaps b.csv, and truth.csv,
 // with each mechanism switched off in turn. The tables start with a column of ids, and
 // the truth has the columns id and entity.
 package main
@@ -30,7 +30,10 @@ func main() {
 	mechanisms := slices.DeleteFunc(slices.Clone(mechanism.All), func(m mechanism.Mechanism) bool {
 		return !strings.Contains(string(m), *only)
 	})
-	studies := slices.Clone(invented)
+	var studies []study
+	if flag.NArg() == 0 {
+		studies = invented
+	}
 	for _, folder := range flag.Args() {
 		s, err := readStudy(folder)
 		if err != nil {

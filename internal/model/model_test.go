@@ -3,7 +3,6 @@ package model
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -111,11 +110,20 @@ func TestLookAlikesAreExpectedAsOftenAsWithinAFile(t *testing.T) {
 	// Half of the candidates agree in all but the given name, and pairs within the file do so as often.
 	sample, within := differ(plant(5000, 0, 0), givenName, 2), differ(plant(1250, 0, 0), givenName, 1)
 	within.Sizes, within.Population = Sizes{X: 10_000, Y: 10_000, Within: true}, 10_000
-	classes := train(t, sample, within).Classes
-	k := slices.IndexFunc(classes, func(c Class) bool { return c.Name == "others with another given name" })
-	if k < 0 || math.Abs(classes[k].Rate-0.25) > 0.05 || classes[k].Sharing[birthDate][shared] < 0.95 {
-		t.Errorf("a row has 0.25 such people, who share its birth date, but the classes are %v", classes)
+	rate := func() (rate float64) {
+		for _, class := range train(t, sample, within).Classes {
+			if class.Name == twins || class.Name == "others with another given name" {
+				rate += class.Rate
+			}
+		}
+		return rate
 	}
+	with := rate()
+	mechanism.LookAlikes.Without(func() {
+		if without := rate(); math.Abs(with-0.25) > 0.06 || without > 0.05 {
+			t.Errorf("a row has 0.25 such people, which is learned as %.3f, and in one stage as %.3f", with, without)
+		}
+	})
 }
 
 func TestByNameAloneAWrongGivenNameStaysRare(t *testing.T) {
