@@ -14,7 +14,7 @@ func (c *Contest) Recalibrate() {
 	}
 	prior := c.PriorOdds()
 	pairsPerMatch := float64(c.sizes.X) * float64(c.sizes.Y) / max(c.Matches, 1)
-	var predicted, seen float64
+	var predicted, seen, sure float64
 	for e := range c.edges {
 		edge, p := &c.edges[e], float64(c.Probabilities[e])
 		// These are the odds of the links that are in doubt, and of the pairs that just fall short.
@@ -24,10 +24,17 @@ func (c *Contest) Recalibrate() {
 			share := odds / (1 + odds)
 			predicted += float64(share * p * pairsPerMatch / math.Exp2(edge.Weight()))
 			seen += float64(share * (1 - p) * edge.strangerShare())
+		} else if odds >= mostOdds {
+			sure += p
 		}
 	}
 	const pseudoPairs, mostFactor = 20, 4.0
 	factor := min(max((predicted+pseudoPairs)/(seen+pseudoPairs), 1/mostFactor), mostFactor)
+	// Where hardly a match is sure, nothing holds their number down, and raising the weights would raise it in turn.
+	const leastSure = 0.02
+	if sure < leastSure*c.Matches {
+		factor = min(factor, 1)
+	}
 	for e := range c.edges {
 		edge := &c.edges[e]
 		edge.Net = Narrow(float64(edge.Net) / (1 + float64(edge.strangerShare()*(1/factor-1))))

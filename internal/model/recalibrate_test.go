@@ -28,3 +28,16 @@ func TestRecalibrationFollowsTheStrangersThatAreSeen(t *testing.T) {
 		}
 	}
 }
+
+func TestRecalibrationRaisesNothingWithoutSureMatches(t *testing.T) {
+	const people, ratio = 10_000, 20_000
+	edges := make([]Edge, people/4)
+	for i := range edges {
+		edges[i] = Edge{X: uint32(i), Y: uint32(i), Net: 5 * ratio}
+		edges[i].Describe(Evidence{Ratio: ratio}, 0)
+	}
+	NewContest(nil, edges, Sizes{X: people, Y: people}).Recalibrate()
+	if edges[0].Net > 5*ratio {
+		t.Errorf("the evidence rose to %v", edges[0].Net)
+	}
+}
