@@ -73,7 +73,9 @@ func planted(t *testing.T, files trial.Files, a, b string) float64 {
 func TestDifferentNumbersCountAsTheFileShows(t *testing.T) {
 	files := trial.Two(invent.Plan{Seed: 2, People: 5000, Overlap: 0.8}.Tables())
 	odds := func(borrowed float64) float64 {
-		numbered := files.Each(func(t invent.Table) invent.Table { return t.Select("name", "city").Numbers("cpf", borrowed) })
+		numbered := files.Each(func(t invent.Table) invent.Table {
+			return t.Select("name", "city").Numbers("cpf", borrowed)
+		})
 		const person = "ODETE VALADARES QUINTELA,ARARIPE,"
 		p := planted(t, numbered, person+invent.Number(-1), person+invent.Number(-2))
 		return p / (1 - p)

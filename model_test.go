@@ -11,11 +11,12 @@ import (
 	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
+	"github.com/bloomlink/bloomlink/internal/trial"
 )
 
-// goldenModel was trained on invent.Pair(1, 500, 0.5). It stands for the models
-// that users have saved, so it is never written anew.
-const goldenModel = "testdata/model-v1"
+// The golden models were trained on invent.Pair(1, 500, 0.5). They stand for the models
+// that users have saved, so they are never written anew.
+const goldenModel, goldenModel2 = "testdata/model-v1", "testdata/model-v2"
 
 var modelFormat = framing.Format{Name: "model", Version: 2}
 
@@ -30,14 +31,16 @@ func readGoldenModel(t testing.TB) (file, content []byte) {
 	return file, content
 }
 
-func TestGoldenModelLinks(t *testing.T) {
-	model, err := bloomlink.LoadModel(goldenModel)
-	if err != nil {
-		t.Fatal(err)
-	}
-	a, b := invent.Pair(3, 500, 0.5)
-	if f1 := linkF1(link(t, saveRegister(t, a), saveRegister(t, b), bloomlink.Options{Model: model}), 250); f1 < 0.97 {
-		t.Errorf("F1 is %.4f", f1)
+func TestGoldenModelsLink(t *testing.T) {
+	files := trial.Two(invent.Plan{Seed: 3, People: 500, Overlap: 0.5}.Tables())
+	for _, path := range []string{goldenModel, goldenModel2} {
+		model, err := bloomlink.LoadModel(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := tally(t, files, bloomlink.Options{Model: model}); got.F1() < 0.97 || !got.Honest() {
+			t.Errorf("%s: %v", path, got)
+		}
 	}
 }
 

@@ -16,7 +16,8 @@ func TestPersonWithManyRowsKeepsTheirLinks(t *testing.T) {
 	for _, more := range [][2]int{{150, 0}, {0, 150}, {150, 150}, {1000, 0}, {0, 1000}, {1000, 1000}} {
 		for rows, noise := range map[string]float64{"identical": 1e-9, "noisy": 2} {
 			t.Run(fmt.Sprint(more, rows), func(t *testing.T) {
-				files := trial.Two(invent.Plan{Seed: 3, People: people, Overlap: 0.5, Noise: noise, Frequent: more}.Tables())
+				plan := invent.Plan{Seed: 3, People: people, Overlap: 0.5, Noise: noise, Frequent: more}
+				files := trial.Two(plan.Tables())
 				// The search treats the smaller file differently, and these keep that the first.
 				strangers, _ := invent.Plan{Seed: 4, People: 1200}.Tables()
 				files[1].Rows = append(files[1].Rows, strangers.Set("id", func(row invent.Row) string {

@@ -68,8 +68,8 @@ func TestObjectiveRisesInEveryRound(t *testing.T) {
 			// The parameters have seven digits, and each pair adds their rounding error.
 			rounding := 1e-5 * float64(len(samples[0].Edges)+1000)
 			for round, objective := range objectives[1:] {
-				if !(objective >= objectives[round]-rounding) {
-					t.Errorf("%s, %s: round %d goes from %.4f to %.4f", layout, stage, round, objectives[round], objective)
+				if before := objectives[round]; !(objective >= before-rounding) {
+					t.Errorf("%s, %s: round %d goes from %.4f to %.4f", layout, stage, round, before, objective)
 				}
 			}
 			if !(objectives[len(objectives)-1] > objectives[0]+1) {

@@ -116,7 +116,8 @@ func (c *Clustering) run(
 // groupPile returns each decision that stands. rowCounts holds the rows of each group.
 func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []uint32) (decisions []decision) {
 	decide := func(x, y uint32, odds float64) {
-		decisions = append(decisions, decision{float32(probability(odds)), float64(rowCounts[x]) * float64(rowCounts[y])})
+		pairs := float64(rowCounts[x]) * float64(rowCounts[y])
+		decisions = append(decisions, decision{float32(probability(odds)), pairs})
 	}
 	g := newGrouper(c.Side, judge, c.Threshold/(1-c.Threshold))
 	g.joined = func(x, y uint32, odds float64) {
@@ -129,7 +130,8 @@ func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []u
 		x, y := c.Of(claim.x), c.Of(claim.y)
 		pair := [2]uint32{min(x, y), max(x, y)}
 		if r, ok := g.refused[pair]; ok {
-			c.declined[claim.x], c.declined[claim.y] = max(c.declined[claim.x], r.odds), max(c.declined[claim.y], r.odds)
+			c.declined[claim.x] = max(c.declined[claim.x], r.odds)
+			c.declined[claim.y] = max(c.declined[claim.y], r.odds)
 			decide(x, y, float64(r.odds))
 			delete(g.refused, pair)
 		}

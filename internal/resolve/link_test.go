@@ -66,8 +66,8 @@ func marginals(edges []model.Edge, prior float64) []float64 {
 }
 
 func linkGraph(t *testing.T, edges []model.Edge, cutoff Cutoff) *Linkage {
-	sides := [2]*Side{NewSide(newSet(t, few), population, RepeatsNone), NewSide(newSet(t, few), population, RepeatsNone)}
-	return Link(nil, sides, slices.Clone(edges), cutoff)
+	side := func() *Side { return NewSide(newSet(t, few), population, RepeatsNone) }
+	return Link(nil, [2]*Side{side(), side()}, slices.Clone(edges), cutoff)
 }
 
 func TestProbabilitiesAreTheMarginalsOfMatchings(t *testing.T) {

@@ -96,7 +96,8 @@ func (p *People) witnesses(witnesses []model.Witness, record uint32) []model.Wit
 		for range min(others/taken, 8) {
 			record = p.next[record]
 		}
-		witnesses = append(witnesses, model.Witness{Record: p.Set.Record(record), Weight: float32(others) / float32(taken)})
+		weight := float32(others) / float32(taken)
+		witnesses = append(witnesses, model.Witness{Record: p.Set.Record(record), Weight: weight})
 	}
 	return witnesses
 }
