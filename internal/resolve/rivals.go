@@ -53,10 +53,11 @@ func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 	for s := range sides {
 		r.findRivals(s, edges)
 		r.estimateRate(s)
-		r.weighRivals(s)
+	}
+	if r.group(); r.extendCrowds() {
+		r.group()
 	}
 	for s, side := range sides {
-		newGrouper(side, judge, 1).group(r.claims(s))
 		for record, p := range r.sides[s].partners {
 			if d := uint32(record); p.net > 0 && side.Set.Copied(d) && !side.grouped(d) {
 				side.belonging[d] = model.Narrow(r.priors[s] * r.copyEvidence(s, d))
@@ -107,10 +108,29 @@ func (r *rivalry) prior(s int, anchor uint32) float64 {
 	return r.priors[s]
 }
 
-func (r *rivalry) weighRivals(s int) {
-	r.repeatOdds[s] = map[uint32]float64{}
-	for _, v := range r.rivals[s] {
-		r.repeatOdds[s][v.record] = max(r.repeatOdds[s][v.record], r.prior(s, v.anchor)*v.evidence)
+// extendCrowds gives a crowd to each anchor whose best record has turned out to be
+// in a large group, and reports whether there is one.
+func (r *rivalry) extendCrowds() (extended bool) {
+	for s, side := range r.sides {
+		for _, v := range r.rivals[s] {
+			if size := int(side.size[side.Of(v.best)]); size >= leastCrowd && size > r.crowds[s][v.anchor] {
+				r.crowds[s][v.anchor], extended = size, true
+			}
+		}
+	}
+	return extended
+}
+
+// group joins the rivals that are repeats.
+func (r *rivalry) group() {
+	for s, rivals := range r.rivals {
+		r.repeatOdds[s] = map[uint32]float64{}
+		for _, v := range rivals {
+			r.repeatOdds[s][v.record] = max(r.repeatOdds[s][v.record], r.prior(s, v.anchor)*v.evidence)
+		}
+	}
+	for s, side := range r.sides {
+		newGrouper(side, r.judge, 1).group(r.claims(s))
 	}
 }
 
