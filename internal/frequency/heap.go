@@ -98,11 +98,27 @@ func (f *Field) isHeap(k kind.Kind, value []uint64, frequency float32) bool {
 
 // Blank removes the placeholders from a record, in place, and returns what is left.
 func Blank(frequencies []Field, record clean.Record) clean.Record {
+	if len(frequencies) > 0 && record.Several(len(frequencies)) != 0 {
+		return blankSeveral(frequencies, record)
+	}
 	for f := range frequencies {
 		if placeholders := frequencies[f].Placeholders; len(placeholders) > 0 {
 			if _, found := slices.BinarySearch(placeholders, clean.Hash(record.Field(f))); found {
 				record = record.Without(f, len(frequencies))
 			}
+		}
+	}
+	return record
+}
+
+func blankSeveral(frequencies []Field, record clean.Record) clean.Record {
+	telling := func(f int, value []uint64) bool {
+		_, found := slices.BinarySearch(frequencies[f].Placeholders, clean.Hash(value))
+		return !found
+	}
+	for f, value := range record.All(len(frequencies)) {
+		if !telling(f, value) {
+			return record.Filter(len(frequencies), telling)
 		}
 	}
 	return record

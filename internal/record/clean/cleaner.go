@@ -19,6 +19,8 @@ type Cleaner struct {
 	folded  []byte
 	digits  [32]byte // scratch space for a number
 	scanner nameScanner
+	// further gathers the further values of the current row, and all its whole record.
+	further, all Builder
 }
 
 // field lists the columns that feed a field, by the part they play.
@@ -106,6 +108,9 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	starts[len(c.fields)] = byte(len(dst) - origin)
 	for i := range table {
 		dst[origin+i] = binary.NativeEndian.Uint64(starts[8*i:])
+	}
+	if len(c.further.values) > 0 {
+		return c.withFurther(dst, origin)
 	}
 	return dst
 }

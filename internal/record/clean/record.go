@@ -27,9 +27,11 @@ const MaxFieldWords = 8
 //
 // Text is upper-case ASCII letters and digits, without spaces, in the byte
 // order of the machine, padded with zeros to whole words.
+//
+// A field may have further values, which further.go lays out.
 type Record []uint64
 
-// Field returns the words of field f.
+// Field returns the words of the first value of field f.
 func (r Record) Field(f int) []uint64 {
 	starts := unsafe.Slice((*byte)(unsafe.Pointer(&r[0])), 8*len(r))
 	return r[starts[f]:starts[f+1]]

@@ -22,10 +22,15 @@ func (r Record) table(fields int) []byte {
 }
 
 // Trim cuts a record with that many fields from the front of a longer run of words.
-func (r Record) Trim(fields int) Record { return r[:r.table(fields)[fields]] }
+func (r Record) Trim(fields int) Record {
+	return r[:int(r.table(fields)[fields])+int(uint32(r.tailWord(fields)))]
+}
 
 // Without makes field f missing, in place, and returns the shorter record.
 func (r Record) Without(f, fields int) Record {
+	if r.Several(fields) != 0 {
+		return r.Filter(fields, func(field int, _ []uint64) bool { return field != f })
+	}
 	starts := r.table(fields)
 	from, to := starts[f], starts[f+1]
 	for later := f + 1; later <= fields; later++ {
