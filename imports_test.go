@@ -14,8 +14,8 @@ import (
 // flow lists the packages in the order that data moves. Each may import only those on earlier lines.
 var flow = []string{
 	"bloom",
-	"sys/fault",
-	"kind mechanism sys/memory sys/framing sys/output text names invent browsertest",
+	"sys/fault names",
+	"kind mechanism sys/memory sys/framing sys/output text invent browsertest",
 	"sys/parallel sys/order date private/key",
 	"table/input table/charset table/spell",
 	"table/format",

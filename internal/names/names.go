@@ -1,45 +1,29 @@
-// Package names knows common given names, surnames and nicknames in English,
-// Portuguese, Spanish, German and French. Words are upper-case ASCII.
+// Package names holds the built-in word lists: common names, nicknames, titles,
+// placeholders and the like. Each is a text file, and its words are upper-case ASCII.
 package names
 
 import (
-	_ "embed"
 	"iter"
 	"maps"
-	"strings"
 	"sync"
-)
-
-var (
-	//go:embed female.txt
-	female string
-	//go:embed male.txt
-	male string
-	//go:embed unisex.txt
-	unisex string
-	//go:embed surnames.txt
-	surnames string
-	//go:embed nicknames.txt
-	nicknames string
 )
 
 var sexOfGiven = sync.OnceValue(func() map[string]byte {
 	sexes := make(map[string]byte, 1024)
-	for sex, list := range map[byte]string{'F': female, 'M': male, 0: unisex} {
-		for name := range strings.FieldsSeq(list) {
-			sexes[name] = sex
+	for sex, file := range map[byte]string{'F': "female.txt", 'M': "male.txt", 0: "unisex.txt"} {
+		for _, words := range List(file) {
+			for _, name := range words {
+				sexes[name] = sex
+			}
 		}
 	}
 	return sexes
 })
 
-var surnameSet = sync.OnceValue(func() map[string]bool {
-	set := make(map[string]bool, 512)
-	for name := range strings.FieldsSeq(surnames) {
-		set[name] = true
-	}
-	return set
-})
+var (
+	surnames  = sync.OnceValue(func() *Labels { return ReadLabels("surnames.txt") })
+	sexLabels = ReadLabels("sex_labels.txt")
+)
 
 // IsGiven reports whether word is a common given name.
 func IsGiven(word string) bool {
@@ -51,7 +35,7 @@ func IsGiven(word string) bool {
 func Given() iter.Seq[string] { return maps.Keys(sexOfGiven()) }
 
 // IsSurname reports whether word is a common surname.
-func IsSurname(word string) bool { return surnameSet()[word] }
+func IsSurname(word string) bool { return surnames().Has([]byte(word)) }
 
 // Sex returns 'F' or 'M' for a common given name borne by one sex, and otherwise zero.
 func Sex(given string) byte { return sexOfGiven()[given] }
@@ -59,13 +43,11 @@ func Sex(given string) byte { return sexOfGiven()[given] }
 // SexOfLabel returns 'F' or 'M' for a word that names a sex, and otherwise zero.
 // M is male, though a Spanish file may mean "mujer" by it.
 func SexOfLabel(key string) byte {
-	switch key {
-	case "F", "FEM", "FEMALE", "WOMAN", "WOMEN", "GIRL", "FEMININO", "FEMININA", "MULHER", "FEMENINO", "FEMENINA",
-		"MUJER", "W", "WEIBLICH", "WEIBL", "FRAU", "FEMME", "FEMININ", "FEMININE":
-		return 'F'
-	case "M", "MASC", "MALE", "MAN", "MEN", "BOY", "MASCULINO", "MASCULINA", "HOMEM", "H", "HOMBRE", "VARON",
-		"MANNLICH", "MAENNLICH", "MANNL", "MANN", "HOMME", "MASCULIN", "MASCULINE":
-		return 'M'
+	if key == "F" || key == "M" { // nearly every row's
+		return key[0]
+	}
+	if sex, listed := sexLabels.Find([]byte(key)); listed {
+		return sex[0]
 	}
 	return 0
 }
@@ -74,8 +56,8 @@ func SexOfLabel(key string) byte {
 // several groups. The caller owns the result.
 func Nicknames() [][]string {
 	var groups [][]string
-	for line := range strings.Lines(nicknames) {
-		groups = append(groups, strings.Fields(line))
+	for _, group := range List("nicknames.txt") {
+		groups = append(groups, group)
 	}
 	return groups
 }

@@ -22,10 +22,7 @@ var (
 	isSerial = regexp.MustCompile(`^\D*\d+(\.0)?$`).MatchString
 )
 
-var streetWords = tally(strings.Fields(`
-STREET ST ROAD RD AVENUE AVE AV LANE LN DRIVE DR PLACE PL COURT CT CRESCENT CLOSE WAY
-CIRCUIT BOULEVARD BLVD RUA AVENIDA TRAVESSA ESTRADA ALAMEDA CALLE CARRERA PASEO 
-STRASSE STR WEG ALLEE RUE CHEMIN IMPASSE`))
+var streetWords = names.ReadLabels("street_words.txt")
 
 // wordsOf returns the runs of letters in a value, in upper-case ASCII.
 func wordsOf(value string) []string {
@@ -44,7 +41,7 @@ func isSexLabel(value string) bool {
 func isStreet(value string) bool {
 	words := wordsOf(value)
 	return slices.ContainsFunc(words, func(word string) bool {
-		return streetWords[word] > 0 && len(words) > 1 || strings.HasSuffix(word, "STRASSE")
+		return streetWords.Has([]byte(word)) && len(words) > 1 || strings.HasSuffix(word, "STRASSE")
 	})
 }
 

@@ -1,6 +1,11 @@
 package schema
 
-import "strings"
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/names"
+)
 
 // tag is a set of things that the words of a header can say.
 type tag uint64
@@ -49,111 +54,36 @@ type meaning struct {
 	topic string
 }
 
-// vocabulary holds header words in English, Portuguese, Spanish, German and
-// French.
+// tagsByLabel gives the tag that each label in headers.txt stands for.
+var tagsByLabel = map[string]tag{
+	"filler": tFiller, "alone": tAlone, "id": tID, "group": tGroup, "number": tNumber,
+	"code": tCode, "name": tName, "given": tGiven, "middle": tMiddle, "surname": tSurname,
+	"suffix": tSuffix, "alias": tAlias, "mother": tMother, "father": tFather, "other": tOther,
+	"birth": tBirth, "date": tDate, "year": tYear, "month": tMonth, "day": tDay,
+	"age": tAge, "event": tEvent, "upkeep": tUpkeep, "sex": tSex, "home": tHome,
+	"place": tPlace, "address": tAddress, "street": tStreet, "house": tHouse, "unit": tUnit,
+	"postcode": tPostcode, "personal": tPersonal, "contact": tContact, "amount": tAmount, "notes": tNotes,
+	"derived": tDerived,
+}
+
+//go:embed headers.txt
+var headerWords string
+
+// vocabulary holds the meaning of each word that headers are known to use.
 var vocabulary = func() map[string]meaning {
-	words := map[string]meaning{}
-	for _, entry := range []struct {
-		tags         tag
-		topic, words string
-	}{
-		{tFiller, "", "OF THE AT DE DA DO DEL DU LA DER CS TP SG DS TXT STD CLEAN FULL COMPLETO " +
-			"COMPLETA COMPLET CIVIL LEGAL LINE PATERNO MATERNO"},
-		{tFiller, "", "PERSON PERS PESSOA PERSONA PERSONNE PATIENT PACIENTE PACIENT PAC " +
-			"PAT CHILD RNASC CLIENT CUSTOMER MEMBER VOTER"},
-		{tID, "", "ID IDENT IDENTIFIER IDENTIFICADOR IDENTIFIANT UID UUID GUID PID KEY CHAVE " +
-			"CLAVE PK ROW REC RECORD REGISTRO UNIQUE INDEX IDX SEQ"},
-		{tGroup, "", "CLUSTER ENTITY ENT HOUSEHOLD HH HHID GROUP MATCH TRUE TRUTH LABEL DUP " +
-			"DUPLICATE FAMILIAR DOMICILIAR HOGAR HAUSHALT MENAGE"},
-		{tNumber, "", "NUMBER NUM NUMERO NUMMER NO NR NRO NU NBR"},
-		{tCode, "", "CODE COD CODIGO CD CO"},
-
-		{tName, "", "NAME NAMES NAM NM NOME NOMES NOMBRE NOMBRES NOM"},
-		{tGiven, "", "FIRST GIVEN CHRISTIAN FORENAME FORENAMES FNAME GNAME PRENOME PRIMEIRO " +
-			"PRIMER VORNAME VORNAMEN PRENOM PRENOMS"},
-		{tGiven | tAlone, "", "FN"},
-		{tMiddle, "", "MIDDLE MIDL MID MNAME SECOND SEGUNDO MEIO ZWEITER DEUXIEME INITIAL PATRONYMIC"},
-		{tMiddle | tAlone, "", "MI"},
-		{tSurname, "", "LAST FAMILY SURNAME SURNAMES LNAME SNAME SOBRENOME ULTIMO APELIDO APELLIDO " +
-			"APELLIDOS NACHNAME FAMILIENNAME ZUNAME FAMILLE"},
-		{tSurname | tAlone, "", "LN SN"},
-		{tSuffix, "", "SUFFIX SUFX SUFIXO AGNOME"},
-		{tAlias, "", "MAIDEN ALIAS AKA NICK NICKNAME PREVIOUS PREV FORMER OLD ALT SOLTEIRA SOLTERA GEBURTSNAME"},
-		{tMother, "", "MOTHER MOTHERS MOM MUM MAE MADRE MUTTER MERE"},
-		{tFather, "", "FATHER FATHERS DAD PAI PADRE VATER PERE"},
-		{tOther, "", "EMPLOYER COMPANY BUSINESS HOSPITAL CLINIC FACILITY PROVIDER DOCTOR PHYSICIAN GP SCHOOL " +
-			"SPOUSE HUSBAND WIFE PARTNER GUARDIAN KIN EMERGENCY FILE"},
-		{tOther, "", "EMPREGADOR EMPRESA ESTAB ESTABELECIMENTO CNES UNIDADE MEDICO ESCOLA CONJUGE " +
-			"RESPONSAVEL ENTREVISTADOR EMPLEADOR ESCUELA CONYUGE"},
-		{tOther, "", "ARBEITGEBER FIRMA KRANKENHAUS ARZT SCHULE EMPLOYEUR HOPITAL MEDECIN ECOLE CONJOINT"},
-
-		{tBirth, "", "BIRTH BORN NASC NASCIMENTO NAC NACIMIENTO GEB GEBURT GEBURTS GEBOREN NAISSANCE NAISS"},
-		{tBirth | tDate, "", "DOB BDATE BDAY BIRTHDAY GEBURTSTAG DDN FNAC"},
-		{tBirth | tDate | tAlone, "", "DN"},
-		{tBirth | tYear, "", "YOB BYEAR BYR JAHRGANG"},
-		{tBirth | tMonth, "", "MOB BMONTH"},
-		{tBirth | tYear | tAlone, "", "BY"},
-		{tBirth | tMonth | tAlone, "", "BM"},
-		{tBirth | tDay | tAlone, "", "BD"},
-		{tDate, "", "DATE DT DTA DAT DATA FECHA FEC DATUM"},
-		{tYear, "", "YEAR YR YY YYYY ANO ANIO JAHR ANNEE"},
-		{tMonth, "", "MONTH MON MM MES MONAT MOIS"},
-		{tDay, "", "DAY DD DIA TAG JOUR"},
-		{tAge, "", "AGE IDADE EDAD ALTER"},
-		{tEvent, "", "EVENT DEATH DOD VISIT ADMISSION DISCHARGE DIAGNOSIS START END TAX CENSUS SURVEY INTERVIEW"},
-		{tEvent, "", "OBITO OCOR OCORRENCIA NOT NOTIFIC NOTIFICACAO INTERNACAO DEFUNCION INGRESO STERBE DECES"},
-		{tUpkeep, "", "CREATED UPDATED MODIFIED TIMESTAMP TIME HORA REGISTERED " +
-			"REGISTRATION REGISTER CADASTRO ATUALIZACAO"},
-		{tSex, "", "SEX GENDER SEXO GENERO GESCHLECHT SEXE GENRE"},
-
-		{tHome, "", "RES RESI RESID RESIDENCE RESIDENCIA HOME MAILING WOHN"},
-		{tPlace, "", "PLACE LOCAL LUGAR LIEU"},
-		{tPlace, "city", "CITY TOWN CIDADE CIUDAD STADT ORT VILLE COMMUNE MUNICIPALITY " +
-			"MUNICIPIO MUNICIP MUNIC MUN MN IBGE GEMEINDE"},
-		{tPlace, "suburb", "SUBURB NEIGHBOURHOOD NEIGHBORHOOD LOCALITY BAIRRO BARRIO " +
-			"COLONIA LOCALIDADE LOCALIDAD ORTSTEIL QUARTIER"},
-		{tPlace, "county", "COUNTY DISTRICT DISTRITO KREIS LANDKREIS"},
-		{tPlace, "state", "STATE PROVINCE UF ESTADO PROVINCIA BUNDESLAND"},
-		{tPlace, "country", "COUNTRY PAIS LAND PAYS"},
-		{tPlace | tBirth, "", "POB BPL NATURALIDADE NATURAL NATU"},
-		{tAddress, "", "ADDRESS ADDR ADD ENDERECO MORADA DIRECCION DOMICILIO ADRESSE ANSCHRIFT"},
-		{tStreet, "", "STREET STR ROAD LOGRADOURO LOGRADO RUA CALLE STRASSE RUE VOIE"},
-		{tHouse, "", "HOUSE HSE HAUS CASA"},
-		{tUnit, "", "UNIT APT APARTMENT FLAT BOX COMPLEMENTO COMPLEM PISO"},
-		{tPostcode, "", "POSTCODE POSTAL ZIP CEP PLZ POSTLEITZAHL PCODE"},
-		{tPostcode | tAlone, "", "PC CP"},
-
-		{tPersonal, "", "PERSONAL NATIONAL INSURANCE LICENCE LICENSE DOCUMENT DOCUMENTO " +
-			"CEDULA MEDICAL MEDICARE TAXID STEUER VERSICHERTEN"},
-		{tPersonal, "ssn", "SSN SOC SECURITY SECU NIR NSS"},
-		{tPersonal, "nhs", "NHS"},
-		{tPersonal, "mrn", "MRN PRONTUARIO"},
-		{tPersonal, "cpf", "CPF"},
-		{tPersonal, "cns", "CNS SUS"},
-		{tPersonal, "nis", "NIS PIS PASEP"},
-		{tPersonal, "rg", "RG IDENTIDADE"},
-		{tPersonal, "dni", "DNI NIF CURP RUT"},
-		{tPersonal, "passport", "PASSPORT PASSAPORTE PASAPORTE PASSEPORT"},
-		{tContact, "phone", "PHONE TELEPHONE TEL MOBILE CELL TELEFONE FONE CELULAR " +
-			"TELEFONO MOVIL TELEFON HANDY PORTABLE"},
-		{tContact, "email", "EMAIL CORREO COURRIEL"},
-		{tContact | tAlone, "email", "MAIL"},
-
-		{tFiller, "occupation", "OCCUPATION JOB PROFESSION OCUP OCUPACAO PROFISSAO OCUPACION PROFESION BERUF METIER"},
-		{tFiller, "race", "RACE RACA RAZA"},
-		{tFiller, "ethnicity", "ETHNICITY ETHNIC ETNIA"},
-		{tFiller, "nationality", "NATIONALITY CITIZENSHIP NACIONALIDADE NACIONALIDAD NATIONALITAT NATIONALITE"},
-		{tFiller, "marital_status", "MARITAL ESTCIV ESTADOCIVIL FAMILIENSTAND ETATCIVIL"},
-		{tAmount, "", "AMOUNT WAGE WAGES SALARY INCOME PRICE COST TOTAL BALANCE WEIGHT VALOR VLR RENDA " +
-			"SALARIO PESO IMPORTE MONTO BETRAG GEHALT MONTANT SALAIRE"},
-		{tNotes, "", "NOTE NOTES COMMENT COMMENTS REMARK REMARKS OBS OBSERVACAO OBSERVACOES " +
-			"NOTAS OBSERVACIONES BEMERKUNG NOTIZ COMMENTAIRE"},
-		{tDerived, "", "SOUNDEX METAPHONE NYSIIS PHONETIC FONETICO INITIALS HASH " +
-			"TITLE PREFIX SALUTATION ANREDE CIVILITE"},
-	} {
-		for word := range strings.FieldsSeq(entry.words) {
-			words[word] = meaning{entry.tags, entry.topic}
+	meanings := map[string]meaning{}
+	for labels, words := range names.Entries(headerWords) {
+		labels, topic, _ := strings.Cut(labels, " = ")
+		m := meaning{topic: topic}
+		for label := range strings.FieldsSeq(labels) {
+			if tagsByLabel[label] == 0 {
+				panic("headers.txt has the unknown label " + label)
+			}
+			m.tags |= tagsByLabel[label]
+		}
+		for _, word := range words {
+			meanings[word] = m
 		}
 	}
-	return words
+	return meanings
 }()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
@@ -22,7 +23,7 @@ func appendAddress(dst, folded []byte) []byte {
 		start = i + 1
 		if isHouseNumber(word) {
 			numbers = append(numbers, text.TrimZeros(word))
-		} else if short, ok := shortForms[string(word)]; ok {
+		} else if short, ok := shortForms.Find(word); ok {
 			dst = append(dst, short...)
 		} else if stem, ok := bytes.CutSuffix(word, []byte("STRASSE")); ok {
 			dst = append(append(dst, stem...), "STR"...)
@@ -44,23 +45,4 @@ func isHouseNumber(word []byte) bool {
 	return len(word) > 0 && text.IsDigit(word[0]) && text.AllDigits(word[:len(word)-1])
 }
 
-var shortForms = map[string]string{
-	"STREET": "ST", "SAINT": "ST", "ROAD": "RD", "AVENUE": "AV", "AVE": "AV", "DRIVE": "DR", "LANE": "LN",
-	"COURT": "CT", "PLACE": "PL", "BOULEVARD": "BD", "BLVD": "BD", "CRESCENT": "CR", "CRES": "CR",
-	"CLOSE": "CL", "CIRCLE": "CIR", "CIRCUIT": "CCT", "TERRACE": "TER", "TCE": "TER", "SQUARE": "SQ",
-	"HIGHWAY": "HWY", "PARKWAY": "PKWY", "PARADE": "PDE", "GARDENS": "GDNS", "TRAIL": "TRL", "MOUNT": "MT",
-	"NORTH": "N", "SOUTH": "S", "EAST": "E", "WEST": "W",
-	"NORTHEAST": "NE", "NORTHWEST": "NW", "SOUTHEAST": "SE", "SOUTHWEST": "SW",
-	"APARTMENT": "AP", "APT": "AP", "SUITE": "STE",
-
-	"RUA": "R", "AVENIDA": "AV", "TRAVESSA": "TV", "TRAV": "TV", "ALAMEDA": "AL", "PRACA": "PC", "PCA": "PC",
-	"RODOVIA": "ROD", "ESTRADA": "EST", "ESTR": "EST", "JARDIM": "JD", "VILA": "VL", "PARQUE": "PQ",
-	"QUADRA": "QD", "LOTE": "LT", "BLOCO": "BL", "CONJUNTO": "CJ", "CONJ": "CJ", "APARTAMENTO": "AP", "APTO": "AP",
-	"DOUTOR": "DR", "PROFESSOR": "PROF",
-
-	"CALLE": "C", "AVDA": "AV", "PLAZA": "PL", "PZA": "PL", "CARRETERA": "CTRA",
-
-	"PLATZ": "PL",
-
-	"RUE": "R", "CHEMIN": "CH", "IMPASSE": "IMP", "ROUTE": "RTE",
-}
+var shortForms = names.ReadLabels("address_words.txt")

@@ -3,11 +3,12 @@ package clean
 import (
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
 // class is the set of special parts that a word can play in a name.
-type class uint16
+type class uint32
 
 const (
 	particle    class = 1 << iota // DA, VAN
@@ -34,100 +35,83 @@ type token struct {
 
 func (t token) is(c class) bool { return t.class&c != 0 }
 
-var specialWords = []struct {
-	class  class
-	suffix Suffix
-	words  string
-}{
-	{class: particle, words: "DA DE DOS DEL DELLA DES LAS LOS VON DER DEN TER ZU OF THE"},
-	{class: particle | alsoSurname, words: "DI DU LA LE VAN"},
-	{class: particle | rareSurname, words: "DO DAS"},
-	{class: conjunction, words: "E Y"},
-	{class: prefix, words: "MC MAC"},
-	{class: title, words: "MR MRS MS MISS MX DR DRA DOCTOR DOUTOR DOUTORA PROF PROFA PROFESSOR PROFESSORA " +
-		"SIR DAME LORD LADY REV REVD REVEREND HON CAPT LT SGT SR SRA SRTA SENHOR SENHORA SENOR SENORA " +
-		"HERR FRAU MME MLLE MONSIEUR MADAME BABY INFANT BOY GIRL"},
-	{class: honour, words: "PHD MD ESQ"},
-	{class: blank, words: "UNKNOWN UNK FNU LNU NMN NMI XX XXX XXXX XXXXX IGNORADO IGNORADA " +
-		"DESCONHECIDO DESCONHECIDA DESCONOCIDO DESCONOCIDA UNBEKANNT INCONNU INCONNUE"},
-	{class: unnamed, words: "RN RECEM RECIEN NATIMORTO NATIMORTA FETO GEMELAR " +
-		"INDIGENTE NEWBORN STILLBORN UNIDENTIFIED"},
-	{class: child, words: "BABY INFANT FILHO FILHA HIJO HIJA"},
-	{class: of, words: "OF DE"},
-	{class: ordinalEnding, words: "ST ND RD TH O A"},
-	{class: shortMark, suffix: Senior, words: "SR SNR"},
-	{class: shortMark, suffix: Junior, words: "JR JNR II"},
-	{class: shortMark, suffix: Grandson, words: "III"},
-	{class: shortMark, suffix: Fourth, words: "IV"},
-	{suffix: Senior, words: "SENIOR"},
-	{suffix: Junior, words: "JUNIOR FILHO"},
-	{suffix: Grandson, words: "NETO NETTO"},
-	{suffix: Nephew, words: "SOBRINHO"},
-	{suffix: Fourth, words: "BISNETO"},
+// meanings gives what each label in name_words.txt stands for.
+var meanings = map[string]token{
+	"particle":      {class: particle},
+	"alsoSurname":   {class: alsoSurname},
+	"rareSurname":   {class: rareSurname},
+	"conjunction":   {class: conjunction},
+	"prefix":        {class: prefix},
+	"title":         {class: title},
+	"honour":        {class: honour},
+	"shortMark":     {class: shortMark},
+	"blank":         {class: blank},
+	"unnamed":       {class: unnamed},
+	"child":         {class: child},
+	"of":            {class: of},
+	"ordinalEnding": {class: ordinalEnding},
+
+	"Senior":   {suffix: Senior},
+	"Junior":   {suffix: Junior},
+	"Grandson": {suffix: Grandson},
+	"Nephew":   {suffix: Nephew},
+	"Fourth":   {suffix: Fourth},
 }
 
-// lexicon finds a special word with one multiplication and no collisions.
+// lexicon is a hash table of the special words. It is so sparse that an ordinary word seldom meets one.
 type lexicon struct {
-	multiplier Word
-	slots      [1 << lexiconBits]uint8 // indexes of tokens
-	tokens     [256]token
+	slots  [1 << lexiconBits]uint16 // indexes of tokens
+	tokens []token                  // the first stands for an empty slot
 }
 
-const lexiconBits = 12
+const lexiconBits = 13
 
 var specials = newLexicon()
 
 func newLexicon() *lexicon {
-	l := new(lexicon)
-	indexes := map[Word]uint8{}
-	for _, group := range specialWords {
-		for spelling := range strings.FieldsSeq(group.words) {
-			word := NewWord(spelling)
-			if indexes[word] == 0 {
-				indexes[word] = uint8(len(indexes) + 1)
+	l := &lexicon{tokens: make([]token, 1)}
+	for labels, spellings := range names.List("name_words.txt") {
+		for label := range strings.FieldsSeq(labels) {
+			meaning, known := meanings[label]
+			if !known {
+				panic("name_words.txt has the unknown label " + label)
 			}
-			t := &l.tokens[indexes[word]]
-			*t = token{word, t.class | group.class, max(t.suffix, group.suffix)}
+			for _, spelling := range spellings {
+				l.add(NewWord(spelling), meaning)
+			}
 		}
-	}
-	// A few dozen tries find a multiplier that gives every word a slot of its own.
-	const golden = 0x9e3779b97f4a7c15
-	for l.multiplier = golden; !l.place(len(indexes)); l.multiplier *= golden {
-		clear(l.slots[:])
 	}
 	return l
 }
 
-func (l *lexicon) place(count int) bool {
-	for i := 1; i <= count; i++ {
-		slot := l.slot(l.tokens[i].word)
-		if *slot != 0 {
-			return false
-		}
-		*slot = uint8(i)
+func (l *lexicon) add(w Word, meaning token) {
+	slot := l.slot(w)
+	if *slot == 0 {
+		*slot, l.tokens = uint16(len(l.tokens)), append(l.tokens, token{word: w})
 	}
-	return true
+	t := &l.tokens[*slot]
+	t.class, t.suffix = t.class|meaning.class, max(t.suffix, meaning.suffix)
 }
 
 // slot first copies the letters downwards, as a product's high bits would
 // otherwise see little of a short word.
-func (l *lexicon) slot(w Word) *uint8 { return &l.slots[(w^w>>32)*l.multiplier>>(64-lexiconBits)] }
+func (l *lexicon) slot(w Word) *uint16 {
+	for i := (w ^ w>>32) * 0x9e3779b97f4a7c15 >> (64 - lexiconBits); ; i++ {
+		if slot := &l.slots[i%(1<<lexiconBits)]; *slot == 0 || l.tokens[*slot].word == w {
+			return slot
+		}
+	}
+}
 
 func (l *lexicon) find(w Word) token {
-	if t := l.tokens[*l.slot(w)]; t.word == w {
-		return t
-	}
-	return token{word: w}
+	t := l.tokens[*l.slot(w)]
+	t.word = w
+	return t
 }
+
+var remarks = names.ReadLabels("no_names.txt")
 
 // isNoName reports whether a key is a remark typed in place of a name.
 func isNoName(key []byte) bool {
-	switch string(key) {
-	case "NN", "NONAME", "UNNAMED", "ANONYMOUS", "DECEASED", "NULLNULL", "NONENONE", "TESTTEST",
-		"SEMNOME", "SEMPAI", "SEMMAE", "FALECIDO", "FALECIDA", "ANONIMO", "TESTE", "PAIIGNORADO", "MAEIGNORADA",
-		"PAIDESCONHECIDO", "MAEDESCONHECIDA", "PAINAODECLARADO", "MAENAODECLARADA", "NOMEIGNORADO",
-		"SINNOMBRE", "OHNENAMEN", "ANONYM", "SANSNOM", "ANONYME":
-		return true
-	}
-	return text.IsPlaceholder(key) || isShortPlaceholder(key)
+	return remarks.Has(key) || text.IsPlaceholder(key) || isShortPlaceholder(key)
 }
