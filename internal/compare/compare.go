@@ -26,8 +26,10 @@ type Comparer struct {
 	// The fields of the person's own name and sex, or -1.
 	name, sex  int
 	dependents []int
-	words      wordCache
-	distance   distance
+	// abbreviated is, for each feature, the share of pairs in which a word is cut to its initial.
+	abbreviated []float32
+	words       wordCache
+	distance    distance
 }
 
 // NewComparer returns a Comparer that follows the rules.
@@ -41,6 +43,7 @@ func NewComparer(rules Rules) *Comparer {
 			c.dependents = append(c.dependents, i)
 		}
 	}
+	c.abbreviated = rules.abbreviatedShares()
 	return c
 }
 
@@ -59,12 +62,12 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 		field := &c.Frequencies[feature.Field]
 		switch feature.Kind {
 		case kind.Name:
-			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.vector[i:]}
+			names := nameComparison{Comparer: c, field: feature.Field, first: i, features: c.Features[i:], out: c.vector[i:]}
 			names.compare(a, b)
 			names.compareSuffixes(a, b)
 			c.vector[i+int(Surname)].Context = c.sexOf(x, y)
 		case kind.ParentName:
-			names := nameComparison{Comparer: c, field: feature.Field, features: c.Features[i:], out: c.vector[i:]}
+			names := nameComparison{Comparer: c, field: feature.Field, first: i, features: c.Features[i:], out: c.vector[i:]}
 			if c.name >= 0 {
 				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
 			}
@@ -109,11 +112,11 @@ func (c *Comparer) sexOf(x, y clean.Record) Context {
 // plain returns an outcome whose u does not depend on the values.
 func (f *Feature) plain(level Level) Outcome { return Outcome{Level: level, U: f.U[level]} }
 
-// slip returns the chance of a near miss between values of two frequencies. A
-// stranger may have the commoner value and have it mistyped, or may truly have
-// the other, which is one of so many variants.
-func slip(x, y, mistyped, variants float32) float32 {
-	return min(float32(mistyped*max(x, y))+float32(variants*min(x, y)), 1)
+// nearMiss returns the outcome of two values with these frequencies. A stranger may have the
+// commoner value and have it mistyped, or may truly have the other, which is one of so many variants.
+func nearMiss(level Level, x, y, mistyped, variants float32) Outcome {
+	u := float32(mistyped*max(x, y)) + float32(variants*min(x, y))
+	return Outcome{Level: level, U: min(u, 1), ExactU: max(x, y)}
 }
 
 // Stage is the kind of agreement between two records.

@@ -29,11 +29,11 @@ func (w *agreedWords) add(x, y clean.Word) {
 	}
 }
 
-// customary returns the u of two words that agree, given those that agreed before them.
-func (n *nameComparison) customary(aspect Aspect, u float32, x, y clean.Word) float32 {
+// allowForCustom raises the u of two words that agree, given those that agreed before them.
+func (n *nameComparison) allowForCustom(outcome *Outcome, aspect Aspect, x, y clean.Word) {
 	customs := n.features[aspect].Customs
 	if customs == nil {
-		return u
+		return
 	}
 	lift := float32(1)
 	for _, before := range n.agreed.words[:min(n.agreed.count, len(n.agreed.words))] {
@@ -42,7 +42,7 @@ func (n *nameComparison) customary(aspect Aspect, u float32, x, y clean.Word) fl
 		}
 	}
 	n.agreed.add(x, y)
-	return min(u*lift, 1)
+	outcome.raise(lift)
 }
 
 // customRecords bounds the people of each file that customs are learned from.

@@ -30,9 +30,9 @@ func compareWholeDates(feature *Feature, field *frequency.Field, x, y clean.Date
 	case level == Exact:
 		return Outcome{Level: Exact, U: field.Date(x)}
 	case dateVariants[level] > 0:
-		return Outcome{Level: level, U: slip(field.Date(x), field.Date(y), 0.05, dateVariants[level])}
+		return nearMiss(level, field.Date(x), field.Date(y), mistypedShare, dateVariants[level])
 	case level == FirstOfYear:
-		return Outcome{Level: level, U: 2 * field.Date(min(x, y))}
+		return Outcome{Level: level, U: 2 * field.Date(min(x, y)), ExactU: max(field.Date(x), field.Date(y))}
 	case level == SameYear:
 		return Outcome{Level: level, U: field.Year.Frequency(uint64(x.Year()))}
 	}
@@ -86,7 +86,8 @@ func compareYears(feature *Feature, field *frequency.Field, x, y clean.Date) Out
 		x, y = y, x
 	}
 	outcome := feature.plain(Different)
-	share := (field.Year.Frequency(uint64(x.Year())) + field.Year.Frequency(uint64(y.Year()))) / 2
+	shareX, shareY := field.Year.Frequency(uint64(x.Year())), field.Year.Frequency(uint64(y.Year()))
+	share := (shareX + shareY) / 2
 	switch gap := x.Year() - y.Year(); max(gap, -gap) {
 	case 0:
 		outcome = Outcome{Level: Exact, U: share}
@@ -103,6 +104,9 @@ func compareYears(feature *Feature, field *frequency.Field, x, y clean.Date) Out
 		outcome = Outcome{Level: FiveApart, U: 6 * share}
 	case 6, 7, 8, 9, 10:
 		outcome = Outcome{Level: TenApart, U: 10 * share}
+	}
+	if outcome.Level != Exact && outcome.Level != Different && y&clean.FromAge == x&clean.FromAge {
+		outcome.ExactU = max(shareX, shareY)
 	}
 	if outcome.U = min(outcome.U, 1); y&clean.FromAge != 0 {
 		outcome.Context = FromAge

@@ -32,27 +32,33 @@ func (f *Feature) allowForParent(outcome *Outcome, parent Level) {
 		outcome.Context, outcome.U = ParentAgrees, f.UWithParent[Different]
 	default:
 		outcome.Context, outcome.U = ParentAgrees, max(outcome.U, f.UWithParent[outcome.Level])
+		outcome.ExactU = f.Implied + float32((1-f.Implied)*outcome.ExactU)
 	}
 }
 
 // narrowNames corrects the outcomes of the name for the outcome of this feature.
 func (f *Feature) narrowNames(name Vector, outcome Outcome) {
 	const commonest = 0.3
+	narrowed := func(u, implied float32) float32 {
+		switch outcome.Level {
+		case Exact:
+			return min(u*(implied/outcome.U+1-implied), max(u, commonest))
+		case Different:
+			return u * (1 - min(implied, 0.5))
+		}
+		return u
+	}
 	for aspect, implied := range f.ImpliedByName {
 		word := &name[aspect]
 		lacking := word.Level == Absent || word.Level == Neither
 		if implied == 0 || word.Level == Missing || word.Level == Different || lacking || word.Level == Initial {
 			continue
 		}
+		word.ExactU = narrowed(word.ExactU, implied)
 		if word.Level != Exact && word.Level != SameSound {
 			implied /= 2 // strangers reach a near miss from further afield
 		}
-		switch outcome.Level {
-		case Exact:
-			word.U = min(word.U*(implied/outcome.U+1-implied), max(word.U, commonest))
-		case Different:
-			word.U *= 1 - min(implied, 0.5)
-		}
+		word.U = narrowed(word.U, implied)
 	}
 }
 

@@ -44,6 +44,12 @@ type Feature struct {
 	// how often those do that agree on the parent.
 	U           [Levels]float32 `json:"Chance"`
 	UWithParent [Levels]float32 `json:"ChanceWithParent"`
+	// Neighbours is, for the words of a name, how often a stranger has a rare near miss of each
+	// level for a word of each shape. Where it is empty, U serves for all shapes.
+	Neighbours [][nearLevels]float32 `json:"Neighbours,omitempty"`
+	// BlanksCount is true of middle names if both files have enough of them to learn what
+	// an empty cell says. Otherwise an empty cell in a column of middle names is missing.
+	BlanksCount bool `json:"BlanksCount,omitempty"`
 }
 
 // Features lists the features of some fields, with their prior u.

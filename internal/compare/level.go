@@ -97,6 +97,23 @@ type Outcome struct {
 	// U is how likely two strangers are to relate in this way, given how
 	// common these values are.
 	U float32
+	// ExactU is, for a near miss, the u of exact agreement on the commoner of the
+	// two values. It is zero for other outcomes. A near miss never outweighs that agreement.
+	ExactU float32
+}
+
+// raise makes the values commoner by a factor.
+func (o *Outcome) raise(factor float32) { o.U, o.ExactU = min(o.U*factor, 1), min(o.ExactU*factor, 1) }
+
+// related reports whether the values are the same or a near miss.
+func (o Outcome) related() bool { return o.Level == Exact || o.Level == Initial || o.ExactU > 0 }
+
+// uIfExact returns the u that the values would have if they agreed exactly.
+func (o Outcome) uIfExact() float32 {
+	if o.ExactU > 0 {
+		return o.ExactU
+	}
+	return o.U
 }
 
 // Vector is a comparison vector. It has an outcome for each feature.

@@ -11,9 +11,10 @@ import (
 // surnames are settled first, and what they leave is the middle.
 type nameComparison struct {
 	*Comparer
-	field    int
-	features []Feature
-	out      Vector
+	// first is the index of the first feature of the field.
+	field, first int
+	features     []Feature
+	out          Vector
 	// children holds the two people's own names while their parents' are compared.
 	children [2]clean.Name
 	agreed   agreedWords
@@ -104,45 +105,56 @@ func (n *nameComparison) compare(a, b clean.Name) {
 		n.compareGiven(&x, &y, given)
 		n.compareSurnames(&x, &y, surname)
 	}
-	if given.Agrees() {
+	if n.out[GivenName].related() {
 		n.agreed.add(x.given, y.given)
 	}
 	switch feature := &n.features[MiddleNames]; {
 	case x.middles > 0 && y.middles > 0:
 		n.compareMiddles(&x, &y)
-	case n.Fields[n.field].OptionalMiddle:
+	case n.Fields[n.field].OptionalMiddle && !feature.BlanksCount:
 	case x.middles != y.middles:
 		n.out[MiddleNames] = feature.plain(Absent)
 	case short:
 		n.out[MiddleNames] = feature.plain(Neither)
 	}
-	if last := &n.out[Surname]; last.Level.Agrees() {
-		last.U = n.customary(Surname, last.U, x.surname, y.surname)
+	if last := &n.out[Surname]; last.related() {
+		n.allowForCustom(last, Surname, x.surname, y.surname)
 	}
-	if slices.Equal(a, b) {
-		n.allowForWhole(a)
-	}
+	n.allowForWhole(a, b)
 }
 
 // allowForWhole keeps the words of a name from counting for more than the name does.
-// MARIA DA SILVA is commoner than MARIA and SILVA would make it.
-func (n *nameComparison) allowForWhole(name clean.Name) {
-	share, common := n.Frequencies[n.field].Whole.Lookup(clean.Hash(name))
+// MARIA DA SILVA is commoner than MARIA and SILVA would make it, also with a slip in it.
+func (n *nameComparison) allowForWhole(a, b clean.Name) {
+	if n.out[GivenName].Level == Different || n.out[Surname].Level == Different {
+		return
+	}
+	table := &n.Frequencies[n.field].Whole
+	share, common := table.Lookup(clean.Hash(a))
+	if !slices.Equal(a, b) {
+		if other, otherCommon := table.Lookup(clean.Hash(b)); otherCommon && (!common || other > share) {
+			share, common = other, true
+		}
+	}
 	if !common {
 		return
 	}
 	for _, word := range n.out[:Surname+1] {
 		if word.Level != Missing {
-			share /= word.U
+			share /= word.uIfExact()
 		}
 	}
 	for _, aspect := range [...]Aspect{Surname, GivenName} {
 		if word := &n.out[aspect]; word.Level != Missing && share > 1 {
-			raised := min(word.U*share, 1)
-			word.U, share = raised, share*word.U/raised
+			factor := min(share, 1/word.uIfExact())
+			word.raise(factor)
+			share /= factor
 		}
 	}
 }
+
+// moved returns the outcome of words that agree but for their place.
+func moved(level Level, u float32) Outcome { return Outcome{Level: level, U: u, ExactU: u} }
 
 func (n *nameComparison) ends(x, y clean.Word, place frequency.Place) Level {
 	if x == 0 || y == 0 {
@@ -168,14 +180,14 @@ func (n *nameComparison) compareCrosswise(x, y *words) bool {
 	}
 	switch {
 	case first && second:
-		n.out[GivenName] = Outcome{Level: Swapped, U: n.anywhere(x.given, y.surname)}
+		n.out[GivenName] = moved(Swapped, n.anywhere(x.given, y.surname))
 		n.out[Surname] = Outcome{Level: Exact, U: n.anywhere(x.surname, y.given)}
 	case first && (x.surname == 0 || y.given == 0):
-		n.out[Surname] = Outcome{Level: Moved, U: n.anywhere(x.given, y.surname)}
+		n.out[Surname] = moved(Moved, n.anywhere(x.given, y.surname))
 	case first:
-		n.out[GivenName] = Outcome{Level: Swapped, U: n.anywhere(x.given, y.surname)}
+		n.out[GivenName] = moved(Swapped, n.anywhere(x.given, y.surname))
 		level := n.ends(x.surname, y.given, frequency.Surname)
-		n.out[Surname] = Outcome{Level: level, U: n.u(Surname, level, x.surname, y.given)}
+		n.out[Surname] = n.outcome(Surname, level, x.surname, y.given)
 	}
 	return first
 }
@@ -186,21 +198,33 @@ func (n *nameComparison) compareGiven(x, y *words, level Level) {
 	}
 	if !level.Agrees() && level != Initial {
 		if u := n.takeMoved(x.given, y) * n.takeMoved(y.given, x); u < 1 {
-			n.out[GivenName] = Outcome{Level: Moved, U: u}
+			n.out[GivenName] = moved(Moved, u)
+			return
+		}
+		if level == Different && takesMiddleName(x, y) {
+			n.out[GivenName] = moved(Moved, n.takeMovedInitial(x.given, y)*n.takeMovedInitial(y.given, x))
 			return
 		}
 	}
-	if (level == OneEdit || level == TwoEdits || level == Part || level == Similar) && n.twoNames(x.given, y.given) {
-		level = Lookalike
-	} else if level == Faint && n.twoNames(x.given, y.given) {
-		level = Different
-	}
-	n.out[GivenName] = Outcome{Level: level, U: n.u(GivenName, level, x.given, y.given)}
+	level = n.allowForTwoNames(level, x.given, y.given)
+	given := &n.out[GivenName]
+	*given = n.outcome(GivenName, level, x.given, y.given)
 	if level.Agrees() && n.otherSecondNames(x, y) {
-		n.out[GivenName].Level = OtherSecond
+		given.Level, given.ExactU = OtherSecond, given.uIfExact()
 		x.take(0)
 		y.take(0)
 	}
+}
+
+// allowForTwoNames returns the level of two given names, which are no slip for each other if both are in use.
+func (n *nameComparison) allowForTwoNames(level Level, x, y clean.Word) Level {
+	switch {
+	case (level == OneEdit || level == TwoEdits || level == Part || level == Similar) && n.twoNames(x, y):
+		return Lookalike
+	case level == Faint && n.twoNames(x, y):
+		return Different
+	}
+	return level
 }
 
 // otherSecondNames reports whether both names go on with a given name that the other lacks.
@@ -210,7 +234,8 @@ func (n *nameComparison) otherSecondNames(x, y *words) bool {
 	}
 	lacks := func(name *words, word clean.Word) bool {
 		return word != name.surname && !slices.ContainsFunc(name.middle[:name.middles], func(other clean.Word) bool {
-			return n.relate(word, other, frequency.Middle, false) != Different
+			level := n.relate(word, other, frequency.Middle, false)
+			return level != Different && (level != TwoEdits || !n.twoNames(word, other))
 		})
 	}
 	return n.isGiven(x.middle[0]) && n.isGiven(y.middle[0]) && lacks(y, x.middle[0]) && lacks(x, y.middle[0])
@@ -245,15 +270,15 @@ func (n *nameComparison) compareSurnames(x, y *words, level Level) {
 		inY, inX := n.takeMoved(x.surname, y), n.takeMoved(y.surname, x)
 		switch {
 		case inY < 1 && inX < 1:
-			n.out[Surname] = Outcome{Level: Swapped, U: inY * inX}
+			n.out[Surname] = moved(Swapped, inY*inX)
 			return
 		case inY < 1 || inX < 1:
-			n.out[Surname] = Outcome{Level: Moved, U: inY * inX}
+			n.out[Surname] = moved(Moved, inY*inX)
 			return
 		}
 	}
 	if level != Missing {
-		n.out[Surname] = Outcome{Level: level, U: n.u(Surname, level, x.surname, y.surname)}
+		n.out[Surname] = n.outcome(Surname, level, x.surname, y.surname)
 	}
 }
 
@@ -271,8 +296,7 @@ func (n *nameComparison) takeMoved(word clean.Word, from *words) float32 {
 func (n *nameComparison) compareMiddles(x, y *words) {
 	feature := &n.features[MiddleNames]
 	level, u := Different, max(1-feature.U[Absent]-feature.U[Neither], 0.01)
-	// The words of a long name come in customary runs, so only the two rarest count.
-	rarest := [2]float32{1, 1}
+	found, ifExact := twoRarest{1, 1}, twoRarest{1, 1}
 	// Whole words pair off before initials can claim them.
 	for _, want := range [...]Level{Exact, OneEdit, Initial} {
 		for i := 0; i < x.middles; i++ {
@@ -281,26 +305,39 @@ func (n *nameComparison) compareMiddles(x, y *words) {
 				if (want == Initial) != (a.IsInitial() || b.IsInitial()) || want == Exact && a != b {
 					continue
 				}
-				if found := n.relate(a, b, frequency.Middle, false); found != Different {
-					word := n.customary(MiddleNames, n.u(MiddleNames, found, x.take(i), y.take(j)), a, b)
-					level, rarest = want, [2]float32{min(rarest[0], word), min(rarest[1], max(rarest[0], word))}
+				if relation := n.relate(a, b, frequency.Middle, false); relation != Different {
+					word := n.outcome(MiddleNames, relation, x.take(i), y.take(j))
+					n.allowForCustom(&word, MiddleNames, a, b)
+					found.add(word.U)
+					ifExact.add(word.uIfExact())
+					level = want
 					i--
 					break
 				}
 			}
 		}
 	}
-	u *= rarest[0] * rarest[1]
+	outcome := Outcome{Level: level, U: u * found[0] * found[1], ExactU: u * ifExact[0] * ifExact[1]}
 	switch {
 	case level == Different:
-		u = feature.U[Different]
+		outcome = feature.plain(Different)
 	case x.middles > 0 && y.middles > 0:
-		level = Mixed
+		outcome.Level = Mixed
 	case x.middles > 0 || y.middles > 0:
-		level = Fewer
+		outcome.Level = Fewer
+	case found == ifExact && level != OneEdit:
+		outcome.ExactU = 0
 	}
-	n.out[MiddleNames] = Outcome{Level: level, U: u}
+	if outcome.Level == Initial {
+		outcome.U *= n.abbreviated[n.first+int(MiddleNames)]
+	}
+	n.out[MiddleNames] = outcome
 }
+
+// twoRarest holds the least two of some chances. The words of a long name come in customary runs, so only those count.
+type twoRarest [2]float32
+
+func (r *twoRarest) add(u float32) { r[0], r[1] = min(r[0], u), min(r[1], max(r[0], u)) }
 
 func (n *nameComparison) compareSuffixes(x, y clean.Name) {
 	a, b := x.Suffix(), y.Suffix()
@@ -314,17 +351,33 @@ func (n *nameComparison) compareSuffixes(x, y clean.Name) {
 	}
 }
 
-func (n *nameComparison) u(aspect Aspect, level Level, x, y clean.Word) float32 {
-	u := wordU(&n.Frequencies[n.field], &n.features[aspect], level, x, y, frequency.Place(aspect))
-	if aspect == GivenName || !level.Agrees() {
-		return u
+// outcome says how likely strangers are to have two words so related.
+func (n *nameComparison) outcome(aspect Aspect, level Level, x, y clean.Word) Outcome {
+	feature, table := &n.features[aspect], &n.Frequencies[n.field].Words[aspect]
+	var inherited float32
+	if aspect != GivenName && level != Different {
+		inherited = n.inherited(x, y)
 	}
-	return max(u, n.inherited(x, y, level))
+	var outcome Outcome
+	switch level {
+	case Missing, Different:
+		return feature.plain(level)
+	case Exact:
+		return Outcome{Level: Exact, U: max(table.Frequency(uint64(x)), inherited)}
+	case Initial:
+		outcome = n.initials(aspect, x, y)
+	default:
+		outcome = feature.nearWords(table, level, x, y)
+	}
+	if x != y {
+		outcome.U, outcome.ExactU = max(outcome.U, inherited*mistypedShare), max(outcome.ExactU, inherited)
+	}
+	return outcome
 }
 
 // anywhere returns the chance of a word whose place is in doubt.
 func (n *nameComparison) anywhere(x, y clean.Word) float32 {
-	u := n.inherited(x, y, Exact)
+	u := n.inherited(x, y)
 	for place := range n.Frequencies[n.field].Words {
 		table := &n.Frequencies[n.field].Words[place]
 		if len(table.Values) > 0 || place != int(frequency.Middle) {
@@ -341,14 +394,11 @@ const inheritedU = 0.35
 
 // inherited returns the chance of a parent's word that both children bear too,
 // which was counted with their names already. Otherwise it returns zero.
-func (n *nameComparison) inherited(x, y clean.Word, level Level) float32 {
+func (n *nameComparison) inherited(x, y clean.Word) float32 {
 	for _, child := range n.children {
 		if len(child) == 0 || !slices.Contains(child[1:], uint64(x)) && !slices.Contains(child[1:], uint64(y)) {
 			return 0
 		}
-	}
-	if level != Exact {
-		return inheritedU * slips[level].mistyped
 	}
 	return inheritedU
 }

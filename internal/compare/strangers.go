@@ -39,15 +39,20 @@ func (c levelCounts) shares(feature int, guess [Levels]float32, weight float32) 
 	return guess
 }
 
+// mostRandomPairs bounds the draws from tiny files, where too many of the random pairs would be one person.
+func mostRandomPairs(xs, ys []clean.Record) int { return len(xs) * len(ys) / 16 }
+
 // LearnU estimates each feature's u from pairs of strangers: pairs drawn
 // at random from the samples of the files, never candidates, which are chosen for agreeing.
 func (r *Rules) LearnU(pool parallel.Pool, files [][]clean.Record) error {
 	r.Features = Features(r.Fields)
 	xs, ys := files[0], files[len(files)-1]
 	const piece = 2048
-	// In a tiny file, too many of the random pairs would be one person.
-	pairs := min(randomPairs, len(xs)*len(ys)/16)
+	pairs := min(randomPairs, mostRandomPairs(xs, ys))
 	comparer := parallel.PerWorker(pool, func() *Comparer { return NewComparer(*r) })
+	if err := r.learnNeighbours(pool, xs, ys, comparer); err != nil {
+		return err
+	}
 	counts := make([]levelCounts, parallel.Pieces(pairs, piece))
 	err := pool.Ranges(pairs, piece, func(worker, lo, hi int) {
 		random, own := rand.New(rand.NewPCG(uint64(lo), 1)), make(levelCounts, len(r.Features))

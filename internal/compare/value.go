@@ -19,18 +19,22 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 	case kind.Areas:
 		if state := frequency.State(a); state == frequency.State(b) {
 			inState := field.State.Frequency(state)
-			elsewhere := inState - field.Whole.Frequency(clean.Hash(a))
-			return Outcome{Level: SameArea, U: max(elsewhere, inState/4)}
+			here, there := field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b))
+			return Outcome{Level: SameArea, U: max(inState-here, inState/4), ExactU: max(here, there)}
 		}
 	case kind.Codes:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))
 	case kind.Addresses, kind.Texts:
 		level = c.relateTexts(clean.Text(a), clean.Text(b), comparator)
 	}
-	outcome := feature.plain(level)
-	if level.Agrees() {
-		outcome.U += slip(field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b)), 0.1, 0)
+	if level == Different {
+		return feature.plain(level)
 	}
+	outcome := nearMiss(level, field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b)), 0.1, 0)
+	if !level.Agrees() {
+		outcome.U = 0
+	}
+	outcome.U += feature.U[level]
 	return outcome
 }
 

@@ -80,38 +80,3 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 	}
 	return Different
 }
-
-// slips holds, for each near miss, the arguments of slip and the part of the
-// random pairs' rate that no frequency accounts for.
-var slips = [Levels]struct{ mistyped, variants, background float32 }{
-	SameSound: {0.1, 1.5, 0},
-	Nickname:  {0.2, 4, 0},
-	OneEdit:   {0.1, 15, 0.1},
-	Lookalike: {0.2, 4, 0},
-	Part:      {0.4, 8, 0.5},
-	TwoEdits:  {0.2, 45, 0.75},
-	Similar:   {0.2, 15, 1},
-	Faint:     {0.2, 8, 1},
-}
-
-// unseenShare discounts the frequency of a rare word that may be a mere typing error.
-const unseenShare = 0.1
-
-// wordU returns how likely strangers are to have two words so related.
-func wordU(field *frequency.Field, feature *Feature, level Level, x, y clean.Word, place frequency.Place) float32 {
-	switch level {
-	case Exact:
-		return field.Words[place].Frequency(uint64(x))
-	case Initial:
-		return field.Initials[place].Frequency(uint64(x.Prefix(1)))
-	case Different:
-		return feature.U[Different]
-	}
-	shareX, commonX := field.Words[place].Lookup(uint64(x))
-	shareY, commonY := field.Words[place].Lookup(uint64(y))
-	if !commonX || !commonY {
-		shareX, shareY = max(shareX, shareY), min(shareX, shareY)*unseenShare
-	}
-	s := slips[level]
-	return slip(shareX, shareY, s.mistyped, s.variants) + float32(s.background*feature.U[level])
-}

@@ -82,9 +82,10 @@ func onePersonHas(people []Person, f int, value, placeholderNames []uint64) bool
 func (f *Field) isHeap(k kind.Kind, value []uint64, frequency float32) bool {
 	switch k {
 	case kind.Name, kind.ParentName:
-		// Real words also occur in other names.
+		// Real words also occur in other names. A name of one word has no other word to show that by.
 		name := clean.Name(value)
-		return name.Surname() != 0 && 2*frequency > f.Words[Given].Frequency(uint64(name.Given())) &&
+		return name.Given() != 0 && name.Surname() != 0 &&
+			2*frequency > f.Words[Given].Frequency(uint64(name.Given())) &&
 			2*frequency > f.Words[Surname].Frequency(uint64(name.Surname()))
 	case kind.BirthDate:
 		// The rest of the year, and the birthday in other years, set what to expect.

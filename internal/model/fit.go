@@ -108,7 +108,7 @@ func (f *fit) run() error {
 // round takes one step, and returns the objective that held before it.
 func (f *fit) round() (objective float64, err error) {
 	objective = f.prior.logDensity(f.model)
-	scorer := f.model.NewScorer(f.prior.features, f.population)
+	scorer := f.model.unlimitedScorer(f.prior.features, f.population)
 	next := f.prior.pseudoCounts()
 	for s := range f.samples {
 		if f.totals[s], err = f.expect(s, scorer); err != nil {

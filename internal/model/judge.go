@@ -49,7 +49,7 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 				if outcome.Level == compare.Missing {
 					continue
 				}
-				c, rarity := &j.cells[i][outcome.Context][outcome.Level], 1/outcome.U
+				c, rarity := &j.cells[i][outcome.Context][outcome.Level], j.rarity(i, outcome)
 				weight := weight
 				if outcome.Level == compare.Initial { // it must not hide what whole words say
 					weight /= 1000

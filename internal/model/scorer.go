@@ -23,6 +23,7 @@ func (c *cell) ratio(class int, rarity float32) float32 {
 type Scorer struct {
 	features []compare.Feature
 	cells    [][compare.Contexts][compare.Levels]cell
+	limits   [][compare.Contexts][compare.Levels]limit
 	classes  int
 	// odds is the prior odds that a pair is of a class of look-alikes rather than strangers.
 	odds  [maxClasses]float64
@@ -35,8 +36,20 @@ const LeastPopulation = 1000
 
 // NewScorer returns a Scorer for rows that are sought among so many others.
 func (m *Model) NewScorer(features []compare.Feature, population int) *Scorer {
+	s := m.unlimitedScorer(features, population)
+	for i := range features {
+		for context := range compare.Contexts {
+			s.limits[i][context] = limitsOf(&m.M[i][context])
+		}
+	}
+	return s
+}
+
+// unlimitedScorer takes each u as it comes. Training needs that, since the limits move with m.
+func (m *Model) unlimitedScorer(features []compare.Feature, population int) *Scorer {
 	s := &Scorer{
 		features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)),
+		limits:  make([][compare.Contexts][compare.Levels]limit, len(features)),
 		classes: 1 + len(m.Classes), named: features[0].Kind == kind.Name,
 	}
 	for k, class := range m.Classes {
@@ -98,7 +111,7 @@ func (s *Scorer) ratios(r *ratios, vector compare.Vector) {
 		if outcome.Level == compare.Missing {
 			continue
 		}
-		c, rarity := &s.cells[i][outcome.Context][outcome.Level], 1/outcome.U
+		c, rarity := &s.cells[i][outcome.Context][outcome.Level], s.rarity(i, outcome)
 		for class := range own {
 			own[class] *= float64(c.ratio(class, rarity))
 		}
@@ -133,7 +146,7 @@ func (s *Scorer) FeatureRatio(feature int, outcome compare.Outcome) float64 {
 	if outcome.Level == compare.Missing {
 		return 1
 	}
-	return float64(s.cells[feature][outcome.Context][outcome.Level].ratio(0, 1/outcome.U))
+	return float64(s.cells[feature][outcome.Context][outcome.Level].ratio(0, s.rarity(feature, outcome)))
 }
 
 // Narrow fits evidence into a float32.
