@@ -21,7 +21,7 @@ var flow = []string{
 	"table/format",
 	"table/delimited table/jsonl table/dbf table/parquet table/xlsx",
 	"table",
-	"table/tabletest",
+	"table/tabletest seed",
 	"schema result sys/intern",
 	"record/clean index/store linkfile",
 	"frequency",

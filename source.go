@@ -54,6 +54,12 @@ type ColumnConfig struct {
 	SurnameFirst *bool
 	// Female is the digit that stands for women.
 	Female string
+	// Epoch is "excel", "excel1904", "sas" or "unix", for dates that are counts of days.
+	Epoch string
+	// Recode lists codes and what they stand for, as in "E=M K=F".
+	Recode string
+	// Tolerance is the gap within which two amounts agree.
+	Tolerance float64
 }
 
 // Inspect returns what is made of each column of one file or two, as a TOML
@@ -85,6 +91,9 @@ func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jo
 	j, err := o.start(ctx, kinds...)
 	if err == nil {
 		spec.Config, err = o.config()
+	}
+	if err == nil {
+		spec.Config.Training = o.Model.unwrap().Training()
 	}
 	return j, spec, err
 }
@@ -119,6 +128,9 @@ func (c *Config) convert() (*schema.Config, error) {
 			converted.Files[i][key] = schema.Setting{
 				Role: schema.Role(column.Role), Field: column.Field, DateOrder: date.Order(column.DateOrder),
 				SurnameFirst: column.SurnameFirst, Female: column.Female,
+				Reading: schema.Reading{
+					Epoch: date.Epoch(column.Epoch), Recode: schema.Recoding(column.Recode), Tolerance: column.Tolerance,
+				},
 			}.Expanded()
 		}
 	}

@@ -28,6 +28,8 @@ type Feature struct {
 	Field  int       `json:"Field"`
 	Kind   kind.Kind `json:"Kind"`
 	Aspect Aspect    `json:"Aspect"`
+	// Tolerance is the gap within which two amounts agree.
+	Tolerance float64 `json:"Tolerance,omitzero"`
 	// Parent is the feature whose agreement makes strangers agree on this one,
 	// or -1. Implied is the share of those strangers for whom it does.
 	Parent  int     `json:"Parent"`
@@ -67,6 +69,7 @@ func Features(fields []schema.Field) []Feature {
 		}
 		for aspect := first; aspect <= last; aspect++ {
 			feature := Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)}
+			feature.Tolerance = field.Tolerance
 			features = append(features, feature)
 		}
 	}

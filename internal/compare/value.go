@@ -22,6 +22,8 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 			here, there := field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b))
 			return Outcome{Level: SameArea, U: max(inState-here, inState/4), ExactU: max(here, there)}
 		}
+	case kind.Amounts:
+		level = relateAmounts(clean.Text(a), clean.Text(b), feature.Tolerance)
 	case kind.Codes:
 		level = c.relateCodes(clean.Text(a), clean.Text(b))
 	case kind.Addresses, kind.Texts:

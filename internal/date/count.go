@@ -28,3 +28,16 @@ func fromMidnight(milliseconds int) Parts {
 	}
 	return Parts{}
 }
+
+// fromHL7 reads a date that is followed by an hour, or by an hour and a minute, as in 198611110000.
+// A few of those are also midnights in milliseconds, which only a whole column can show.
+func fromHL7(n number) Parts {
+	day, clock := n.value/10000, n.value%10000
+	if n.width == 10 {
+		day, clock = n.value/100, n.value%100*100
+	}
+	if p := split(day, 4, YMD); n.width%2 == 0 && p.Valid() && p.Plausible() && clock < 2400 && clock%100 < 60 {
+		return p
+	}
+	return Parts{}
+}

@@ -28,7 +28,7 @@ func NumbersOf(cells []string) (n Numbers) {
 		switch c, ok := readCount([]byte(cell)); {
 		case !ok:
 		case c.width > 8 || c.width == 8 && c.value < 0:
-			if c.value%1000 == 0 && fromMilliseconds(c.value).Plausible() {
+			if c.value%1000 == 0 && fromMilliseconds(c.value).Plausible() && fromHL7(c) == (Parts{}) {
 				instants++
 			}
 		case c.isYear():

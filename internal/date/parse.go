@@ -117,6 +117,9 @@ func readDigits(n number, order Order) Parts {
 		}
 		return readEight(n.value, order)
 	case 9, 10, 11, 12, 13:
+		if p := fromHL7(n); p != (Parts{}) {
+			return p
+		}
 		return fromMidnight(n.value)
 	case 14: // a timestamp
 		if p := split(n.value/1e6, 4, YMD); p.Plausible() {

@@ -60,6 +60,7 @@ type rowEdit func(cells [][]byte, line table.Line) ([][]byte, error)
 // Build stores the one table of a spec as an index in a new or empty folder.
 func Build(j *job.Job, spec source.Spec, dir string) (*Summary, error) {
 	return commit(j, dir, store.Create, func(c *change) error {
+		spec.Unseeded = true // the repeats within a table do not show what later queries will agree on
 		t, err := source.Open(j, spec)
 		if err != nil {
 			return err

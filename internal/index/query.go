@@ -28,6 +28,7 @@ func querySchema(indexed *schema.Schema) *schema.Schema {
 			if c.Field == field.Name && c.Role != schema.RoleAgeDate {
 				whole.DateOrder = cmp.Or(whole.DateOrder, c.DateOrder)
 				whole.Female = cmp.Or(whole.Female, c.Female)
+				whole.Reading = cmp.Or(whole.Reading, c.Reading)
 			}
 		}
 		if field.Kind == kind.BirthDate {

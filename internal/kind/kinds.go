@@ -13,6 +13,8 @@ const (
 	Contact      Kind = 8
 	Category     Kind = 9
 	Text         Kind = 10
+	Amount       Kind = 11
+	OtherDate    Kind = 12
 )
 
 // Priors that several kinds share.
@@ -98,6 +100,22 @@ var specs = [...]Spec{
 		M:         Levels{Exact: 0.93, Different: 0.07},
 		U:         Levels{Exact: 0.2, Different: 0.8},
 		Encoding:  Encoding{CLKWeight: 2, WholeBits: 2},
+	},
+	Amount: {
+		Label: "amount", Role: "amount", Cleaning: AsAmount, Comparator: Amounts,
+		Generic:   true,
+		Collision: 0.01,
+		M:         Levels{Exact: 0.6, Similar: 0.28, Faint: 0.06, Different: 0.06},
+		U:         Levels{Exact: 0.01, Similar: 0.1, Faint: 0.15, Different: 0.74},
+		Encoding:  Encoding{CLKWeight: 2},
+	},
+	OtherDate: {
+		Label: "date", Role: "other_date", Cleaning: AsDay, Comparator: Codes,
+		Generic:   true,
+		Collision: 1e-3,
+		M:         Levels{Exact: 0.88, OneEdit: 0.04, TwoEdits: 0.02, Similar: 0.01, SameArea: 0.01, Different: 0.04},
+		U:         Levels{Exact: 0.001, OneEdit: 0.005, TwoEdits: 0.04, Similar: 0.1, SameArea: 0.01, Different: 0.84},
+		Encoding:  Encoding{CLKWeight: 4, WholeBits: 9},
 	},
 	Text: {
 		Label: "text", Role: "text", Cleaning: AsText, Comparator: Texts,

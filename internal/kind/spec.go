@@ -53,6 +53,9 @@ const (
 	AsSex
 	AsMunicipality
 	AsAddress
+	AsAmount
+	// AsDay writes a whole date as eight digits.
+	AsDay
 )
 
 // Comparator says how two values are compared.
@@ -74,6 +77,8 @@ const (
 	Texts
 	// Addresses is Texts, and knows another house in the same street.
 	Addresses
+	// Amounts knows numbers that lie within a tolerance.
+	Amounts
 )
 
 // Levels has a probability for each level of agreement that a whole value can reach.

@@ -105,7 +105,7 @@ func (s Supplier) describeValues(samples [][]clean.Record, request engine.Reques
 		s.Saved.LeaveOutUninformative(t.Schema, samples...)
 		return s.Saved.WithNicknames(t.Schema.Nicknames), nil
 	}
-	m := &trained.Model{Rules: compare.Rules{Fields: t.Schema.Fields}}
+	m := &trained.Model{Rules: compare.Rules{Fields: t.Schema.Fields}, Learned: t.Schema.Learned}
 	// An owner who encodes a file must keep the fields that the other owner does.
 	if !request.AllFields && !t.Config.EncodedAlone {
 		m.Uninformative = frequency.FindUninformative(t.Schema.Fields, samples)

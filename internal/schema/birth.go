@@ -14,7 +14,7 @@ func (c *column) birthRole() Role {
 		return RoleBirthDate
 	case c.has(tYear) || c.mostly(isYear):
 		return RoleBirthYear
-	case c.has(tMonth) && c.allows(isMonth):
+	case c.has(tMonth) && c.allows(isMonth) || !c.has(tDay) && c.filled >= enoughRows && c.mostly(isMonth):
 		return RoleBirthMonth
 	case c.has(tDay) && c.allows(isDay) || c.mostly(isDay):
 		return RoleBirthDay

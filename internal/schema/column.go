@@ -23,9 +23,12 @@ const (
 type column struct {
 	Column
 	header
-	index   int
-	setting Setting // what the config says of it
-	vague   bool    // its role is only a guess from its values
+	index         int
+	setting       Setting // what the config says of it
+	vague         bool    // its role is only a guess from its values
+	counting      bool    // its values could be counts of days
+	learned       bool    // seed pairs gave it its role
+	unsteadyField string  // the field that it fed until seed pairs spoke against it
 
 	cells   []string       // by row; "" where missing
 	keys    []string       // the cells as text.Key gives them
@@ -82,7 +85,7 @@ func keepBest(columns []*column, score func(*column) float64) {
 }
 
 // best returns the first column with the highest score, or nil.
-func best(columns []*column, score func(*column) float64) (top *column) {
+func best[Column any](columns []Column, score func(Column) float64) (top Column) {
 	high := math.Inf(-1)
 	for _, c := range columns {
 		if s := score(c); s > high {

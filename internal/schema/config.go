@@ -28,6 +28,8 @@ type Config struct {
 	// EncodedAlone is true for a file that is encoded without the other owner's file in view.
 	// Its JSON name is part of a stored digest.
 	EncodedAlone bool `json:"Apart"`
+	// Training is set if a saved model is to compare the files.
+	Training Training `json:"-"`
 
 	weights map[string]any // the [cidacs] table
 	path    string
@@ -41,6 +43,7 @@ type Setting struct {
 	DateOrder    date.Order `json:"DateOrder"`
 	SurnameFirst *bool      `json:"SurnameFirst"`
 	Female       string     `json:"Female"`
+	Reading
 }
 
 var (
@@ -152,6 +155,10 @@ func readSetting(entry any) (s Setting, err error) {
 			s.DateOrder = date.Order(strings.ToLower(value))
 		case "female":
 			s.Female = value
+		case "epoch", "recode", "tolerance":
+			if err := s.Reading.set(key, value); err != nil {
+				return s, err
+			}
 		case "surname_first":
 			first, ok := table[key].(bool)
 			if !ok {
@@ -159,7 +166,8 @@ func readSetting(entry any) (s Setting, err error) {
 			}
 			s.SurnameFirst = &first
 		default:
-			return s, fmt.Errorf("unknown key %q; use role, field, date_order, surname_first or female", key)
+			return s, fmt.Errorf("unknown key %q; use role, field, date_order, epoch, tolerance, recode, "+
+				"surname_first or female", key)
 		}
 	}
 	s = s.Expanded()
@@ -188,7 +196,7 @@ func (s Setting) check() error {
 	case slices.Contains(birthRoles, s.Role) && s.Field != fieldBirthDate:
 		return fmt.Errorf("the role %s cannot feed the field %q; use %s", s.Role, s.Field, fieldBirthDate)
 	}
-	return nil
+	return s.Reading.check()
 }
 
 func choices[S ~string](words []S) string {
@@ -290,7 +298,7 @@ func (c *Config) apply(i int, f *file) error {
 		if err != nil {
 			return c.errorAt(i, key, err)
 		}
-		columns[0].setting = setting
+		columns[0].setting, columns[0].Reading = setting, setting.Reading
 	}
 	return nil
 }

@@ -25,6 +25,12 @@ func (c *column) dates(order date.Order) (valid []date.Parts) {
 
 // spellNumbers rewrites the dates that only the column as a whole can explain.
 func (c *column) spellNumbers() {
+	if c.Epoch != "" {
+		c.Numbers = 0
+		for r, cell := range c.cells {
+			c.cells[r] = string(c.Epoch.Spell(nil, []byte(cell)))
+		}
+	}
 	if c.Numbers != 0 {
 		return
 	}
@@ -71,6 +77,9 @@ func (c *column) plainDates() (dates []date.Parts) {
 func (c *column) possibleOrders() []date.Order {
 	if c.setting.DateOrder != "" {
 		return []date.Order{c.setting.DateOrder}
+	}
+	if c.Epoch != "" {
+		return []date.Order{date.YMD}
 	}
 	part, tried := c.orderedPart(), orders
 	if len(part.cells) == 0 && share(c.values, fullYearFirst) > 0.5 {
@@ -185,7 +194,7 @@ func (c *column) orderByOverlap(possible []date.Order, known []date.Parts, spell
 func settleDates(files []*file) error {
 	possible := map[*column][]date.Order{}
 	for _, f := range files {
-		for _, c := range f.with(RoleBirthDate, RoleAgeDate) {
+		for _, c := range f.with(RoleBirthDate, RoleAgeDate, RoleDate) {
 			c.spellNumbers()
 			possible[c] = c.possibleOrders()
 			c.DateOrder = possible[c][0]

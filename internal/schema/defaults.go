@@ -49,6 +49,7 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 			DateOrder:    cmp.Or(own.DateOrder, d.DateOrder),
 			SurnameFirst: cmp.Or(own.SurnameFirst, d.SurnameFirst),
 			Female:       cmp.Or(own.Female, d.Female),
+			Reading:      own.Reading.or(d.Reading),
 		}
 	}
 }

@@ -3,6 +3,7 @@ package schema
 import (
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/date"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
@@ -36,6 +37,7 @@ func newFile(sample Sample, missing []string) *file {
 			}
 		}
 		c.pickValues()
+		c.counting = c.mostly(func(value string) bool { return date.IsCount([]byte(value)) })
 		f.columns = append(f.columns, c)
 	}
 	return f

@@ -54,6 +54,10 @@ func (c *column) headerRole() (role Role, reason string) {
 		return RoleIgnore, "an amount"
 	case parent && (c.has(nameTags) || c.only(tMother|tFather)) && !located && c.allows(isWords):
 		return c.nameRole(), ""
+	case parent && personal && !c.has(timeTags) && c.allows(hasDigit):
+		return RoleContact, "a parent's number, which siblings share"
+	case parent && c.has(tBirth) && c.holdsDates():
+		return RoleDate, "a parent's birth date"
 	case parent:
 		return RoleIgnore, "describes a parent"
 	case c.has(tSex):

@@ -15,6 +15,8 @@ type Sample struct {
 	Path   string
 	Header []string
 	Rows   [][]string
+	// Draw, if set, returns many more rows, in which to look for seed pairs.
+	Draw func() ([][]string, error)
 }
 
 // Infer works out the schema of one file to deduplicate, or of two to link.
@@ -22,7 +24,7 @@ type Sample struct {
 //
 // Each column first gets the role that its header suggests and its values
 // allow. Then each file is read as a whole, for the roles that depend on other
-// columns. Last, the files are fitted to each other.
+// columns. Last, the files are fitted to each other, and seed pairs settle what is still in doubt.
 func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if len(samples) != 1 && len(samples) != 2 {
 		return nil, errors.New("a schema describes one file or two")
@@ -40,6 +42,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 		if err := cmp.Or(config.apply(table, f), f.checkHeader()); err != nil {
 			return nil, err
 		}
+		config.Training.recall(table, f)
 		f.guess()
 		files[i] = f
 	}
@@ -61,6 +64,10 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	}
 	settleSex(files)
 	pairColumns(files)
+	if err := learnColumns(files, samples); err != nil {
+		return nil, err
+	}
+	config.Training.conform(files)
 	for _, f := range files {
 		if err := config.keepListed(f); err != nil {
 			return nil, err
@@ -79,7 +86,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 		}
 	}
 
-	s := &Schema{Fields: fields, Nicknames: config.Nicknames, Missing: config.Missing}
+	s := &Schema{Fields: fields, Nicknames: config.Nicknames, Missing: config.Missing, Learned: learnedIn(files)}
 	for _, f := range files {
 		var layout Layout
 		for _, c := range f.columns {
@@ -148,6 +155,7 @@ func candidates(files []*file) ([]candidate, error) {
 			}
 			all[i].columns = append(all[i].columns, c)
 			all[i].OptionalMiddle = all[i].OptionalMiddle || c.Role == RoleMiddleName
+			all[i].Tolerance = max(all[i].Tolerance, c.Tolerance)
 			// What the config asks for comes first, then the kinds that identify people.
 			all[i].worth = max(all[i].worth, 1000*bit(c.fixed())+100*bit(!c.plain())+c.information())
 		}

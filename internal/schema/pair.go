@@ -58,7 +58,8 @@ func affinity(a, b *column, alone, nameless bool) float64 {
 	bothNamed := a.subject() != "" && b.subject() != ""
 	otherSubject := bothNamed && (a.has(tBirth) != b.has(tBirth) || !a.plain())
 	otherContact := a.Role == RoleContact && a.Field != b.Field && a.mostly(isEmail) != b.mostly(isEmail)
-	if otherSubject || otherContact {
+	ofParent := a.has(tMother|tFather) || b.has(tMother|tFather)
+	if otherSubject || otherContact || ofParent && !a.plain() {
 		return 0
 	}
 	widthA, _ := a.width()

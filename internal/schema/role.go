@@ -81,6 +81,10 @@ func (c *column) fieldFor(role Role) string {
 		return fieldBirthplace
 	case role == RoleSex || role == RoleAddress || role == RoleMunicipality || role == RolePostcode:
 		return string(role)
+	case role == RoleContact && c.has(tPersonal) && c.has(tMother|tFather):
+		return c.fieldFor(RoleFullName) + "_number"
+	case role == RoleDate && c.has(tBirth) && c.has(tMother|tFather):
+		return c.fieldFor(RoleFullName) + "_" + fieldBirthDate
 	case role == RoleContact && c.mostly(isEmail):
 		return fieldEmail
 	case role == RoleContact:

@@ -44,6 +44,8 @@ const (
 	RoleContact      Role = "contact" // a telephone or e-mail, which a household may share
 	RoleCategory     Role = "category"
 	RoleText         Role = "text"
+	RoleAmount       Role = "amount"     // a measurement, which agrees within a tolerance
+	RoleDate         Role = "other_date" // a date that one person's rows share, such as that of death
 )
 
 // Field is one thing compared between two rows.
@@ -53,6 +55,8 @@ type Field struct {
 	// OptionalMiddle is true for a name whose middle words have a column of their
 	// own in some file. There an empty one is missing; it does not say that there are none.
 	OptionalMiddle bool `json:"OptionalMiddle"`
+	// Tolerance is the gap within which two amounts agree.
+	Tolerance float64 `json:"Tolerance,omitzero"`
 }
 
 // Column is what was made of one column of a file.
@@ -70,6 +74,7 @@ type Column struct {
 	SurnameFirst bool `json:"SurnameFirst"`
 	// Female is the numeric code for women in a sex column, if it is not 2.
 	Female string `json:"Female"`
+	Reading
 	// Reason tells the user why the column got its role or was left out.
 	Reason string `json:"Reason"`
 }
@@ -95,6 +100,7 @@ type Schema struct {
 	Nicknames [][]string `json:"Nicknames"`
 	// Missing holds the config's additions to the built-in placeholders.
 	Missing []string `json:"Missing"`
+	Learned Learned  `json:"-"`
 }
 
 // ID returns the index of the id column, or -1 if rows go by their numbers.

@@ -63,7 +63,7 @@ func (c Column) settings() string {
 	if c.Role == RoleFullName {
 		settings += fmt.Sprint(", surname_first = ", c.SurnameFirst)
 	}
-	return settings
+	return settings + c.Reading.settings()
 }
 
 // quote writes a TOML string, whose escapes differ from Go's.

@@ -43,6 +43,7 @@ func describe(t *source.Tables) (_ *trained.Origin, err error) {
 // openAsTrained opens two tables. If the model was trained on them, it reads none of
 // their rows, and returns the model's own origin. Otherwise it surveys them.
 func openAsTrained(j *job.Job, spec source.Spec, m *trained.Model) (*source.Tables, *trained.Origin, error) {
+	spec.Config.Training = m.Training()
 	origin := cmp.Or(m.Origin, new(trained.Origin))
 	t, err := source.OpenUnread(j, spec, origin.Charts[:])
 	if err != nil {

@@ -18,7 +18,9 @@ type Opener func(name string, options table.Options) (*table.File, error)
 
 // Spec says which tables a job reads, and how.
 type Spec struct {
-	Paths []string
+	// Unseeded keeps seed pairs from judging the columns.
+	Unseeded bool
+	Paths    []string
 	// Openers serve the paths that name no file.
 	Openers map[string]Opener
 	Reading Reading

@@ -25,7 +25,8 @@ type Tables struct {
 	// Held is the smallest table, which is kept in memory, and Probing is streamed past it. A lone table is both.
 	Held, Probing *rows.Reader
 
-	keep []string
+	unseeded bool
+	keep     []string
 	// kept has the headers of each source's kept columns.
 	kept [][]string
 }
@@ -48,7 +49,7 @@ func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
 	if len(spec.Paths) != 1 && len(spec.Paths) != 2 {
 		return nil, fault.Option("a job takes one file or two, not %d", len(spec.Paths))
 	}
-	t := &Tables{Job: j, Config: spec.Config, keep: spec.Keep}
+	t := &Tables{Job: j, Config: spec.Config, keep: spec.Keep, unseeded: spec.Unseeded}
 	var files []*table.File
 	for i := range spec.Paths {
 		var chart *table.Chart
@@ -100,7 +101,14 @@ func (t *Tables) Infer() error {
 	if err := t.Survey(); err != nil {
 		return err
 	}
-	inferred, err := schema.Infer(t.Samples, t.Config)
+	samples := slices.Clone(t.Samples)
+	for i, reader := range t.Readers {
+		// Owners who encode their files apart must each come to the same fields.
+		if !t.Config.EncodedAlone && !t.unseeded {
+			samples[i].Draw = func() ([][]string, error) { return reader.Draw(t.Job.Pool) }
+		}
+	}
+	inferred, err := schema.Infer(samples, t.Config)
 	if err != nil {
 		return err
 	}

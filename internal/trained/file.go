@@ -31,6 +31,7 @@ type saved struct {
 	Objection     string          `json:"Objection"`
 	Unfound       float64         `json:"Unfound"`
 	Uninformative []bool          `json:"Idle,omitempty"`
+	Learned       schema.Learned  `json:"Learned,omitzero"`
 	Origin        *Origin         `json:"Source,omitempty"`
 	Sealed        []sealed.Field  `json:"Sealed,omitempty"`
 }
@@ -40,7 +41,7 @@ func (m *Model) Encode() ([]byte, error) {
 	content, err := json.Marshal(saved{
 		Fields: m.Rules.Fields, Frequencies: m.Rules.Frequencies, Features: m.Rules.Features,
 		Plan: m.Plan, Weights: m.Weights, Objection: m.Objection, Unfound: m.Unfound,
-		Uninformative: m.Uninformative, Origin: m.Origin, Sealed: m.Sealed,
+		Uninformative: m.Uninformative, Origin: m.Origin, Sealed: m.Sealed, Learned: m.Learned,
 	})
 	return format.Wrap(content), err
 }
@@ -79,7 +80,7 @@ func Decode(file []byte) (*Model, error) {
 	m := &Model{
 		Rules: compare.Rules{Fields: s.Fields, Frequencies: s.Frequencies, Features: s.Features},
 		Plan:  s.Plan, Weights: s.Weights, Objection: s.Objection, Unfound: s.Unfound,
-		Uninformative: s.Uninformative, Origin: s.Origin, Sealed: s.Sealed,
+		Uninformative: s.Uninformative, Origin: s.Origin, Sealed: s.Sealed, Learned: s.Learned,
 	}
 	invalid := func(f compare.Feature) bool { return !f.Kind.Valid() || f.Aspect > compare.Value }
 	if len(s.Features) == 0 || slices.ContainsFunc(s.Features, invalid) {

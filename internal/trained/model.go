@@ -30,6 +30,8 @@ type Model struct {
 	Unfound float64
 	// Uninformative marks the fields that were found to say nothing of the person. It may be nil.
 	Uninformative []bool
+	// Learned is what seed pairs showed of the columns.
+	Learned schema.Learned
 	// Origin is set if two tables were trained on.
 	Origin *Origin
 	// Sealed holds the fields of a model for sealed files, which has no frequencies and no plan.
@@ -73,6 +75,14 @@ func (m *Model) WithNicknames(nicknames [][]string) *Model {
 	copied := *m
 	copied.Rules.Nicknames = compare.NewNicknames(nicknames)
 	return &copied
+}
+
+// Training returns what the model knows of its columns. A nil model knows nothing.
+func (m *Model) Training() schema.Training {
+	if m == nil {
+		return schema.Training{}
+	}
+	return schema.Training{Fields: m.Rules.Fields, Learned: m.Learned}
 }
 
 // CheckFields returns an error unless the model is for tables with these fields.

@@ -26,7 +26,7 @@ var (
 
 // comparisons must be the same for both owners, so after a change new files would not link with old ones.
 var comparisons = [...]jsonObject{
-	kind.Equality: whole, kind.Areas: whole,
+	kind.Equality: whole, kind.Areas: whole, kind.Amounts: whole,
 	kind.Dates: places, kind.Codes: places,
 	kind.Names: bigrams, kind.Texts: bigrams, kind.Addresses: bigrams,
 }

@@ -93,7 +93,7 @@ func NewLayout(fields []Field) (*Layout, error) {
 			add(": day", compare.Day, dayCode, 8)
 		case field.Kind == kind.Sex:
 			add("", compare.Value, sexCode, 4)
-		case comparator == kind.Areas, comparator == kind.Equality:
+		case comparator == kind.Areas, comparator == kind.Equality, comparator == kind.Amounts:
 			add("", compare.Value, wholeHash, 16)
 		case comparator == kind.Codes:
 			add("", compare.Value, placedGrams, 64)

@@ -26,7 +26,11 @@ func (c *Cleaner) birthDate(f *field, cells [][]byte) Date {
 func (c *Cleaner) firstDate(columns []column, cells [][]byte) Date {
 	for i := range columns {
 		col := &columns[i]
-		parts, _ := date.Parse(col.numbers.Spell(c.digits[:], cells[col.index]), col.order)
+		cell := cells[col.index]
+		if col.epoch != "" {
+			cell = col.epoch.Spell(c.digits[:], cell)
+		}
+		parts, _ := date.Parse(col.numbers.Spell(c.digits[:], cell), col.order)
 		if d := packDate(parts); d != 0 {
 			return d
 		}

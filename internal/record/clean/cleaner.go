@@ -37,6 +37,8 @@ type column struct {
 	numbers      date.Numbers
 	surnameFirst bool
 	female       string
+	epoch        date.Epoch
+	recode       map[string]string
 }
 
 // NewCleaner returns a Cleaner for s.Files[file].
@@ -51,7 +53,9 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
 				list := f.columnsIn(col.Role)
-				*list = append(*list, column{i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female)})
+				*list = append(*list, column{
+					i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female), col.Epoch, col.Recode.Meanings(),
+				})
 			}
 		}
 		c.fields = append(c.fields, f)

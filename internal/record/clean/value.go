@@ -11,15 +11,24 @@ import (
 
 // value returns the text of a field, which is valid until the next call.
 func (c *Cleaner) value(f *field, cells [][]byte) []byte {
+	switch f.Cleaning {
+	case kind.AsAmount:
+		return c.amount(f, cells)
+	case kind.AsDay:
+		return c.day(f, cells)
+	}
 	value, address := c.buffer[:0], c.folded[:0]
 	for i := range f.whole {
 		cell, start := text.WholeNumber(c.digits[:], cells[f.whole[i].index]), len(value)
 		value = text.AppendKey(value, cell)
+		if recode := f.whole[i].recode; recode != nil && len(value) > start {
+			value = append(value[:start], recode[string(text.TrimZeros(value[start:]))]...)
+		}
 		key := value[start:]
 		value = value[:start]
 		switch {
 		case f.Cleaning == kind.AsSex:
-			if sex := sexOf(key, f.whole[i].female); sex != 0 && start == 0 {
+			if sex := names.SexOfCode(string(text.TrimZeros(key)), f.whole[i].female); sex != 0 && start == 0 {
 				value = append(value, sex)
 			}
 		case f.Cleaning == kind.AsMunicipality:
@@ -39,21 +48,6 @@ func (c *Cleaner) value(f *field, cells [][]byte) []byte {
 	}
 	c.buffer, c.folded = value, address
 	return value
-}
-
-// sexOf returns 'F', 'M' or zero. Where women are 1, men may be 0 or 2.
-func sexOf(key []byte, female string) byte {
-	if female == "" {
-		female = "2"
-	}
-	switch code := string(text.TrimZeros(key)); {
-	case code == female:
-		return 'F'
-	case code == "1", female == "1" && (code == "0" || code == "2"):
-		return 'M'
-	default:
-		return names.SexOfLabel(code)
-	}
 }
 
 // municipality drops the check digit of an IBGE code. A code that ends in 0000

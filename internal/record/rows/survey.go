@@ -65,11 +65,7 @@ func firstDifferent(pool parallel.Pool, file *table.File, columns []int) (sample
 			return nil
 		}
 		seen[string(key)] = true
-		row := make([]string, len(cells))
-		for column, cell := range cells {
-			row[column] = string(cell)
-		}
-		sample = append(sample, row)
+		sample = append(sample, copyCells(cells))
 		if len(sample) == sampleSize(file) {
 			return enough
 		}

@@ -1,0 +1,90 @@
+package schema
+
+import "slices"
+
+// Training is what a saved model knows of the columns that it was trained on.
+type Training struct {
+	Fields  []Field
+	Learned Learned
+}
+
+// Learned holds what seed pairs showed of the columns of A and of B, by header.
+// A model keeps it, since later files may be too small to show it again.
+type Learned [2]map[string]Setting
+
+func learnedIn(files []*file) (learned Learned) {
+	for i, f := range files {
+		for _, c := range f.where(func(c *column) bool { return c.learned && c.Field != "" }) {
+			if learned[i] == nil {
+				learned[i] = map[string]Setting{}
+			}
+			learned[i][c.Header] = Setting{Role: c.Role, Field: c.Field, Reading: c.Reading}
+		}
+	}
+	return learned
+}
+
+// learn gives the column a role that seed pairs showed.
+func (c *column) learn(role Role, field, reason string) {
+	c.assign(role, field, reason)
+	c.learned = true
+}
+
+// recall gives the columns of a file what was learned of their namesakes, unless the config speaks of them.
+func (t Training) recall(side int, f *file) {
+	for _, c := range f.columns {
+		setting, found := t.Learned[side][c.Header]
+		meanings := setting.Recode.Meanings()
+		recoded := func(value string) bool { return meanings[codeOf(value)] != "" }
+		fits := meanings == nil || slices.ContainsFunc(c.values, recoded)
+		taken := setting.Role.single() && len(f.where(func(c *column) bool { return c.setting.Role == setting.Role })) > 0
+		if found && fits && !taken && c.setting == (Setting{}) && setting.check() == nil {
+			c.setting, c.Reading, c.learned = setting, setting.Reading, true
+		}
+	}
+}
+
+// conform makes the files feed the model's fields and no others. It changes nothing if they lack one.
+func (t Training) conform(files []*file) {
+	chosen := map[*column]Field{}
+	for _, field := range t.Fields {
+		for _, f := range files {
+			columns := t.columnsFor(field, f)
+			if len(columns) == 0 {
+				return
+			}
+			for _, c := range columns {
+				chosen[c] = field
+			}
+		}
+	}
+	for _, f := range files {
+		for _, c := range f.columns {
+			field, found := chosen[c]
+			switch {
+			case found && (c.Field == "" || c.kind() != field.Kind):
+				c.Role, c.Reason = Role(field.Kind.Spec().Role), "as in training"
+			case !found && c.Field != "" && len(t.Fields) > 0:
+				c.drop("the model does not compare it")
+			}
+			if found {
+				c.Field, c.Tolerance, c.setting.Role = field.Name, field.Tolerance, c.Role
+			}
+		}
+	}
+}
+
+// columnsFor returns the columns that feed a model's field, or failing those one that is named after it.
+func (t Training) columnsFor(field Field, f *file) []*column {
+	columns := f.feeding(field.Name)
+	if len(columns) > 0 && columns[0].kind() == field.Kind {
+		return columns
+	}
+	role := Role(field.Kind.Spec().Role)
+	named := f.where(func(c *column) bool {
+		needed := slices.ContainsFunc(t.Fields, func(other Field) bool { return other.Name == c.Field && other != field })
+		open := role != "" && !c.fixed() && c.Role != RoleID && c.filled > 0 && !needed
+		return open && (c.fieldFor(RoleText) == field.Name || c.unsteadyField == field.Name)
+	})
+	return named[:min(len(named), 1)]
+}
