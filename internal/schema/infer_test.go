@@ -129,7 +129,7 @@ func TestHeadersOfOneRow(t *testing.T) {
 		{
 			"NOMERNASC,NOMEMAE,NOMEPAI,DTNASC,DTNASCMAE,SEXO,CODMUNRES",
 			"Ana Lima,Rita Lima,Rui Lima,24032020,24031990,2,355030",
-			"name name:mother name:father birth_date/dmy - sex municipality",
+			"name name:mother name:father birth_date/dmy other_date:mother_birth_date/dmy sex municipality",
 		},
 		{
 			"NM_PACIENT,NM_MAE_PAC,DT_NOTIFIC,DT_NASC,CS_SEXO,ID_MUNICIP,ID_MN_RESI",

@@ -158,7 +158,9 @@ func (l *learner) dropUnsteady() {
 		exact := agreement(l.load(0, a[0]), l.load(1, b[0]))
 		inKey := slices.ContainsFunc(l.key, func(p keyPart) bool { return p.views[0].overlaps(a[0].column) })
 		l.sure = l.sure || !inKey && len(a[0].counts) >= manyValues && exact.Above(sureFrom)
-		if exact.Below(dropBelow) && seed.Measure(a[0].texts, b[0].texts, alike).Below(dropBelow) {
+		// A number that seldom agrees still settles the pairs in which it does.
+		decisive := exact.Above(0) && exact.Rate() > 10*exact.Chance
+		if !decisive && exact.Below(dropBelow) && seed.Measure(a[0].texts, b[0].texts, alike).Below(dropBelow) {
 			unsteady[field] = exact
 		}
 	}
