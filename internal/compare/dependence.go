@@ -51,10 +51,12 @@ func (f *Feature) narrowNames(name Vector, outcome Outcome) {
 	for aspect, implied := range f.ImpliedByName {
 		word := &name[aspect]
 		lacking := word.Level == Absent || word.Level == Neither
-		if implied == 0 || word.Level == Missing || word.Level == Different || lacking || word.Level == Initial {
+		if implied == 0 || word.Level == Missing || word.Level == Different || lacking {
 			continue
 		}
-		word.ExactU = narrowed(word.ExactU, implied)
+		if word.ExactU = narrowed(word.ExactU, implied); word.Level == Initial {
+			continue
+		}
 		if word.Level != Exact && word.Level != SameSound {
 			implied /= 2 // strangers reach a near miss from further afield
 		}

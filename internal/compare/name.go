@@ -392,13 +392,30 @@ func (n *nameComparison) anywhere(x, y clean.Word) float32 {
 // inheritedU is how often a parent bears a given one of the child's surnames.
 const inheritedU = 0.35
 
-// inherited returns the chance of a parent's word that both children bear too,
-// which was counted with their names already. Otherwise it returns zero.
+// inherited returns the chance of a parent's word that both children bear too, which was counted
+// with their names already. Otherwise it returns zero. One child may bear it with a slip, or
+// the slip would make the parent's word count in full.
 func (n *nameComparison) inherited(x, y clean.Word) float32 {
-	for _, child := range n.children {
-		if len(child) == 0 || !slices.Contains(child[1:], uint64(x)) && !slices.Contains(child[1:], uint64(y)) {
-			return 0
-		}
+	first, second := n.children[0], n.children[1]
+	if len(first) == 0 || len(second) == 0 {
+		return 0
+	}
+	bears := func(child clean.Name) bool {
+		return slices.Contains(child[1:], uint64(x)) || slices.Contains(child[1:], uint64(y))
+	}
+	inFirst, inSecond := bears(first), bears(second)
+	if !inFirst && !inSecond {
+		return 0
+	}
+	other := first
+	if inFirst {
+		other = second
+	}
+	resembles := func(word uint64) bool {
+		return word != 0 && n.relate(x, clean.Word(word), frequency.Surname, true) != Different
+	}
+	if inFirst != inSecond && !slices.ContainsFunc(other.Middle(), resembles) && !resembles(uint64(other.Surname())) {
+		return 0
 	}
 	return inheritedU
 }
