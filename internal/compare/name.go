@@ -95,6 +95,10 @@ func (n *nameComparison) compare(a, b clean.Name) {
 	var x, y words
 	x.set(a)
 	y.set(b)
+	if x.given != y.given {
+		n.align(&x, &y)
+		n.align(&y, &x)
+	}
 	if x.middles != y.middles || x.surname == 0 || y.surname == 0 {
 		n.split(&x, &y)
 		n.split(&y, &x)

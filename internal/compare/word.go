@@ -65,6 +65,8 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 		}
 	}
 	switch {
+	case edits <= 2 && longer > shorter && shorter >= 4 && writesOutUmlauts(y, x):
+		return SameSound
 	case edits == 1 && longer >= 3:
 		return OneEdit
 	case start >= shorter && shorter >= 3, shorter >= 4 && y.From(longer-shorter) == x:

@@ -34,6 +34,9 @@ func IsGiven(word string) bool {
 // Given yields the common given names, in no set order.
 func Given() iter.Seq[string] { return maps.Keys(sexOfGiven()) }
 
+// Surnames yields the common surnames, in no set order.
+func Surnames() iter.Seq[string] { return maps.Keys(surnames().byWord) }
+
 // IsSurname reports whether word is a common surname.
 func IsSurname(word string) bool { return surnames().Has([]byte(word)) }
 

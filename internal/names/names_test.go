@@ -3,7 +3,6 @@ package names
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -30,7 +29,15 @@ func TestLookups(t *testing.T) {
 }
 
 func TestListsHoldEachWordOnce(t *testing.T) {
-	lists := [][]string{strings.Fields(female + male + unisex), strings.Fields(surnames)}
+	read := func(files ...string) (all []string) {
+		for _, file := range files {
+			for _, words := range List(file) {
+				all = append(all, words...)
+			}
+		}
+		return all
+	}
+	lists := [][]string{read("female.txt", "male.txt", "unisex.txt"), read("surnames.txt")}
 	word := regexp.MustCompile(`^[A-Z]{2,}$`)
 	for _, list := range append(lists, Nicknames()...) {
 		if len(list) < 2 {

@@ -253,7 +253,8 @@ func (f *file) fits(table map[string]Setting) bool {
 
 // keepListed leaves out the columns of the fields that the config does not list, if it lists any.
 func (c *Config) keepListed(f *file) error {
-	var own []string
+	f.listed = c.Fields
+	own := slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool { return !f.mentions(name) })
 	for _, column := range f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 }) {
 		own = append(own, column.Field)
 		if slices.ContainsFunc(c.Fields, func(name string) bool { return matches(name, column.Field) }) {

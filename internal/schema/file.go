@@ -11,6 +11,9 @@ import (
 type file struct {
 	path    string
 	columns []*column
+	// sureOfOrder is true if sex has shown which word of the name is the given name.
+	sureOfOrder bool
+	listed      []string // the config's fields
 }
 
 func newFile(sample Sample, missing []string) *file {

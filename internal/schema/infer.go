@@ -113,6 +113,9 @@ func (f *file) guess() {
 	f.findAge()
 	f.arrangeBirth()
 	f.findSex()
+	for _, field := range nameFields {
+		f.orderName(field)
+	}
 	f.findAddressParts()
 	f.limitParts()
 	f.chooseMunicipality()
@@ -192,6 +195,7 @@ func chooseFields(files []*file) ([]Field, error) {
 		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with Options.Config%s",
 			strings.Join(lists, " and "), hint)
 	}
+	kept = addRelatives(kept, files)
 	fields := make([]Field, len(kept))
 	for i, field := range kept {
 		fields[i] = field.Field
@@ -207,8 +211,9 @@ func chooseFields(files []*file) ([]Field, error) {
 func (c candidate) objection(kept []candidate, files []*file) string {
 	first := c.columns[0]
 	varies := func(other *column) bool { return !other.constant() || overlap(first.codes, other.codes) == 0 }
+	lacks := func(f *file) bool { return !slices.ContainsFunc(c.columns, f.holds) && !f.offers(c.Name) }
 	switch {
-	case slices.ContainsFunc(files, func(f *file) bool { return !slices.ContainsFunc(c.columns, f.holds) }):
+	case slices.ContainsFunc(files, lacks):
 		return "the other file has nothing to compare it with"
 	case len(kept) == MaxFields:
 		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)

@@ -36,16 +36,26 @@ func (c *column) nameLikeness() float64 {
 	return share(c.values, func(value string) bool { return slices.ContainsFunc(wordsOf(value), isNameWord) })
 }
 
-// ends returns the first and the last word of each value.
+// spoken returns the words of the person's own name in a value, with the surname last.
+func (c *column) spoken(value string) []string {
+	if strings.Contains(value, "/") {
+		own, _, _ := names.CutRelative([]byte(value))
+		value = string(own)
+	}
+	if at := strings.IndexAny(value, ",^"); at >= 0 && c.SurnameFirst {
+		return wordsOf(value[at+1:] + " " + value[:at])
+	}
+	words := wordsOf(value)
+	if c.SurnameFirst && len(words) > 0 {
+		return append(words[1:], words[0])
+	}
+	return words
+}
+
+// ends returns the given name and the surname in each value, or its first and last word.
 func (c *column) ends(values []string) (firsts, lasts []string) {
 	for _, value := range values {
-		if before, after, ok := strings.Cut(value, ","); ok && c.SurnameFirst {
-			value = after + " " + before
-		} else if words := strings.Fields(value); c.SurnameFirst {
-			slices.Reverse(words)
-			value = strings.Join(words, " ")
-		}
-		if words := wordsOf(value); len(words) > 0 {
+		if words := c.spoken(value); len(words) > 0 {
 			firsts, lasts = append(firsts, words[0]), append(lasts, words[len(words)-1])
 		}
 	}

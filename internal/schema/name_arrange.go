@@ -87,73 +87,21 @@ func (f *file) arrangeName(field string) {
 	for _, c := range parts(RoleFullName) {
 		if c.setting.SurnameFirst != nil {
 			c.SurnameFirst = *c.setting.SurnameFirst
-		} else if share(c.values, func(value string) bool { return strings.Contains(value, ",") }) > 0.5 {
+		} else if c.mostlyHas(",") {
 			c.SurnameFirst = true
 			c.Reason += "; surname before a comma"
+		} else if c.mostlyHas("^") {
+			c.SurnameFirst = true
+			c.Reason += "; surname before a caret, as in HL7 and DICOM"
 		}
 	}
-	given, surnames := f.nameWords(field)
-	if len(given) >= 2*someRows && givenness(surnames) > 0.1 && givenness(given) < -0.1 {
-		f.turnName(field, "its values are the other way round")
-	}
+}
+
+func (c *column) mostlyHas(mark string) bool {
+	return share(c.values, func(value string) bool { return strings.Contains(value, mark) }) > 0.5
 }
 
 // complements reports whether the column holds the rest of a name, beside a part.
 func (c *column) complements(part *column) bool {
 	return part.fill() >= c.fill()/2 && !c.contains(part)
-}
-
-// nameWords returns the words that serve as given names and as surnames.
-func (f *file) nameWords(field string) (given, surnames []string) {
-	if full := f.feeding(field, RoleFullName); len(full) > 0 {
-		if full[0].meanWords() < 1.5 {
-			return nil, nil
-		}
-		return full[0].ends(full[0].values)
-	}
-	first, last := f.feeding(field, RoleGivenName), f.feeding(field, RoleSurname)
-	if len(first) == 0 || len(last) == 0 {
-		return nil, nil
-	}
-	given, _ = first[0].ends(first[0].values)
-	_, surnames = last[0].ends(last[0].values)
-	return given, surnames
-}
-
-// turnName exchanges given names and surnames, unless the config placed them.
-func (f *file) turnName(field, reason string) {
-	if full := f.feeding(field, RoleFullName); len(full) > 0 {
-		if c := full[0]; c.setting.SurnameFirst == nil {
-			c.SurnameFirst = !c.SurnameFirst
-			c.Reason += "; " + reason
-		}
-		return
-	}
-	parts := f.feeding(field, RoleGivenName, RoleSurname)
-	if slices.ContainsFunc(parts, (*column).fixed) {
-		return
-	}
-	opposite := map[Role]Role{RoleGivenName: RoleSurname, RoleSurname: RoleGivenName}
-	for _, c := range parts {
-		c.assign(opposite[c.Role], field, reason)
-	}
-}
-
-// alignNames turns one file's names round if its given names are the other
-// file's surnames. This works for names that are in no list.
-func alignNames(a, b *file, field string) {
-	givenA, surnamesA := a.nameWords(field)
-	givenB, surnamesB := b.nameWords(field)
-	if min(len(givenA), len(givenB)) < someRows {
-		return
-	}
-	ga, sa, gb, sb := tally(givenA), tally(surnamesA), tally(givenB), tally(surnamesB)
-	if overlap(ga, sb)+overlap(sa, gb) < 0.1+2*(overlap(ga, gb)+overlap(sa, sb)) {
-		return
-	}
-	wrong := b
-	if givenness(givenA)-givenness(surnamesA) < givenness(givenB)-givenness(surnamesB) {
-		wrong = a
-	}
-	wrong.turnName(field, "the other file has given names and surnames the other way round")
 }

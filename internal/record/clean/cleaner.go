@@ -26,6 +26,8 @@ type Cleaner struct {
 // field lists the columns that feed a field, by the part they play.
 type field struct {
 	*kind.Spec
+	name                           string
+	kind                           kind.Kind
 	whole                          []column
 	given, middle, surname, suffix []column
 	year, month, day, age, ageDate []column
@@ -49,7 +51,7 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 		c.missing[string(c.missingForm([]byte(value)))] = true
 	}
 	for _, wanted := range s.Fields {
-		f := field{Spec: wanted.Kind.Spec()}
+		f := field{Spec: wanted.Kind.Spec(), name: wanted.Name, kind: wanted.Kind}
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
 				list := f.columnsIn(col.Role)

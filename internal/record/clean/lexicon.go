@@ -24,6 +24,8 @@ const (
 	child     // does so if followed by OF or DE
 	of
 	ordinalEnding
+	deceased // LATE, before the name of a relative
+	kin      // a word of a mark such as S/O
 )
 
 // token is a word with its meaning.
@@ -49,6 +51,7 @@ var meanings = map[string]token{
 	"unnamed":       {class: unnamed},
 	"child":         {class: child},
 	"of":            {class: of},
+	"deceased":      {class: deceased},
 	"ordinalEnding": {class: ordinalEnding},
 
 	"Senior":   {suffix: Senior},
@@ -79,6 +82,11 @@ func newLexicon() *lexicon {
 			for _, spelling := range spellings {
 				l.add(NewWord(spelling), meaning)
 			}
+		}
+	}
+	for _, marks := range names.List("relations.txt") {
+		for spelling := range strings.SplitSeq(strings.Join(marks, "/"), "/") {
+			l.add(NewWord(spelling), token{class: kin})
 		}
 	}
 	return l

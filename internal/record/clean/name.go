@@ -1,6 +1,10 @@
 package clean
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/kind"
+)
 
 // A name is read in two steps. Its cells are first laid out as one run of words
 // in spoken order. The rules for titles, particles and suffixes then see only
@@ -11,6 +15,9 @@ type places struct{ given, surname bool }
 
 // appendName appends the Name in a row, or nothing.
 func (s *nameScanner) appendName(dst []uint64, f *field, cells [][]byte) []uint64 {
+	if s.own = f.kind == kind.Name; s.own {
+		s.relative = relative{}
+	}
 	suffix := NoSuffix
 	if len(f.suffix) > 0 {
 		s.reset()
@@ -22,13 +29,22 @@ func (s *nameScanner) appendName(dst []uint64, f *field, cells [][]byte) []uint6
 	if len(s.tokens) == 0 {
 		has = s.readParts(f, cells)
 	}
+	if len(s.tokens) == 0 && !s.own {
+		has = s.readRelative(f)
+	}
 	return packName(dst, s.tokens, has, suffix)
 }
 
 func (s *nameScanner) readWhole(columns []column, cells [][]byte) places {
 	s.reset()
+	if len(columns) == 1 && hasComponents(cells[columns[0].index], columns[0].surnameFirst) {
+		return s.readComponents(cells[columns[0].index])
+	}
 	if !s.read(columns, cells) {
 		return places{}
+	}
+	if columns[0].surnameFirst && len(s.commas) == 0 {
+		s.tokens = dropOuterTitles(s.tokens)
 	}
 	surnameEnd := s.leadingSurname(columns[0].surnameFirst)
 	if surnameEnd == 0 {
@@ -59,11 +75,7 @@ func (s *nameScanner) leadingSurname(surnameFirst bool) int {
 	if !surnameFirst || len(s.tokens) == 1 {
 		return 0
 	}
-	n := 1
-	for n < len(s.tokens)-1 && s.tokens[n-1].is(particle|prefix) {
-		n++
-	}
-	return n
+	return surnameLength(s.tokens)
 }
 
 func plainWords(tokens []token) (n int) {
@@ -87,23 +99,27 @@ func (s *nameScanner) readParts(f *field, cells [][]byte) (has places) {
 }
 
 // read adds the words of the cells that are no placeholders, and reports whether there were any.
-func (s *nameScanner) read(columns []column, cells [][]byte) bool {
-	before := len(s.tokens)
+func (s *nameScanner) read(columns []column, cells [][]byte) (found bool) {
 	for i := range columns {
-		start, letters := len(s.tokens), s.letters
-		s.scan(cells[columns[i].index])
-		if len(s.tokens) == start+1 { // a word with a column to itself is meant as a name or an initial
-			only := &s.tokens[start]
-			only.class &^= conjunction
-			if only.is(particle) {
-				only.class |= alsoSurname
-			}
-		}
-		if s.spellsNoName(letters) {
-			s.tokens, s.letters = s.tokens[:start], letters
+		found = s.readCell(cells[columns[i].index]) || found
+	}
+	return found
+}
+
+func (s *nameScanner) readCell(cell []byte) bool {
+	start, letters := len(s.tokens), s.letters
+	s.scanOwn(cell)
+	if len(s.tokens) == start+1 { // a word with a column to itself is meant as a name or an initial
+		only := &s.tokens[start]
+		only.class &^= conjunction
+		if only.is(particle) {
+			only.class |= alsoSurname
 		}
 	}
-	return len(s.tokens) > before
+	if s.spellsNoName(letters) {
+		s.tokens, s.letters = s.tokens[:start], letters
+	}
+	return len(s.tokens) > start
 }
 
 // packName appends the Name that a run of words makes, or nothing.

@@ -47,6 +47,9 @@ type nameScanner struct {
 	key     [128]byte
 	letters uint
 	folded  []byte
+	// own is true while the name is the person's, which may go on to name a relative.
+	own      bool
+	relative relative
 }
 
 func (s *nameScanner) reset() { s.tokens, s.commas, s.letters = s.tokens[:0], s.commas[:0], 0 }
