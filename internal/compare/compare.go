@@ -62,12 +62,12 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 		field := &c.Frequencies[feature.Field]
 		switch feature.Kind {
 		case kind.Name:
-			names := nameComparison{Comparer: c, field: feature.Field, first: i, features: c.Features[i:], out: c.vector[i:]}
+			names := c.namesAt(i)
 			names.compare(a, b)
 			names.compareSuffixes(a, b)
 			c.vector[i+int(Surname)].Context = c.sexOf(x, y)
 		case kind.ParentName:
-			names := nameComparison{Comparer: c, field: feature.Field, first: i, features: c.Features[i:], out: c.vector[i:]}
+			names := c.namesAt(i)
 			if c.name >= 0 {
 				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
 			}

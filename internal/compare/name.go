@@ -20,6 +20,14 @@ type nameComparison struct {
 	agreed   agreedWords
 }
 
+// namesAt starts the comparison of the name whose features begin at an index.
+func (c *Comparer) namesAt(first int) nameComparison {
+	features := c.Features[first:]
+	return nameComparison{
+		Comparer: c, field: features[0].Field, first: first, features: features, out: c.vector[first:],
+	}
+}
+
 // words is a name being taken apart.
 type words struct {
 	given, surname clean.Word

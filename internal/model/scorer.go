@@ -74,7 +74,8 @@ func (m *Model) cell(features []compare.Feature, i, context int, level compare.L
 		class := &m.Classes[k]
 		sharing := &class.Sharing[i]
 		c.related[1+k] = float32(sharing[shared]*c.related[0]) + habit(sharing, level)
-		c.chance[1+k] = float32(sharing[shared]*c.chance[0]) + float32(sharing[independent]*leaning(class, &features[i], level))
+		lean := leaning(class, &features[i], level)
+		c.chance[1+k] = float32(sharing[shared]*c.chance[0]) + float32(sharing[independent]*lean)
 	}
 	return c
 }
