@@ -15,6 +15,7 @@ const (
 	Text         Kind = 10
 	Amount       Kind = 11
 	OtherDate    Kind = 12
+	SharedNumber Kind = 13
 )
 
 // Priors that several kinds share.
@@ -27,6 +28,7 @@ var (
 		Exact: 0.001, OneEdit: 2e-4, TwoEdits: 3e-4, OtherNumber: 0.002, Part: 0.001, Similar: 0.003, Faint: 0.03,
 		Different: 0.96,
 	}
+	numberM = Levels{Exact: 0.93, OneEdit: 0.04, TwoEdits: 0.012, Similar: 0.003, SameArea: 0.003, Different: 0.015}
 	numberU = Levels{OneEdit: 1e-5, TwoEdits: 2e-4, SameArea: 0.003, Similar: 0.003, Faint: 0.05, Different: 0.99}
 )
 
@@ -81,11 +83,14 @@ var specs = [...]Spec{
 		Label: "personal number", Role: "personal_number", Cleaning: AsIdentifier, Comparator: Codes,
 		Identifies: true, Personal: true, Heaps: true,
 		Collision: 1e-7,
-		M: Levels{
-			Exact: 0.93, OneEdit: 0.04, TwoEdits: 0.012, Similar: 0.003, SameArea: 0.003, Different: 0.015,
-		},
-		U:        numberU,
+		M:         numberM, U: numberU,
 		Encoding: Encoding{CLKWeight: 10, WholeBits: 26, FrontBits: 12, BackBits: 12},
+	},
+	SharedNumber: {
+		Label: "shared number", Role: "shared_number", Cleaning: AsIdentifier, Comparator: Codes,
+		Identifies: true, Heaps: true,
+		Collision: 1e-6, M: numberM, U: numberU,
+		Encoding: Encoding{CLKWeight: 6, WholeBits: 13, FrontBits: 8},
 	},
 	Contact: {
 		Label: "contact", Role: "contact", Cleaning: AsIdentifier, Comparator: Texts,
@@ -113,7 +118,7 @@ var specs = [...]Spec{
 		Label: "date", Role: "other_date", Cleaning: AsDay, Comparator: Codes,
 		Generic:   true,
 		Collision: 1e-3,
-		M:         Levels{Exact: 0.88, OneEdit: 0.04, TwoEdits: 0.02, Similar: 0.01, SameArea: 0.01, Different: 0.04},
+		M:         Levels{Exact: 0.91, OneEdit: 0.04, TwoEdits: 0.02, Similar: 0.005, SameArea: 0.01, Different: 0.015},
 		U:         Levels{Exact: 0.001, OneEdit: 0.005, TwoEdits: 0.04, Similar: 0.1, SameArea: 0.01, Different: 0.84},
 		Encoding:  Encoding{CLKWeight: 4, WholeBits: 9},
 	},

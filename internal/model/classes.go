@@ -198,6 +198,9 @@ func (p *classPrior) sharing(f *compare.Feature) (Distribution, belief) {
 		b = p.birth
 	case f.Kind == kind.Sex:
 		b = p.sex
+	case f.Kind == kind.Amount:
+		// Relatives may be close in a measurement, as twins are in weight, but each has their own.
+		b, d = open(min(b.value, 0.2)), closeAmounts
 	case f.Kind.Spec().Personal:
 		b, d = p.number, p.numberHabits
 	}
@@ -225,6 +228,7 @@ var (
 		compare.OneAfter: 0.02, compare.OneBefore: 0.01, compare.TwoApart: 0.05, compare.FiveApart: 0.1,
 		compare.TenApart: 0.1,
 	}
+	closeAmounts    = Distribution{compare.Similar: 0.1, compare.Faint: 0.1}
 	someMiddleNames = Distribution{compare.Mixed: 0.05, compare.Fewer: 0.05, compare.Absent: 0.05}
 )
 

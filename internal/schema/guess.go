@@ -55,7 +55,7 @@ func (c *column) headerRole() (role Role, reason string) {
 	case parent && (c.has(nameTags) || c.only(tMother|tFather)) && !located && c.allows(isWords):
 		return c.nameRole(), ""
 	case parent && personal && !c.has(timeTags) && c.allows(hasDigit):
-		return RoleContact, "a parent's number, which siblings share"
+		return RoleSharedNumber, "a parent's number, which siblings share"
 	case parent && c.has(tBirth) && c.holdsDates():
 		return RoleDate, "a parent's birth date"
 	case parent:

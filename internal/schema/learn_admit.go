@@ -109,7 +109,7 @@ func (p proposal) role() Role {
 	case p.tolerance > 0:
 		return RoleAmount
 	case p.a.mostly(hasDigit) && width >= 6 && p.a.variety() > 0.5:
-		return RoleContact // nothing shows that the number is the person's alone
+		return RoleSharedNumber // nothing shows that the number is the person's alone
 	}
 	return p.a.plainRole()
 }
@@ -117,9 +117,6 @@ func (p proposal) role() Role {
 // admit gives two columns a role and a field of their own.
 func (l *learner) admit(p proposal, role Role) {
 	base := p.a.fieldFor(role)
-	if role == RoleContact {
-		base = p.a.fieldFor(RoleText)
-	}
 	field := base
 	for _, v := range []*view{p.a, p.b} {
 		if v.loose() && v.Role == role {

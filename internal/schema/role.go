@@ -81,7 +81,7 @@ func (c *column) fieldFor(role Role) string {
 		return fieldBirthplace
 	case role == RoleSex || role == RoleAddress || role == RoleMunicipality || role == RolePostcode:
 		return string(role)
-	case role == RoleContact && c.has(tPersonal) && c.has(tMother|tFather):
+	case role == RoleSharedNumber && c.has(tMother|tFather):
 		return c.fieldFor(RoleFullName) + "_number"
 	case role == RoleDate && c.has(tBirth) && c.has(tMother|tFather):
 		return c.fieldFor(RoleFullName) + "_" + fieldBirthDate

@@ -41,7 +41,8 @@ const (
 	RoleAddress      Role = "address"
 	RolePostcode     Role = "postcode"
 	RoleNumber       Role = "personal_number"
-	RoleContact      Role = "contact" // a telephone or e-mail, which a household may share
+	RoleSharedNumber Role = "shared_number" // a parent's or a household's
+	RoleContact      Role = "contact"       // a telephone or e-mail, which a household may share
 	RoleCategory     Role = "category"
 	RoleText         Role = "text"
 	RoleAmount       Role = "amount"     // a measurement, which agrees within a tolerance
