@@ -58,7 +58,7 @@ func TestSavedModelKeepsWhatDependsOnWhat(t *testing.T) {
 	echoing := trial.Two(x.Table(), y.Table()).Each(func(t invent.Table) invent.Table {
 		return t.Select("name", "sex").Echo("name")
 	})
-	for _, files := range []trial.Files{{a, b.Recode("tenure")}, echoing} {
+	for _, files := range []trial.Files{{a, b.Recode("tenure")}, echoing, translated()} {
 		model, err := bloomlink.Train(t.Context(), []string{"a", "b"}, files.Options(bloomlink.Options{}))
 		if err != nil {
 			t.Fatal(err)

@@ -25,7 +25,7 @@ var flow = []string{
 	"schema result sys/intern",
 	"record/clean index/store linkfile",
 	"frequency",
-	"record/rows sys/job",
+	"record/rows equivalent sys/job",
 	"blocking",
 	"compare",
 	"model",

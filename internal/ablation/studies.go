@@ -115,6 +115,10 @@ var invented = []study{
 	{"words that echo the name", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.3}, "name", "sex").Each(func(t table) table { return t.Echo("name") })
 	}, mechanism.Customs},
+	{"given names in another language", func() trial.Files {
+		files := pair(invent.Plan{Overlap: 0.5}, "name", "sex", "birth_date")
+		return trial.Two(files[0], files[1].Translate("name"))
+	}, mechanism.Equivalents},
 	{"all in both files, by name alone", func() trial.Files {
 		return pair(invent.Plan{Overlap: 1}, "name", "sex")
 	}, mechanism.Competition},

@@ -136,11 +136,11 @@ func (s *Sketcher) word(word clean.Word, lane int, field *frequency.Field, place
 	tagged := uint64(word) | uint64(lane)
 	recent := &s.recent[tagged*golden>>(64-recentBits)]
 	if recent.word != tagged {
-		sound := word.Sound()
+		sound, share := field.SoundOf(word, place)
 		recent.word = tagged
 		head := uint64(sound.Prefix(headLetters))
 		tail := uint64(sound.From(max(sound.Len()-3, 0)))
-		recent.lane = pack(head, tail, uint64(sound), field.Sounds[place].Frequency(uint64(sound)))
+		recent.lane = pack(head, tail, uint64(sound), share)
 	}
 	return recent.lane
 }

@@ -169,6 +169,9 @@ func (r *Rules) Restore() bool {
 		return false
 	}
 	for f := range r.Frequencies {
+		if r.Frequencies[f].Equivalents != nil && !r.Fields[f].Kind.IsName() {
+			return false
+		}
 		for _, table := range r.Frequencies[f].Tables() {
 			if !table.Valid() {
 				return false

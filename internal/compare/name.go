@@ -132,6 +132,7 @@ func (n *nameComparison) compare(a, b clean.Name) {
 	if last := &n.out[Surname]; last.related() {
 		n.allowForCustom(last, Surname, x.surname, y.surname)
 	}
+	n.compareCharacters(a, b)
 	n.allowForWhole(a, b)
 }
 
@@ -380,6 +381,7 @@ func (n *nameComparison) outcome(aspect Aspect, level Level, x, y clean.Word) Ou
 		outcome = n.initials(aspect, x, y)
 	default:
 		outcome = feature.nearWords(table, level, x, y)
+		allowForEquivalents(&outcome, &n.Frequencies[n.field], x, y, frequency.Place(aspect))
 	}
 	if x != y {
 		outcome.U, outcome.ExactU = max(outcome.U, inherited*mistypedShare), max(outcome.ExactU, inherited)

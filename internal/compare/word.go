@@ -15,6 +15,7 @@ type wordFacts struct {
 	letters, nicknames uint32
 	// listed is true for a given name on the built-in list.
 	listed bool
+	spellingFacts
 }
 
 const wordCacheBits = 13
@@ -24,7 +25,7 @@ type wordCache [1 << wordCacheBits]wordFacts
 func (c *Comparer) facts(word clean.Word) wordFacts {
 	facts := &c.words[uint64(word)*0x9e3779b97f4a7c15>>(64-wordCacheBits)]
 	if facts.word != word {
-		*facts = wordFacts{word: word, sound: word.Sound()}
+		*facts = wordFacts{word: word, sound: word.Sound(), spellingFacts: c.spellingFacts(word)}
 		known := c.Nicknames.known[facts.sound]
 		facts.nicknames, facts.listed = known.hint, slices.Contains(known.spellings, word)
 		for rest := facts.sound; rest != 0; rest = rest.From(1) {
@@ -53,6 +54,9 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 	if place != frequency.Surname && a.nicknames&b.nicknames != 0 && c.Nicknames.related(a.sound, b.sound) {
 		return Nickname
 	}
+	if (a.leader != 0 || a.vowelless != b.vowelless) && respelt(&a, &b) {
+		return SameSound
+	}
 	if x.Len() > y.Len() {
 		x, y = y, x
 	}
@@ -69,7 +73,7 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 		return SameSound
 	case edits == 1 && longer >= 3:
 		return OneEdit
-	case start >= shorter && shorter >= 3, shorter >= 4 && y.From(longer-shorter) == x:
+	case start >= shorter && shorter >= 3, shorter >= 4 && y.From(longer-shorter) == x, a.bare == b.bare:
 		return Part
 	case edits == 2 && shorter >= 4 && longer >= 5:
 		return TwoEdits

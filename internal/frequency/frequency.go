@@ -40,6 +40,8 @@ type Field struct {
 	State Table `json:"State"`
 	// Placeholders lists, by clean.Hash, the values heaped far beyond chance.
 	Placeholders []uint64 `json:"Placeholders"`
+	// Equivalents has the words of names that stand for each other.
+	Equivalents *Equivalents `json:"Equivalents,omitempty"`
 }
 
 // Person is the rows of one person. Frequencies count people, so that somebody

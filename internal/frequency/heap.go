@@ -99,6 +99,9 @@ func (f *Field) isHeap(k kind.Kind, value []uint64, frequency float32) bool {
 
 // Blank removes the placeholders from a record, in place, and returns what is left.
 func Blank(frequencies []Field, record clean.Record) clean.Record {
+	if len(frequencies) > 0 && frequencies[0].Equivalents.SpanScripts() {
+		rewrite(frequencies, record)
+	}
 	if len(frequencies) > 0 && record.Several(len(frequencies)) != 0 {
 		return blankSeveral(frequencies, record)
 	}

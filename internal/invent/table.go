@@ -157,3 +157,21 @@ func (t Table) Echo(column string) Table {
 		return fmt.Sprintf("%s %s%sa %[3]s%[2]so %[2]s%[2]s%[3]s", name, stems[n%10], stems[n/10%10])
 	})
 }
+
+// Translate gives each common first word of the names in a column another form, which is nothing like it.
+func (t Table) Translate(column string) Table {
+	const common = 20
+	cut := func(row Row) (given, rest string, _ bool) { return strings.Cut(strings.ToUpper(row(column)), " ") }
+	bearers := map[string]int{}
+	for i := range t.Rows {
+		given, _, _ := cut(t.row(i))
+		bearers[given]++
+	}
+	return t.Set(column, func(row Row) string {
+		given, rest, _ := cut(row)
+		if bearers[given] < common {
+			return row(column)
+		}
+		return strings.Map(func(r rune) rune { return 'A' + (r-'A'+13)%26 }, given) + " " + rest
+	})
+}

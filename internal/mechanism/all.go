@@ -14,6 +14,7 @@ var All = []Mechanism{
 	Recoding,
 	GivenNamePin,
 	Customs,
+	Equivalents,
 	Competition,
 	Repeats,
 	Wholes,

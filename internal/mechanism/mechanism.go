@@ -19,6 +19,7 @@ const (
 	Recoding      Mechanism = "codes that belong to one file"
 	GivenNamePin  Mechanism = "a fixed rate of wrong given names where nothing tells siblings apart"
 	Customs       Mechanism = "words of a name that go together"
+	Equivalents   Mechanism = "equivalent words learned from the files"
 	Competition   Mechanism = "competition among candidates"
 	Repeats       Mechanism = "repeats"
 	Wholes        Mechanism = "groups compared as wholes"

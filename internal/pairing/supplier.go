@@ -112,5 +112,11 @@ func (s Supplier) describeValues(samples [][]clean.Record, request engine.Reques
 	}
 	m.LeaveOutUninformative(t.Schema, samples...)
 	m = m.WithNicknames(t.Schema.Nicknames)
+	// What an owner encodes may not depend on words that only one file showed.
+	if !request.AllFields && !t.Config.EncodedAlone {
+		if err := m.LearnEquivalents(t.Job.Pool, samples); err != nil {
+			return nil, err
+		}
+	}
 	return m, m.CountValues(t.Job.Pool, samples)
 }

@@ -1,6 +1,7 @@
 package trained
 
 import (
+	"github.com/bloomlink/bloomlink/internal/equivalent"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -9,6 +10,22 @@ import (
 
 // SampleSize returns how many rows of a table the term frequencies are counted in.
 func SampleSize(rows int) int { return min(max(30_000, rows/12), 1_000_000) }
+
+// LearnEquivalents finds the words that stand for each other. It comes before CountValues,
+// since it rewrites in the samples those that span two scripts.
+func (m *Model) LearnEquivalents(pool parallel.Pool, samples [][]clean.Record) error {
+	equivalents, err := equivalent.Learn(pool, m.Rules.Fields, samples)
+	m.Rules.Frequencies = make([]frequency.Field, len(m.Rules.Fields))
+	for f, field := range m.Rules.Fields {
+		if field.Kind.IsName() {
+			m.Rules.Frequencies[f].Equivalents = equivalents
+		}
+	}
+	if equivalents.SpanScripts() {
+		m.BlankPlaceholders(samples)
+	}
+	return err
+}
 
 // CountValues sets the term frequencies and u from a sample of each source,
 // and takes the placeholders that it finds out of the samples.
@@ -19,7 +36,7 @@ func (m *Model) CountValues(pool parallel.Pool, samples [][]clean.Record) error 
 	if err != nil {
 		return err
 	}
-	if m.Rules.Frequencies, err = frequency.Count(pool, fields, people); err != nil {
+	if err := m.Recount(pool, people); err != nil {
 		return err
 	}
 	if frequency.FindPlaceholders(m.Rules.Frequencies, fields, people) {
@@ -34,14 +51,17 @@ func (m *Model) CountValues(pool parallel.Pool, samples [][]clean.Record) error 
 	return m.Rules.LearnCustoms(pool, people)
 }
 
-// Recount counts the term frequencies anew, and keeps the placeholders.
+// Recount counts the term frequencies anew, and keeps the placeholders and equivalent words.
 func (m *Model) Recount(pool parallel.Pool, people [][]frequency.Person) error {
 	frequencies, err := frequency.Count(pool, m.Rules.Fields, people)
-	for f := range frequencies {
-		frequencies[f].Placeholders = m.Rules.Frequencies[f].Placeholders
+	if err != nil {
+		return err
+	}
+	for f, known := range m.Rules.Frequencies {
+		frequencies[f].Placeholders, frequencies[f].Equivalents = known.Placeholders, known.Equivalents
 	}
 	m.Rules.Frequencies = frequencies
-	return err
+	return nil
 }
 
 // BlankPlaceholders takes the model's placeholders out of the samples.

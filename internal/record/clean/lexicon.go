@@ -26,6 +26,7 @@ const (
 	ordinalEnding
 	deceased // LATE, before the name of a relative
 	kin      // a word of a mark such as S/O
+	arabic   // may be an article or half of a compound
 )
 
 // token is a word with its meaning.
@@ -88,6 +89,9 @@ func newLexicon() *lexicon {
 		for spelling := range strings.SplitSeq(strings.Join(marks, "/"), "/") {
 			l.add(NewWord(spelling), token{class: kin})
 		}
+	}
+	for _, word := range arabicMarkers() {
+		l.add(word, token{class: arabic})
 	}
 	return l
 }

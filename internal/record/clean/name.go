@@ -32,7 +32,7 @@ func (s *nameScanner) appendName(dst []uint64, f *field, cells [][]byte) []uint6
 	if len(s.tokens) == 0 && !s.own {
 		has = s.readRelative(f)
 	}
-	return packName(dst, s.tokens, has, suffix)
+	return s.appendCharacters(packName(dst, joinArabic(s.tokens, has), has, suffix), len(dst))
 }
 
 func (s *nameScanner) readWhole(columns []column, cells [][]byte) places {
@@ -80,7 +80,7 @@ func (s *nameScanner) leadingSurname(surnameFirst bool) int {
 
 func plainWords(tokens []token) (n int) {
 	for _, t := range tokens {
-		if !t.is(particle|prefix) && t.suffix == NoSuffix {
+		if !t.is(particle|prefix) && !t.isArticle() && t.suffix == NoSuffix {
 			n++
 		}
 	}
@@ -89,8 +89,11 @@ func plainWords(tokens []token) (n int) {
 
 func (s *nameScanner) readParts(f *field, cells [][]byte) (has places) {
 	s.reset()
+	s.part = givenPart
 	has.given = s.read(f.given, cells)
+	s.part = middlePart
 	s.read(f.middle, cells)
+	s.part = surnamePart
 	has.surname = s.read(f.surname, cells)
 	if s.spellsNoName(0) { // NAO in one column and INFORMADO in the next
 		s.reset()

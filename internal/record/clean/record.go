@@ -55,6 +55,7 @@ func Text(field []uint64) []byte {
 // Name is a field that holds a name: the first given name with the suffix in
 // its low bits, the last surname, then the words between them in their order.
 // Either of the first two may be zero, but a name has both places.
+// A Chinese name ends with its Characters.
 type Name []uint64
 
 // Given returns the first given name, or zero.
@@ -64,7 +65,20 @@ func (n Name) Given() Word { return Word(n[0] &^ suffixMask) }
 func (n Name) Surname() Word { return Word(n[1]) }
 
 // Middle returns the words between the first given name and the last surname.
-func (n Name) Middle() []uint64 { return n[2:] }
+func (n Name) Middle() []uint64 {
+	if n.hasCharacters() {
+		return n[2 : len(n)-1]
+	}
+	return n[2:]
+}
+
+// Respell replaces each word, in place.
+func (n Name) Respell(respell func(Word) Word) {
+	n[0], n[1] = uint64(respell(n.Given()))|uint64(n.Suffix()), uint64(respell(n.Surname()))
+	for i, word := range n.Middle() {
+		n[2+i] = uint64(respell(Word(word)))
+	}
+}
 
 // Suffix returns the mark of generation.
 func (n Name) Suffix() Suffix { return Suffix(n[0] & suffixMask) }

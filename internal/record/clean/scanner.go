@@ -48,17 +48,21 @@ type nameScanner struct {
 	letters uint
 	folded  []byte
 	// own is true while the name is the person's, which may go on to name a relative.
-	own      bool
-	relative relative
+	own        bool
+	relative   relative
+	part       namePart
+	characters Characters
 }
 
-func (s *nameScanner) reset() { s.tokens, s.commas, s.letters = s.tokens[:0], s.commas[:0], 0 }
+func (s *nameScanner) reset() {
+	s.tokens, s.commas, s.letters = s.tokens[:0], s.commas[:0], 0
+	s.part, s.characters = wholeName, Characters{}
+}
 
 // scan adds the words of a cell.
 func (s *nameScanner) scan(cell []byte) {
 	if !s.scanASCII(cell) {
-		s.folded = text.Fold(s.folded[:0], cell)
-		s.scanASCII(s.folded)
+		s.scanForeign(cell)
 	}
 }
 

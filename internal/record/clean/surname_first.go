@@ -10,7 +10,7 @@ import (
 // surnameLength counts the words of the surname in a name that starts with it and has no comma.
 func surnameLength(tokens []token) int {
 	n := 1
-	for n < len(tokens)-1 && tokens[n-1].is(particle|prefix) {
+	for n < len(tokens)-1 && (tokens[n-1].is(particle|prefix) || tokens[n-1].isArticle()) {
 		n++
 	}
 	// GARCIA LOPEZ MARIA has two surnames.

@@ -84,7 +84,9 @@ func (w Word) String() string { return string(w.AppendTo(make([]byte, 0, MaxLett
 // AppendTo appends what String returns.
 func (w Word) AppendTo(dst []byte) []byte {
 	for i := range w.Len() {
-		dst = append(dst, " ABCDEFGHIJKLMNOPQRSTUVWXYZ?????"[w.Letter(i)])
+		if letter := w.Letter(i); letter != vowellessLetter {
+			dst = append(dst, " ABCDEFGHIJKLMNOPQRSTUVWXYZ?????"[letter])
+		}
 	}
 	return dst
 }
