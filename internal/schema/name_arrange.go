@@ -93,9 +93,6 @@ func (f *file) arrangeName(field string) {
 		} else if c.mostlyHas("^") {
 			c.SurnameFirst = true
 			c.Reason += "; surname before a caret, as in HL7 and DICOM"
-		} else if c.startsWithPinyinSurnames() {
-			c.SurnameFirst = true
-			c.Reason += "; Chinese or Korean family name first"
 		}
 	}
 }

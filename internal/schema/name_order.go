@@ -77,6 +77,8 @@ func (f *file) orderName(field string) {
 		f.turnName(field, "the first word is the one that parent and child share")
 	} else if rows.filled().startWithSurnames(len(f.feeding(field, RoleFullName)) == 0) {
 		f.turnName(field, "its values are the other way round")
+	} else if len(f.feeding(field, RoleFullName)) > 0 && rows.filled().startWithPinyinSurnames() {
+		f.turnName(field, "Chinese or Korean family name first")
 	}
 }
 

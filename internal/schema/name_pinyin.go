@@ -4,10 +4,9 @@ import "github.com/bloomlink/bloomlink/internal/names"
 
 var pinyinSurnames = names.ReadLabels("pinyin_surnames.txt")
 
-// startsWithPinyinSurnames reports whether the values are mostly Chinese or Korean names in their own order.
-func (c *column) startsWithPinyinSurnames() bool {
+// startWithPinyinSurnames reports whether the rows are mostly Chinese or Korean names in their own order.
+func (rows nameRows) startWithPinyinSurnames() bool {
 	listed := func(word string) bool { return pinyinSurnames.Has([]byte(word)) }
-	firsts, lasts := c.ends(c.values)
-	first := share(firsts, listed)
-	return first > 0.5 && first > 1.5*share(lasts, listed)
+	first := share(rows.at(0), listed)
+	return first > 0.5 && first > 1.5*share(rows.at(-1), listed)
 }
