@@ -31,14 +31,22 @@ func (l *learner) newKeyPart(a, b *view) keyPart {
 	return part
 }
 
-// try takes the pairs of a key as seeds, if they are more than those so far and chance cannot explain them.
-func (l *learner) try(parts ...keyPart) {
+// pairs returns the pairs of a key, or none if chance could explain them.
+func (l *learner) pairs(parts []keyPart) []seed.Pair {
 	var key seed.Key
 	for _, part := range parts {
 		key = append(key, part.values)
 	}
 	pairs := key.Pairs(l.within)
-	if len(pairs) > len(l.seeds) && (len(key) == 1 || len(pairs) >= wellPastChance*max(key.Chance(l.within), 1)) {
+	if len(key) > 1 && len(pairs) > 0 && len(pairs) < wellPastChance*max(key.Chance(l.within), 1) {
+		return nil
+	}
+	return pairs
+}
+
+// try takes the pairs of a key as seeds, if they are more than those so far.
+func (l *learner) try(parts ...keyPart) {
+	if pairs := l.pairs(parts); len(pairs) > len(l.seeds) {
 		l.seeds, l.key = pairs, parts
 	}
 }
@@ -80,26 +88,35 @@ func (l *learner) findSeeds() {
 	}
 }
 
-// tryAnyColumns tries the combinations of two or three of the columns that share the most values.
+// tryAnyColumns tries the combinations of two or three of the columns that share the most values. It prefers
+// the pairs that agree most in all those columns, since a mother and a town would pair off siblings too.
 func (l *learner) tryAnyColumns() {
-	parts := l.sharingColumns()
-	apart := func(p, q keyPart) bool {
-		return !p.views[0].overlaps(q.views[0].column) && !p.views[1].overlaps(q.views[1].column)
+	parts, top := l.sharingColumns(), 0.0
+	try := func(key ...keyPart) {
+		for i, p := range key {
+			for _, q := range key[:i] {
+				if p.views[0].overlaps(q.views[0].column) || p.views[1].overlaps(q.views[1].column) {
+					return
+				}
+			}
+		}
+		pairs, merit := l.pairs(key), 0.0
+		for _, part := range parts {
+			merit += part.values.On(pairs[:min(len(pairs), mostJudged)]).Rate()
+		}
+		if merit *= min(ratio(len(pairs), enoughSeeds), 1); merit > top {
+			l.seeds, l.key, top = pairs, key, merit
+		}
 	}
-	for _, triples := range []bool{false, true} {
-		for i, p := range parts {
-			for j, q := range parts[:i] {
-				if !apart(p, q) || len(l.seeds) >= 10*enoughSeeds {
-					continue
-				}
-				if !triples {
-					l.try(q, p)
-				}
-				for _, r := range parts[:j] {
-					if triples && len(l.seeds) < enoughSeeds && apart(p, r) && apart(q, r) {
-						l.try(r, q, p)
-					}
-				}
+	for i, p := range parts {
+		for _, q := range parts[:i] {
+			try(q, p)
+		}
+	}
+	for i := 0; i < len(parts) && len(l.seeds) < enoughSeeds; i++ {
+		for j, q := range parts[:i] {
+			for _, r := range parts[:j] {
+				try(r, q, parts[i])
 			}
 		}
 	}

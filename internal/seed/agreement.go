@@ -70,10 +70,13 @@ func (c Column) Repeats() (pairs []Pair) {
 
 // On measures the agreement of pairs of the column's own rows. On the [Column.Repeats]
 // of another column, it says how far that one determines this.
-func (c Column) On(pairs []Pair) Agreement {
+func (c Column) On(pairs []Pair) Agreement { return Match{c, c}.On(pairs) }
+
+// On measures the agreement of pairs of rows.
+func (m Match) On(pairs []Pair) Agreement {
 	a, b := make(Column, len(pairs)), make(Column, len(pairs))
 	for i, pair := range pairs {
-		a[i], b[i] = c[pair[0]], c[pair[1]]
+		a[i], b[i] = m[0][pair[0]], m[1][pair[1]]
 	}
 	return Measure(a, b, Equal)
 }
