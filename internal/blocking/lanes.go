@@ -39,6 +39,8 @@ func partsOf(k kind.Kind) []Part {
 		return []Part{givenName, secondName, surname}
 	case spec.Comparator == kind.Dates:
 		return []Part{birthYear, birthday}
+	case spec.Comparator == kind.Events:
+		return nil
 	case spec.Personal:
 		return []Part{firstHalf, secondHalf}
 	case spec.Comparator == kind.Areas:

@@ -72,6 +72,8 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
 			}
 			names.compare(a, b)
+		case kind.Event:
+			c.vector[i] = compareEvents(feature, clean.Event(a[0]), clean.Event(b[0]))
 		case kind.BirthDate:
 			compareDates(c.vector[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
 		default:
@@ -135,7 +137,7 @@ func (s Stage) String() string { return [...]string{"exact", "semi-exact", "fuzz
 func (r *Rules) Stage(x, y clean.Record) Stage {
 	stage := StageExact
 	for f := 0; f < len(r.Fields) && stage < StageFuzzy; f++ {
-		if !slices.Equal(x.Field(f), y.Field(f)) {
+		if !slices.Equal(x.Field(f), y.Field(f)) && r.Fields[f].Kind != kind.Event {
 			stage++
 		}
 	}

@@ -91,6 +91,8 @@ func (f *Feature) Identifies() bool { return f.Kind.Spec().Identifies && f.Aspec
 // priorU returns the u that is assumed where a file is too small to draw random pairs from.
 func priorU(k kind.Kind, aspect Aspect) [Levels]float32 {
 	switch {
+	case k == kind.Event:
+		return eventU
 	case aspect == GivenName || aspect == Surname:
 		return [Levels]float32{
 			Exact: 0.003, OneEdit: 0.001, TwoEdits: 0.002, Part: 0.001, Similar: 0.006, Faint: 0.02,

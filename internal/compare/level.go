@@ -45,6 +45,11 @@ const (
 	SameArea
 	OtherNumber
 
+	YearsBefore
+	YearsAfter
+	LongBefore
+	LongAfter
+
 	Levels
 )
 
@@ -61,6 +66,8 @@ var levelNames = [Levels]string{
 	FirstOfYear: "same year, 1 January", SameYear: "same year only",
 	OneBefore: "a year before", OneAfter: "a year after", TwoApart: "two years apart",
 	FiveApart: "up to five years apart", TenApart: "up to ten years apart",
+	YearsBefore: "two to five years before", YearsAfter: "two to five years after",
+	LongBefore: "over five years before", LongAfter: "over five years after",
 	SameArea: "same area", OtherNumber: "same street, another number",
 }
 
@@ -86,6 +93,8 @@ const (
 	Woman, Man Context = 1, 2
 	// For a year worked out from an age.
 	FromAge Context = 1
+	// For events whose order is known beforehand.
+	OrderStated Context = 1
 
 	Contexts = 3
 )

@@ -355,6 +355,8 @@ func (r *twoRarest) add(u float32) { r[0], r[1] = min(r[0], u), min(r[1], max(r[
 func (n *nameComparison) compareSuffixes(x, y clean.Name) {
 	a, b := x.Suffix(), y.Suffix()
 	switch {
+	case max(a, b) >= clean.FirstBorn:
+		n.compareBirthOrders(a, b)
 	case a == b && a != clean.NoSuffix:
 		n.out[Suffix] = n.features[Suffix].plain(Exact)
 	case a != clean.NoSuffix && b != clean.NoSuffix:

@@ -12,7 +12,10 @@ import (
 // compareValues compares a field that is neither a name nor a date.
 func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b []uint64) Outcome {
 	if slices.Equal(a, b) {
-		return Outcome{Level: Exact, U: field.Whole.Frequency(clean.Hash(a))}
+		return Outcome{Level: Exact, U: max(field.Whole.Frequency(clean.Hash(a)), leastU(feature.Kind, a))}
+	}
+	if u, agree := agreeInPart(feature.Kind, field, a, b); agree {
+		return Outcome{Level: Exact, U: u}
 	}
 	level := Different
 	switch comparator := feature.Kind.Spec().Comparator; comparator {
@@ -33,6 +36,8 @@ func (c *Comparer) compareValues(feature *Feature, field *frequency.Field, a, b 
 		return feature.plain(level)
 	}
 	outcome := nearMiss(level, field.Whole.Frequency(clean.Hash(a)), field.Whole.Frequency(clean.Hash(b)), 0.1, 0)
+	const neighbours = 40 // of a number of four digits, by one edit
+	outcome.U += float32(neighbours * leastU(feature.Kind, a))
 	if !level.Agrees() {
 		outcome.U = 0
 	}

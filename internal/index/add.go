@@ -38,6 +38,11 @@ func (c *change) add(t *source.Tables) error {
 	if err := c.inferAddition(t, places); err != nil {
 		return err
 	}
+	if ix.Numbered {
+		if err := t.CountBlankRows(reader); err != nil {
+			return err
+		}
+	}
 	taken, err := c.takenIDs(reader)
 	if err != nil {
 		return err

@@ -85,10 +85,10 @@ func (s *seeker) use(m *trained.Model) error {
 	layout.Fields = slices.DeleteFunc(slices.Clone(layout.Fields), func(field schema.Field) bool {
 		return !slices.ContainsFunc(rules.Fields, func(other schema.Field) bool { return other.Name == field.Name })
 	})
-	if m.CheckFields(layout.Fields) != nil {
+	layout.Files = []schema.Layout{{Columns: slices.Clone(layout.Files[0].Columns)}}
+	if layout.FitTo(rules.Fields); m.CheckFields(layout.Fields) != nil {
 		return m.CheckFields(s.query.Fields)
 	}
-	layout.Files = []schema.Layout{{Columns: slices.Clone(layout.Files[0].Columns)}}
 	m.LeaveOutUninformative(&layout)
 	rules.Nicknames = s.nicknames
 	s.model, s.modelCleaner = m, clean.NewCleaner(&layout, 0)

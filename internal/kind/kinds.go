@@ -16,6 +16,7 @@ const (
 	Amount       Kind = 11
 	OtherDate    Kind = 12
 	SharedNumber Kind = 13
+	Event        Kind = 14
 )
 
 // Priors that several kinds share.
@@ -127,5 +128,11 @@ var specs = [...]Spec{
 		Generic:   true,
 		Collision: 0.01, M: textM, U: textU,
 		Encoding: Encoding{CLKWeight: 4, WholeBits: 6},
+	},
+	Event: {
+		Label: "order of events", Cleaning: AsEvent, Comparator: Events,
+		Single:    true,
+		Collision: 0.1,
+		Encoding:  Encoding{CLKWeight: 1},
 	},
 }

@@ -20,7 +20,7 @@ func TestEveryKindIsComplete(t *testing.T) {
 		if spec.Label == "" || spec.Collision <= 0 || spec.Encoding.CLKWeight == 0 {
 			t.Errorf("kind %d lacks a label, a collision probability or a CLK weight", k)
 		}
-		inParts := spec.Comparator == Names || spec.Comparator == Dates
+		inParts := spec.Comparator == Names || spec.Comparator == Dates || spec.Comparator == Events
 		if !inParts && (spec.Role == "" || spec.M.Exact <= spec.U.Exact || spec.M.Different >= spec.U.Different) {
 			t.Errorf("%s lacks a role, or its priors do not favour agreement", k)
 		}

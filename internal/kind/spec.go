@@ -53,6 +53,8 @@ const (
 	AsSex
 	AsMunicipality
 	AsAddress
+	// AsEvent keeps the year of an event, and its place in the order of events.
+	AsEvent
 	AsAmount
 	// AsDay writes a whole date as eight digits.
 	AsDay
@@ -77,6 +79,8 @@ const (
 	Texts
 	// Addresses is Texts, and knows another house in the same street.
 	Addresses
+	// Events knows how long after an event in one file one in the other came.
+	Events
 	// Amounts knows numbers that lie within a tolerance.
 	Amounts
 )

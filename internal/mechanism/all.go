@@ -20,4 +20,5 @@ var All = []Mechanism{
 	Wholes,
 	Recalibration,
 	Crowds,
+	EventOrder,
 }

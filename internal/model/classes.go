@@ -196,6 +196,8 @@ func (p *classPrior) sharing(f *compare.Feature) (Distribution, belief) {
 		b, d = p.birth, p.birthHabits
 	case f.Kind == kind.BirthDate:
 		b = p.birth
+	case f.Kind == kind.Event:
+		b = never
 	case f.Kind == kind.Sex:
 		b = p.sex
 	case f.Kind == kind.Amount:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
 // priorM returns how two rows of one person relate in an ordinary register.
@@ -56,9 +57,24 @@ func priorM(f *compare.Feature, context compare.Context) Distribution {
 	case compare.Month, compare.Day:
 		return Distribution{compare.Exact: 0.95, compare.Different: 0.05}
 	}
+	if f.Kind == kind.Event {
+		return priorGaps(f, context)
+	}
 	if f.GivenParent != nil && context == compare.ParentDiffers {
 		// A code may well have changed with the one that it depends on, as a sector does with a trade.
 		return Distribution{compare.Exact: 0.5, compare.Different: 0.5}
 	}
 	return compare.ByLevel(f.Kind.Spec().M)
+}
+
+// priorGaps returns how far apart one person's two events are: as far as strangers', but in the
+// order that is stated, if one is. A wrong date, or a record made after the event, may break the order.
+func priorGaps(f *compare.Feature, context compare.Context) Distribution {
+	gaps := Distribution(f.U)
+	if context == compare.OrderStated {
+		gaps[compare.OneBefore] *= 0.1
+		gaps[compare.YearsBefore], gaps[compare.LongBefore] = 0, 0
+	}
+	gaps[independent] = 0.005 * gaps.total()
+	return gaps
 }

@@ -57,6 +57,10 @@ func identical(features []compare.Feature, vector compare.Vector) bool {
 	for i, outcome := range vector {
 		switch f := &features[i]; outcome.Level {
 		case compare.Missing, compare.Neither:
+		case compare.SameYear, compare.OneAfter, compare.YearsAfter, compare.LongAfter:
+			if f.Kind != kind.Event {
+				return false
+			}
 		case compare.Exact:
 			name = name || f.Kind == kind.Name && f.Aspect == compare.GivenName
 			birth = birth || f.Aspect == compare.WholeDate

@@ -93,6 +93,8 @@ func spell(k kind.Kind, value []uint64) string {
 		return ""
 	case k.IsName():
 		return clean.Name(value).String()
+	case k == kind.Event:
+		return clean.Event(value[0]).String()
 	case k == kind.BirthDate:
 		return clean.Date(value[0]).String()
 	}

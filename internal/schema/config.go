@@ -48,7 +48,7 @@ type Setting struct {
 
 var (
 	tables    = [2]string{"a", "b"}
-	allRoles  = slices.Concat([]Role{RoleIgnore, RoleID}, nameRoles, birthRoles, slices.Sorted(maps.Keys(otherKinds)))
+	allRoles  = slices.Concat([]Role{RoleIgnore, RoleID}, nameRoles, birthRoles, eventRoles, slices.Sorted(maps.Keys(otherKinds)))
 	shorthand = map[Role]string{"mother_name": fieldMother, "father_name": fieldFather}
 )
 

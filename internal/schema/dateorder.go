@@ -194,7 +194,7 @@ func (c *column) orderByOverlap(possible []date.Order, known []date.Parts, spell
 func settleDates(files []*file) error {
 	possible := map[*column][]date.Order{}
 	for _, f := range files {
-		for _, c := range f.with(RoleBirthDate, RoleAgeDate, RoleDate) {
+		for _, c := range f.with(append([]Role{RoleBirthDate, RoleAgeDate, RoleDate}, eventRoles...)...) {
 			c.spellNumbers()
 			possible[c] = c.possibleOrders()
 			c.DateOrder = possible[c][0]

@@ -20,6 +20,8 @@ func (f *file) chooseID() {
 			return 0
 		case text.Key(c.Header) == "ID":
 			return 6
+		case named && unique && c.isFrameIndex():
+			return 2.5
 		case named && unique && c.only(tID|tNumber):
 			return 5
 		case named && unique && c.meanWords() < 2:

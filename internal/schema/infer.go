@@ -17,6 +17,8 @@ type Sample struct {
 	Rows   [][]string
 	// Draw, if set, returns many more rows, in which to look for seed pairs.
 	Draw func() ([][]string, error)
+	// NamesRows, if set, reports whether a column is filled and unique in the whole file.
+	NamesRows func(column int) bool
 }
 
 // Infer works out the schema of one file to deduplicate, or of two to link.
@@ -67,13 +69,17 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if err := learnColumns(files, samples); err != nil {
 		return nil, err
 	}
+	for i, f := range files {
+		f.adoptRecordNumber(samples[i], files, config)
+	}
 	config.Training.conform(files)
 	for _, f := range files {
 		if err := config.keepListed(f); err != nil {
 			return nil, err
 		}
 	}
-	fields, err := chooseFields(files)
+	orderEvents(files, config)
+	fields, err := chooseFields(files, impliesMother(files, config))
 	if err != nil {
 		return nil, err
 	}
@@ -157,6 +163,7 @@ func candidates(files []*file) ([]candidate, error) {
 					f.path, c.Field, first[0].label(), first[0].Role, c.label(), c.Role)
 			}
 			all[i].columns = append(all[i].columns, c)
+			all[i].Incidental = c.kind() == kind.Event
 			all[i].OptionalMiddle = all[i].OptionalMiddle || c.Role == RoleMiddleName
 			all[i].Tolerance = max(all[i].Tolerance, c.Tolerance)
 			// What the config asks for comes first, then the kinds that identify people.
@@ -168,12 +175,16 @@ func candidates(files []*file) ([]candidate, error) {
 }
 
 // chooseFields returns the fields worth comparing, and drops the other columns.
-func chooseFields(files []*file) ([]Field, error) {
+func chooseFields(files []*file, impliedMother bool) ([]Field, error) {
 	all, err := candidates(files)
 	if err != nil {
 		return nil, err
 	}
 	var kept []candidate
+	if impliedMother {
+		all = slices.DeleteFunc(all, candidate.IsMother)
+		kept = append(kept, candidate{Field: Field{Name: fieldMother, Kind: kind.ParentName, Incidental: true}})
+	}
 	for _, field := range all {
 		if reason := field.objection(kept, files); reason != "" {
 			for _, c := range field.columns {
@@ -199,9 +210,6 @@ func chooseFields(files []*file) ([]Field, error) {
 	fields := make([]Field, len(kept))
 	for i, field := range kept {
 		fields[i] = field.Field
-	}
-	byKindAndName := func(a, b Field) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	}
 	slices.SortFunc(fields, byKindAndName)
 	return fields, nil

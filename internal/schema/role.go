@@ -55,6 +55,8 @@ func kindOf(role Role, field string) (kind.Kind, bool) {
 		return kind.ParentName, true
 	case slices.Contains(birthRoles, role):
 		return kind.BirthDate, true
+	case slices.Contains(eventRoles, role):
+		return kind.Event, true
 	}
 	k, ok := otherKinds[role]
 	return k, ok
@@ -77,6 +79,8 @@ func (c *column) fieldFor(role Role) string {
 		return fieldName
 	case slices.Contains(birthRoles, role):
 		return fieldBirthDate
+	case slices.Contains(eventRoles, role):
+		return fieldEventOrder
 	case role == RoleMunicipality && c.has(tBirth):
 		return fieldBirthplace
 	case role == RoleSex || role == RoleAddress || role == RoleMunicipality || role == RolePostcode:

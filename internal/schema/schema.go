@@ -36,6 +36,11 @@ const (
 	RoleAge        Role = "age"      // in years, on the date in the RoleAgeDate column
 	RoleAgeDate    Role = "age_date" // a date or a year; used only to turn an age into a birth year
 
+	// A date in each of two files feeds the field "event_order". The config may say which comes first.
+	RoleEventDate   Role = "event_date"
+	RoleEarlierDate Role = "earlier_date" // such as an admission
+	RoleLaterDate   Role = "later_date"   // such as a death
+
 	RoleSex          Role = "sex"
 	RoleMunicipality Role = "municipality" // an IBGE code of 6 or 7 digits
 	RoleAddress      Role = "address"
@@ -56,6 +61,8 @@ type Field struct {
 	// OptionalMiddle is true for a name whose middle words have a column of their
 	// own in some file. There an empty one is missing; it does not say that there are none.
 	OptionalMiddle bool `json:"OptionalMiddle"`
+	// Incidental is true of a field that only some files of a layout give rise to, so that a model may lack or add it.
+	Incidental bool `json:"Incidental,omitzero"`
 	// Tolerance is the gap within which two amounts agree.
 	Tolerance float64 `json:"Tolerance,omitzero"`
 }

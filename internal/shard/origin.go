@@ -66,6 +66,9 @@ func isOrigin(t *source.Tables, origin *trained.Origin) bool {
 		if !reader.File.Charted() || len(reader.File.Header) != len(origin.Layouts[i].Columns) {
 			return false
 		}
+		if origin.Layouts[i].ID() < 0 && !origin.Charts[i].KeepsBlank { // an older model counted rows otherwise
+			return false
+		}
 	}
 	return origin.Config == digest(t.Config)
 }
@@ -80,6 +83,9 @@ func adoptOrigin(t *source.Tables, m *trained.Model) error {
 		}
 		s.Files = append(s.Files, schema.Layout{Columns: columns})
 		reader.Rows = m.Origin.Charts[i].Rows()
+		if m.Origin.Charts[i].KeepsBlank {
+			reader.File.KeepBlankRows()
+		}
 	}
 	return t.Adopt(s)
 }

@@ -53,6 +53,7 @@ func (t *Task) SearchTables(spec source.Spec) (*Summary, error) {
 		return nil, err
 	}
 	defer tables.Close()
+	tables.Schema.FitTo(t.Model.Rules.Fields)
 	held, probing := tables.Held, tables.Probing
 	s := &stretchSupplier{
 		Supplier: pairing.Supplier{Tables: tables, Saved: t.Model},

@@ -88,12 +88,32 @@ func (t *Tables) Survey() (err error) {
 		if reader.Rows, sample.Rows, err = rows.Survey(t.Job.Pool, reader.File); err != nil {
 			return err
 		}
-		if reader.Rows > MaxRows {
-			return fmt.Errorf("%s: has %d rows, and the limit is %d; split it", sample.Path, reader.Rows, MaxRows)
+		if err := checkRowCount(reader); err != nil {
+			return err
 		}
+		sample.NamesRows = func(column int) bool { return rows.CanName(t.Job.Pool, reader, column) }
 		t.Samples = append(t.Samples, sample)
 	}
 	return nil
+}
+
+func checkRowCount(r *rows.Reader) error {
+	if r.Rows > MaxRows {
+		return fmt.Errorf("%s: has %d rows, and the limit is %d; split it", r.File.Path, r.Rows, MaxRows)
+	}
+	return nil
+}
+
+// CountBlankRows makes the rows of empty cells count in a table whose rows go by their numbers,
+// so that those are the numbers that a data frame gives them.
+func (t *Tables) CountBlankRows(r *rows.Reader) (err error) {
+	r.File.KeepBlankRows()
+	size := r.File.Size
+	if r.Rows, _, err = r.File.Survey(t.Job.Pool.Context, t.Job.Pool.Workers, 0); err != nil {
+		return err
+	}
+	r.File.Size = size // a survey without a sample cannot estimate it
+	return checkRowCount(r)
 }
 
 // Infer surveys the tables and works out their schema.
@@ -111,6 +131,13 @@ func (t *Tables) Infer() error {
 	inferred, err := schema.Infer(samples, t.Config)
 	if err != nil {
 		return err
+	}
+	for i, reader := range t.Readers {
+		if inferred.Files[i].ID() < 0 {
+			if err := t.CountBlankRows(reader); err != nil {
+				return err
+			}
+		}
 	}
 	return t.Adopt(inferred)
 }

@@ -19,6 +19,8 @@ type Chart struct {
 	// Keys holds the columns of JSON Lines, which no header gives.
 	Keys   []string `json:"Keys,omitempty"`
 	Pieces []Piece  `json:"Pieces"`
+	// KeepsBlank is true if rows of empty cells were counted.
+	KeepsBlank bool `json:"KeepsBlank,omitempty"`
 }
 
 // Piece is a run of blocks, and where it starts.
@@ -49,7 +51,7 @@ func (p *Piece) extend(next Piece) {
 // a few rows, so each covers at least leastRows, if the table has that many.
 func (f *File) Chart(leastRows int) (*Chart, error) {
 	stamp, err := f.stamp()
-	c := &Chart{Stamp: stamp, Size: f.Size, Keys: f.keys.Names}
+	c := &Chart{Stamp: stamp, Size: f.Size, Keys: f.keys.Names, KeepsBlank: f.keepsBlank}
 	least := (len(f.pieces) + MaxShares - 1) / MaxShares
 	for i, block := range f.pieces {
 		last := len(c.Pieces) - 1

@@ -62,6 +62,8 @@ type File struct {
 	pieces []Piece
 	// stretch, if set, is all that is read.
 	stretch *Piece
+	// keepsBlank is true once rows of empty cells count as rows.
+	keepsBlank bool
 }
 
 // Open opens a table that has a header and at least one row: a file, a folder of
@@ -162,6 +164,10 @@ func (f *File) checkHasRows() error {
 	}
 	return err
 }
+
+// KeepBlankRows makes later scans and surveys take a row of empty cells for a row, as a data frame does.
+// An empty line of text is still none.
+func (f *File) KeepBlankRows() { f.keepsBlank = true }
 
 // IsWorkbook reports whether the table is a sheet.
 func (f *File) IsWorkbook() bool {

@@ -37,7 +37,7 @@ func (f *File) walk(ctx context.Context, workers int, wanted []bool,
 	}
 	for worker := range max(workers, 1) {
 		group.Go(func() {
-			b := Block{Wanted: wanted, Exact: f.options.Exact}
+			b := Block{Wanted: wanted, Exact: f.options.Exact, KeepsBlank: f.options.Exact || f.keepsBlank}
 			for p := advance(&b, nil); p != nil; {
 				p = advance(&b, work(worker, p, &b))
 			}

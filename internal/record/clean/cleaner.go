@@ -12,13 +12,14 @@ import (
 
 // Cleaner turns the rows of one file into records. It is for one goroutine.
 type Cleaner struct {
-	fields  []field
-	missing map[string]bool // the config's placeholders, by missingForm
-	row     [][]byte        // the cells of the current row, one for each column
-	buffer  []byte
-	folded  []byte
-	digits  [32]byte // scratch space for a number
-	scanner nameScanner
+	fields    []field
+	missing   map[string]bool // the config's placeholders, by missingForm
+	row       [][]byte        // the cells of the current row, one for each column
+	buffer    []byte
+	folded    []byte
+	digits    [32]byte // scratch space for a number
+	scanner   nameScanner
+	describer describer
 	// further gathers the further values of the current row, and all its whole record.
 	further, all Builder
 }
@@ -26,6 +27,8 @@ type Cleaner struct {
 // field lists the columns that feed a field, by the part they play.
 type field struct {
 	*kind.Spec
+	marks                          Event // of an event
+	own, mother                    bool  // whose name it is
 	name                           string
 	kind                           kind.Kind
 	whole                          []column
@@ -51,9 +54,10 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 		c.missing[string(c.missingForm([]byte(value)))] = true
 	}
 	for _, wanted := range s.Fields {
-		f := field{Spec: wanted.Kind.Spec(), name: wanted.Name, kind: wanted.Kind}
+		f := field{Spec: wanted.Kind.Spec(), own: wanted.Kind == kind.Name, mother: wanted.IsMother(), name: wanted.Name, kind: wanted.Kind}
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
+				f.marks |= eventMarks(col.Role, file)
 				list := f.columnsIn(col.Role)
 				*list = append(*list, column{
 					i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female), col.Epoch, col.Recode.Meanings(),
@@ -93,6 +97,8 @@ func (f *field) columnsIn(role schema.Role) *[]column {
 // It neither changes the cells nor, once its buffers have grown, allocates.
 func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	cells = c.present(cells)
+	c.describer.mother, c.describer.unidentified = c.describer.mother[:0], false
+	var birth Date
 	var starts [8 * (schema.MaxFields/8 + 1)]byte
 	origin, table := len(dst), tableWords(len(c.fields))
 	for range table {
@@ -102,10 +108,16 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 		starts[i] = byte(len(dst) - origin)
 		switch f := &c.fields[i]; f.Cleaning {
 		case kind.AsName:
-			dst = c.scanner.appendName(dst, f, cells)
+			dst = c.appendName(dst, f, cells)
 		case kind.AsDate:
-			if d := c.birthDate(f, cells); d != 0 {
-				dst = append(dst, uint64(d))
+			if birth = c.birthDate(f, cells); birth != 0 {
+				dst = append(dst, uint64(birth))
+			}
+		case kind.AsEvent:
+			dst = c.appendEvent(dst, f, cells)
+		case kind.AsAddress:
+			if !c.describer.distrustsAddress(birth) {
+				dst = appendText(dst, c.value(f, cells))
 			}
 		default:
 			dst = appendText(dst, c.value(f, cells))
@@ -150,9 +162,14 @@ func trimNumber(cell []byte) []byte { return text.TrimZeroFraction(text.Trim(cel
 // appendText packs as much of value as a field holds.
 func appendText(dst []uint64, value []byte) []uint64 {
 	for chunk := range slices.Chunk(value[:min(len(value), 8*MaxFieldWords)], 8) {
-		var word [8]byte
-		copy(word[:], chunk)
-		dst = append(dst, binary.NativeEndian.Uint64(word[:]))
+		dst = append(dst, FirstWord(chunk))
 	}
 	return dst
+}
+
+// FirstWord packs up to eight characters as a text field holds them.
+func FirstWord(value []byte) uint64 {
+	var word [8]byte
+	copy(word[:], value)
+	return binary.NativeEndian.Uint64(word[:])
 }

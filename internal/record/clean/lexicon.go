@@ -20,9 +20,6 @@ const (
 	honour    // follows a name
 	shortMark // a suffix that is never a name, wherever it stands
 	blank     // stands for one unknown word
-	unnamed   // starts a description of someone with no name
-	child     // does so if followed by OF or DE
-	of
 	ordinalEnding
 	deceased // LATE, before the name of a relative
 	kin      // a word of a mark such as S/O
@@ -49,9 +46,6 @@ var meanings = map[string]token{
 	"honour":        {class: honour},
 	"shortMark":     {class: shortMark},
 	"blank":         {class: blank},
-	"unnamed":       {class: unnamed},
-	"child":         {class: child},
-	"of":            {class: of},
 	"deceased":      {class: deceased},
 	"ordinalEnding": {class: ordinalEnding},
 

@@ -127,7 +127,7 @@ func (s *nameScanner) readCell(cell []byte) bool {
 
 // packName appends the Name that a run of words makes, or nothing.
 func packName(dst []uint64, tokens []token, has places, suffix Suffix) []uint64 {
-	if len(tokens) == 0 || has.given && describesUnnamed(tokens) {
+	if len(tokens) == 0 {
 		return dst
 	}
 	tokens, has = trimEnds(tokens, has)
@@ -150,11 +150,6 @@ func packName(dst []uint64, tokens []token, has places, suffix Suffix) []uint64 
 		dst = append(dst, uint64(t.word))
 	}
 	return dst
-}
-
-// describesUnnamed recognises "RN DE MARIA SILVA", whose words are another person's.
-func describesUnnamed(tokens []token) bool {
-	return tokens[0].is(unnamed) || len(tokens) > 1 && tokens[0].is(child) && tokens[1].is(of)
 }
 
 // trimEnds removes titles and honours, and notes the places that are left empty.

@@ -112,10 +112,15 @@ const (
 	Grandson // NETO, III
 	Nephew   // SOBRINHO
 	Fourth   // BISNETO, IV
+	// FirstBorn and the suffixes after it tell twins apart, by their order of birth.
+	FirstBorn Suffix = 8
 )
 
 // String returns the suffix's usual spelling.
 func (s Suffix) String() string {
+	if s >= FirstBorn {
+		return fmt.Sprint("TWIN", int(s-FirstBorn)+1)
+	}
 	spellings := [suffixMask + 1]string{Senior: "SR", Junior: "JR", Grandson: "III", Nephew: "SOBRINHO", Fourth: "IV"}
 	return spellings[s&suffixMask]
 }

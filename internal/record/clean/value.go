@@ -26,6 +26,9 @@ func (c *Cleaner) value(f *field, cells [][]byte) []byte {
 		}
 		key := value[start:]
 		value = value[:start]
+		if f.Personal {
+			key = unmask(key)
+		}
 		switch {
 		case f.Cleaning == kind.AsSex:
 			if sex := names.SexOfCode(string(text.TrimZeros(key)), f.whole[i].female); sex != 0 && start == 0 {
@@ -73,6 +76,15 @@ func identifies(key []byte) bool {
 	repeated := len(digits) >= 3 && bytes.Count(digits, digits[:1]) == len(digits)
 	counting := len(digits) >= 9 && strings.HasPrefix("123456789012345", string(digits))
 	return digits[0] != '0' && !repeated && !counting
+}
+
+// unmask returns the digits that XXX-XX-6863 or XXX.456.789-XX shows, and any other key as it is.
+// Real numbers may start with an X or two.
+func unmask(key []byte) []byte {
+	if shown := bytes.Trim(key, "X"); len(key)-len(shown) >= 3 && text.AllDigits(shown) {
+		return shown
+	}
+	return key
 }
 
 // isRounded recognises 700001000000000. A spreadsheet saves a number of twelve

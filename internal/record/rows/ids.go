@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
@@ -109,6 +110,18 @@ func (c *idCheck) findRepeats(p int, scratch *[]uint64, repeated func(hash uint6
 			slots[i] = hash | 1
 		}
 	}
+}
+
+// CanName reports whether a column would pass as the ids of a file. A fault in the file shows in a later scan.
+func CanName(pool parallel.Pool, r *Reader, column int) bool {
+	columns := make([]schema.Column, len(r.File.Header))
+	for i := range columns {
+		columns[i].Role = schema.RoleIgnore
+	}
+	columns[column].Role = schema.RoleID
+	trial := &Reader{File: r.File, Rows: r.Rows, Schema: &schema.Schema{Files: []schema.Layout{{Columns: columns}}}}
+	_, err := trial.draw(pool, 0, func(int) {})
+	return err == nil
 }
 
 // IDColumn returns the column of the file's ids. It is negative if rows go by their numbers, from 1.

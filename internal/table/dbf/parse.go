@@ -51,7 +51,7 @@ func (d *file) eachRow(b *format.Block, records []byte, each func(record []byte,
 			return d.cutShort(line)
 		case !isFlag(record[0]):
 			return d.Fault(line, "the row does not start where the header says, so the file is damaged; get it again")
-		case record[0] != deletedFlag && (b.Exact || d.hasValue(record, &room)):
+		case record[0] != deletedFlag && (b.KeepsBlank || d.hasValue(record, &room)):
 			if err := each(record, line); err != nil {
 				return err
 			}

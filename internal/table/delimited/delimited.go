@@ -35,7 +35,7 @@ func (d *Table) Cut(from format.Place) (format.Cutter, error) {
 
 // Skim finds the rows that are not empty. It parses only those that might be empty or faulty.
 func (d *Table) Skim(b *format.Block) (int, func(int) ([]string, error), error) {
-	var scratch format.Block
+	scratch := format.Block{KeepsBlank: b.KeepsBlank}
 	text, spans := b.Text, b.Starts[:0]
 	quote := format.IndexFrom(text, 0, '"')
 	for start, end := 0, 0; start < len(text); start = end {

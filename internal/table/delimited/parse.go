@@ -76,7 +76,7 @@ func (d *Table) addUnusualRow(b *format.Block, r format.RowStart) error {
 		return err
 	}
 	switch used := b.UsedCells(first, count); {
-	case used == 0 && (!b.Exact || count < d.columns || isEmptyLine(b, first, count)):
+	case used == 0 && (!b.KeepsBlank || count < d.columns || isEmptyLine(b, first, count)):
 		return nil
 	case d.columns == anyColumns:
 	case count < d.columns:

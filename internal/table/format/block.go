@@ -21,6 +21,8 @@ type Block struct {
 	// Wanted marks the columns that will be looked at, or is nil for all. A format may leave the others empty.
 	Wanted []bool
 	Exact  bool
+	// KeepsBlank is true if a row of empty cells is a row. Exact implies it.
+	KeepsBlank bool
 
 	Text []byte
 	// Cell k is text[starts[k]:starts[k+1]-1], give or take spaces.

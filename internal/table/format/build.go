@@ -30,7 +30,7 @@ func (b *Block) EndRow(in *input.Input, line int) error {
 		}
 	}
 	startsFilled := b.Columns > 0 && IsVisible(b.Text[start]) && b.Text[start] != ','
-	if b.Exact || startsFilled || b.UsedCells(first, b.Columns) > 0 {
+	if b.KeepsBlank || startsFilled || b.UsedCells(first, b.Columns) > 0 {
 		b.AddRow(first, line)
 	}
 	return nil

@@ -96,7 +96,7 @@ func (j *Table) Skim(b *format.Block) (int, func(int) ([]string, error), error) 
 	var (
 		misfit = j.Decode(b, lastLineEnd)
 		r      = j.reader(b)
-		one    = format.Block{Exact: b.Exact}
+		one    = format.Block{Exact: b.Exact, KeepsBlank: b.KeepsBlank}
 		rows   = make([]jsonLine, 0, format.CountLines(b.Text))
 	)
 	read := func(l jsonLine) error {

@@ -172,7 +172,7 @@ func (c *cutter) Next(b *format.Block) (last bool, err error) {
 		}
 	}
 	rows.first, rows.end = c.row, min(c.row+int(g.blockRows.Load()), g.rows)
-	rows.full = g.full || b.Exact
+	rows.full = g.full || b.KeepsBlank
 	for k := range c.columns {
 		// A column that is not wanted may still have to tell whether a row is empty.
 		wanted := b.Wanted == nil || k < len(b.Wanted) && b.Wanted[k]

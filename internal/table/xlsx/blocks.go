@@ -83,7 +83,15 @@ func (c *cutter) Close() {}
 
 func (t *Table) Parse(b *format.Block) error {
 	b.Begin(t.columns)
+	above := t.headerLine
+	if b.Offset > 1 && int(b.Offset)-2 < len(t.rows) {
+		above = int(t.rows[b.Offset-2].number)
+	}
 	for _, r := range t.block(b.Offset) {
+		if b.KeepsBlank && !b.Exact {
+			addBlankRows(b, int(r.number)-above-1, int(r.number))
+		}
+		above = int(r.number)
 		cells := t.cellsOf(r)
 		for column := range uint32(t.columns) {
 			if len(cells) > 0 && cells[0].column == column {
@@ -101,4 +109,18 @@ func (t *Table) Parse(b *format.Block) error {
 		}
 	}
 	return nil
+}
+
+// addBlankRows adds the n rows above a line, which a sheet does not store. They share one run of cells.
+func addBlankRows(b *format.Block, n, line int) {
+	if n <= 0 {
+		return
+	}
+	first := len(b.Starts) - 1
+	for range b.Columns {
+		b.EndCell()
+	}
+	for range n {
+		b.AddRow(first, line)
+	}
 }
