@@ -265,6 +265,9 @@ type Column struct {
 	Field string
 	// Reason says why.
 	Reason string
+	// Unread counts the values that could not be read, and were taken for missing.
+	// Blanks and placeholders are not among them.
+	Unread int
 }
 
 // LeftOut reports whether the column played no part.

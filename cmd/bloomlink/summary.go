@@ -50,10 +50,13 @@ func describeColumns(w io.Writer, file bloomlink.FileSummary) {
 	if len(file.Columns) == 0 {
 		id = "tokens"
 	}
-	var fields, leftOut []string
+	var fields, leftOut, unread []string
 	sources := map[string][]string{}
 	for _, column := range file.Columns {
 		header := printable(column.Header)
+		if column.Unread > 0 {
+			unread = append(unread, header+": "+count(column.Unread)+" could not be read, and counted as missing")
+		}
 		switch {
 		case column.LeftOut():
 			leftOut = append(leftOut, header+": "+printable(column.Reason))
@@ -72,6 +75,7 @@ func describeColumns(w io.Writer, file bloomlink.FileSummary) {
 	list(w, "id", id)
 	list(w, "used", fields...)
 	list(w, "left out", leftOut...)
+	list(w, "values", unread...)
 }
 
 func describeFile(w io.Writer, file bloomlink.FileSummary) {

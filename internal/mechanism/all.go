@@ -20,5 +20,4 @@ var All = []Mechanism{
 	Wholes,
 	Recalibration,
 	Crowds,
-	EventOrder,
 }

@@ -25,7 +25,6 @@ const (
 	Wholes        Mechanism = "groups compared as wholes"
 	Recalibration Mechanism = "doubtful weights recalibrated by the strangers seen"
 	Crowds        Mechanism = "a higher prior for the repeats of a person with many rows"
-	EventOrder    Mechanism = "the order of events in two files"
 )
 
 var off Mechanism

@@ -42,6 +42,9 @@ func Search(t *source.Tables, m *trained.Model, request engine.Request) (*engine
 	if err != nil {
 		return nil, err
 	}
+	for i, read := range t.Summaries() {
+		c.Sources[i].Columns = read.Columns // they now count the values that could not be read
+	}
 	s.pool.Space.Tidy()
 	if !c.Within() {
 		if c.Probing.Set, err = kept.Set(s.pool, len(m.Rules.Fields), rows.ByRow); err != nil {

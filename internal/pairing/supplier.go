@@ -58,12 +58,6 @@ func (s Supplier) Prepare(request engine.Request) (*trained.Model, []rows.Sample
 			return nil, nil, err
 		}
 	}
-	if s.Saved != nil {
-		t.Schema.FitTo(s.Saved.Rules.Fields)
-		if err := s.Saved.CheckFields(t.Schema.Fields); err != nil {
-			return nil, nil, err
-		}
-	}
 	samples, err := s.sample()
 	if err != nil {
 		return nil, nil, err
@@ -104,6 +98,9 @@ func (s Supplier) sample() (samples []rows.Sample, _ error) {
 func (s Supplier) describeValues(samples [][]clean.Record, request engine.Request) (*trained.Model, error) {
 	t := s.Tables
 	if s.Saved != nil {
+		if err := s.Saved.CheckFields(t.Schema.Fields); err != nil {
+			return nil, err
+		}
 		s.Saved.BlankPlaceholders(samples)
 		s.Saved.LeaveOutUninformative(t.Schema, samples...)
 		return s.Saved.WithNicknames(t.Schema.Nicknames), nil

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
@@ -51,7 +50,7 @@ func orderEvents(files []*file, config *Config) {
 		return
 	}
 	a, b := files[0].eventColumn(), files[1].eventColumn()
-	if a == nil || b == nil || len(config.Fields) > 0 && !(a.fixed() && b.fixed()) || !mechanism.EventOrder.On() {
+	if a == nil || b == nil || len(config.Fields) > 0 && !(a.fixed() && b.fixed()) {
 		return
 	}
 	if b.Role == RoleEarlierDate || a.Role == RoleLaterDate || !a.fixed() && !b.fixed() && a.datesDeath() {

@@ -44,8 +44,8 @@ func byKindAndName(a, b Field) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 }
 
-// FitTo gives the schema the incidental fields of a saved model, and no others. It also lets the model
-// keep a field for a number that here names the rows. A field that no column feeds is missing in every row.
+// FitTo gives the schema the incidental fields of a saved model, and no others.
+// A field that no column feeds is missing in every row.
 func (s *Schema) FitTo(model []Field) {
 	has := func(fields []Field, f Field) bool {
 		return slices.ContainsFunc(fields, func(g Field) bool { return byKindAndName(f, g) == 0 })
@@ -59,22 +59,10 @@ func (s *Schema) FitTo(model []Field) {
 		}
 	}
 	for _, f := range model {
-		if !has(fields, f) && (f.Incidental || s.namesRows(f)) {
+		if !has(fields, f) && f.Incidental {
 			fields = append(fields, f)
 		}
 	}
 	slices.SortFunc(fields, byKindAndName)
 	s.Fields = fields
-}
-
-// namesRows reports whether a field is the one that an id column would feed as a personal number.
-func (s *Schema) namesRows(f Field) bool {
-	return slices.ContainsFunc(s.Files, func(l Layout) bool {
-		if l.ID() < 0 {
-			return false
-		}
-		id := l.Columns[l.ID()]
-		c := &column{Column: id, header: readHeader(id.Header)}
-		return recordNumberHeaders()[text.Key(id.Header)] && c.fieldFor(RoleNumber) == f.Name
-	})
 }

@@ -100,6 +100,9 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 		}
 		s.Files = append(s.Files, layout)
 	}
+	if model := config.Training.Fields; len(model) > 0 {
+		s.FitTo(model)
+	}
 	return s, nil
 }
 

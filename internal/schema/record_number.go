@@ -48,7 +48,9 @@ func (f *file) adoptRecordNumber(sample Sample, files []*file, config *Config) {
 		if c.fixed() || !unique || !recordNumberHeaders()[text.Key(c.Header)] {
 			continue
 		}
-		evidence := c.Field != "" && (config.EncodedAlone || len(config.Fields) > 0 || c.hasCounterpart(f, files))
+		trained := slices.ContainsFunc(config.Training.Fields, func(field Field) bool { return field.Name == c.Field })
+		listed := config.EncodedAlone || len(config.Fields) > 0
+		evidence := c.Field != "" && (trained || listed || c.hasCounterpart(f, files))
 		if evidence || sample.NamesRows != nil && !sample.NamesRows(c.index) {
 			continue
 		}

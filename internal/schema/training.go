@@ -50,7 +50,7 @@ func (t Training) conform(files []*file) {
 	for _, field := range t.Fields {
 		for _, f := range files {
 			columns := t.columnsFor(field, f)
-			if len(columns) == 0 {
+			if len(columns) == 0 && !field.Incidental {
 				return
 			}
 			for _, c := range columns {

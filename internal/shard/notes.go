@@ -65,6 +65,10 @@ func sumNotes(parts []*File) (all notes, err error) {
 		}
 		all.Usable[1] += own.Usable[1]
 		all.Compared += own.Compared
+		columns, more := all.ends()[1].Columns, own.ends()[1].Columns
+		for i := range min(len(columns), len(more)) {
+			columns[i].Unread += more[i].Unread
+		}
 		if all.Sealed != nil {
 			all.Sealed.Stretch.Extend(own.Sealed.Stretch)
 		}

@@ -53,7 +53,6 @@ func (t *Task) SearchTables(spec source.Spec) (*Summary, error) {
 		return nil, err
 	}
 	defer tables.Close()
-	tables.Schema.FitTo(t.Model.Rules.Fields)
 	held, probing := tables.Held, tables.Probing
 	s := &stretchSupplier{
 		Supplier: pairing.Supplier{Tables: tables, Saved: t.Model},

@@ -21,6 +21,7 @@ type Column struct {
 	Role   string `json:"Role"`
 	Field  string `json:"Field"`
 	Reason string `json:"Reason"`
+	Unread int    `json:"Unread,omitzero"`
 }
 
 // Summaries describes the tables, with no row yet accounted for.
@@ -28,8 +29,8 @@ func (t *Tables) Summaries() []Summary {
 	summaries := make([]Summary, len(t.Readers))
 	for i, reader := range t.Readers {
 		s := Summary{Path: reader.File.Path, Kept: t.kept[i], Rows: reader.Rows}
-		for _, c := range t.Schema.Files[i].Columns {
-			s.Columns = append(s.Columns, Column{c.Header, string(c.Role), c.Field, c.Reason})
+		for k, c := range t.Schema.Files[i].Columns {
+			s.Columns = append(s.Columns, Column{c.Header, string(c.Role), c.Field, c.Reason, reader.Unread(k)})
 		}
 		summaries[i] = s
 	}

@@ -24,6 +24,8 @@ type Reader struct {
 	Keep []int
 	// Watch, if set, is shown each batch of a Scan beside the cells that it came from, concurrently.
 	Watch func(*Batch, *table.Block)
+
+	scanned readings
 }
 
 // Batch is a run of rows.
@@ -117,13 +119,14 @@ func appendCell(label, cell []byte) []byte {
 type scratch struct {
 	cleaner *clean.Cleaner
 	// id is the column of ids, or -1.
-	id    int
-	cells [][]byte
-	batch Batch
+	id       int
+	cells    [][]byte
+	batch    Batch
+	readings readings
 }
 
 func (r *Reader) newScratch() *scratch {
-	return &scratch{cleaner: clean.NewCleaner(r.Schema, r.Side), id: r.Schema.Files[r.Side].ID()}
+	return &scratch{cleaner: clean.NewCleaner(r.Schema, r.Side), id: r.IDColumn(), readings: r.newReadings()}
 }
 
 // read adds row i of a block to the scratch's batch.
@@ -132,6 +135,7 @@ func (r *Reader) read(s *scratch, block *table.Block, i int, frequencies []frequ
 	s.cells = block.Row(i, s.cells)
 	start := len(b.words)
 	b.words = s.cleaner.Append(b.words, s.cells)
+	s.note(b.words[start:], block, i)
 	b.words = b.words[:start+len(frequency.Blank(frequencies, b.words[start:]))]
 	if s.id >= 0 {
 		b.labels = appendCell(b.labels, s.cells[s.id])
@@ -160,6 +164,7 @@ func (r *Reader) Scan(pool parallel.Pool, frequencies []frequency.Field, each fu
 	if r.Watch != nil {
 		wanted = nil
 	}
+	defer func() { r.scanned = r.sumReadings(own, pool.Workers) }()
 	return r.File.ScanColumns(pool.Context, pool.Workers, wanted, func(worker int, block *table.Block) error {
 		s := own(worker)
 		b := &s.batch

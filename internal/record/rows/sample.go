@@ -58,7 +58,9 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) (Sample
 				}
 			}
 			if hash <= limit {
+				start := len(b.words)
 				b.words = s.cleaner.Append(b.words, s.cells)
+				s.note(b.words[start:], block, i)
 				b.endRow()
 			}
 		}
@@ -68,6 +70,9 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) (Sample
 	})
 	if err == nil && ids != nil {
 		err = ids.finish()
+	}
+	if err == nil {
+		err = r.checkReadable(r.sumReadings(own, pool.Workers), own(0).cleaner)
 	}
 	if err != nil {
 		return Sample{}, err
