@@ -46,6 +46,7 @@ type classPrior struct {
 const (
 	siblings   = "siblings"
 	twins      = "twins"
+	loneTwins  = "twins in place of a partner"
 	housemates = "housemates"
 	namesakes  = "fathers and sons"
 )
@@ -94,7 +95,7 @@ var classPriors = []classPrior{
 	{
 		// Where nearly every row has a partner, the few that have none would otherwise be pressed to take their twins.
 		// The class is as likely as a match in all but the given name, so that the priors decide between the two.
-		name: "twins in place of a partner", standsIn: true,
+		name: loneTwins, standsIn: true,
 		mechanism: mechanism.LoneTwins, needs: func(has traits) bool { return has.birth && has.name },
 		rate:  belief{0.0015, 100},
 		given: belief{0, 1}, middle: always, surname: always, suffix: always,

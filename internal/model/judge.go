@@ -78,5 +78,8 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 			r[class] *= float64(sum/pairs) * float64(sum/pairs)
 		}
 	}
+	if j.loneTwins > 0 && j.pairs[compare.GivenName] == 0 {
+		r[j.loneTwins] = 0
+	}
 	return r[0] / j.nonMatch(&r)
 }

@@ -28,6 +28,8 @@ type Scorer struct {
 	// odds is the prior odds that a pair is of a class of look-alikes rather than strangers.
 	odds  [maxClasses]float64
 	named bool
+	// loneTwins is the class of that name, or zero.
+	loneTwins int
 }
 
 // LeastPopulation stands in for the size of a smaller file. Three rows were
@@ -54,6 +56,9 @@ func (m *Model) unlimitedScorer(features []compare.Feature, population int) *Sco
 	}
 	for k, class := range m.Classes {
 		s.odds[1+k] = class.Rate / float64(population+LeastPopulation)
+		if class.Name == loneTwins {
+			s.loneTwins = 1 + k
+		}
 	}
 	for i := range features {
 		for context := range compare.Contexts {
@@ -116,6 +121,10 @@ func (s *Scorer) ratios(r *ratios, vector compare.Vector) {
 		for class := range own {
 			own[class] *= float64(c.ratio(class, rarity))
 		}
+	}
+	// Only the given name tells this class from a match, so it would claim every baby who has none yet.
+	if s.loneTwins > 0 && vector[compare.GivenName].Level == compare.Missing {
+		r[s.loneTwins] = 0
 	}
 	if !s.identifies(vector) {
 		r[0] = 0
