@@ -256,7 +256,7 @@ func (d *Description) takeLead() bool {
 	}
 	sameCell := d.words[0].part == first.part
 	switch of := d.words[0].is("of") || first.is("newborn", "child") && d.words[0].is("particle"); {
-	case of && sameCell:
+	case of && d.words[0].part != SurnamePart:
 		d.erase(0, 1)
 		d.takeMother()
 	case first.is("newborn") && sameCell && len(d.words) > 1:
