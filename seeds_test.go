@@ -176,3 +176,20 @@ func TestAModelKeepsItsFieldsWhateverTheFilesShow(t *testing.T) {
 		}
 	}
 }
+
+func TestAMeasurementLinksRowsWhoseNamesAreMissing(t *testing.T) {
+	a, b := invent.Plan{Seed: 8, People: 1200, Overlap: 0.9}.Tables()
+	b = b.Drop("mother_name").Set("name", func(row invent.Row) string {
+		if accident(row, "nameless", 3) == 0 {
+			return ""
+		}
+		return row("name")
+	})
+	tally, err := trial.Two(a, b).Each(weighed).Run(t.Context(), bloomlink.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tally.F1() < 0.92 {
+		t.Errorf("F1 is %.3f", tally.F1())
+	}
+}

@@ -131,15 +131,20 @@ func (s *Scorer) ratios(r *ratios, vector compare.Vector) {
 	}
 }
 
-// identifies reports whether a link may rest on the vector. Where files have
-// names, a birth date, a sex and a place are not enough.
+// identifies reports whether a link may rest on the vector. Where files have names, a birth date, a sex
+// and a place are not enough. A measurement or another date makes up for names that cannot be compared.
 func (s *Scorer) identifies(vector compare.Vector) bool {
+	compared, confirmed := false, false
 	for i, outcome := range vector {
-		if (outcome.Level.Agrees() || outcome.Level == compare.Similar) && s.features[i].Identifies() {
+		f, agrees := &s.features[i], outcome.Level.Agrees() || outcome.Level == compare.Similar
+		if agrees && f.Identifies() {
 			return true
 		}
+		compared = compared || outcome.Level != compare.Missing && f.Identifies()
+		sameDate := f.Kind == kind.OtherDate && outcome.Level == compare.Exact
+		confirmed = confirmed || sameDate || f.Kind == kind.Amount && agrees
 	}
-	return !s.named
+	return !s.named || confirmed && !compared
 }
 
 // nonMatch returns how much likelier a vector is for two different people than for two strangers.
