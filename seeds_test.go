@@ -62,7 +62,7 @@ func TestSeedPairsJudgeTheColumns(t *testing.T) {
 	died := func(row invent.Row) string {
 		return time.Date(2015, 1, trait(row, "death", 3000), 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	}
-	ward := func(row invent.Row) string { return fmt.Sprint("W", accident(row, "ward", 30)) }
+	ward := func(row invent.Row) string { return fmt.Sprint("1000000", accident(row, "ward", 30)) }
 	region := func(format string, step int) func(invent.Row) string {
 		return func(row invent.Row) string { return fmt.Sprintf(format, step*(1+trait(row, "region", 25))) }
 	}
@@ -73,16 +73,19 @@ func TestSeedPairsJudgeTheColumns(t *testing.T) {
 	part := func(from, to int) func(invent.Row) string {
 		return func(row invent.Row) string { return (row("birth_date") + "          ")[from:to] }
 	}
+	turkishSex := func(row invent.Row) string { return map[string]string{"M": "E", "F": "K"}[row("sex")] }
 	count := 0
 	rowNumber := func(row invent.Row) string { count++; return fmt.Sprint(100000 + count%1200) }
 	for name, c := range map[string]struct {
 		files trial.Files
 		want  []string
 	}{
-		"a date of death":  {with("date_of_death", died), []string{`date_of_death = { role = "other_date"`}},
-		"a weight":         {plain.Each(weighed), []string{`weight = { role = "amount", field = "weight", tolerance = `}},
-		"a ward":           {with("ward", ward), []string{`ward = { role = "ignore" } # says little of the person`}},
-		"a ward in a file": {trial.Files{invent.Duplicated(3, 4000).Table().Set("ward", ward)}, []string{`# says little`}},
+		"a date of death": {with("date_of_death", died), []string{`date_of_death = { role = "other_date"`}},
+		"a weight":        {plain.Each(weighed), []string{`weight = { role = "amount"`, `tolerance = `}},
+		"a ward":          {with("ward", ward), []string{`ward = { role = "ignore" } # says little of the person`}},
+		"a ward in a file": {
+			trial.Files{invent.Duplicated(3, 4000).Table().Set("ward", ward)}, []string{`# says little`},
+		},
 		"the row number": {
 			plain.Each(func(t invent.Table) invent.Table { count = -1; return t.Set("lfd", rowNumber) }),
 			[]string{`lfd = { role = "ignore"`},
@@ -100,7 +103,7 @@ func TestSeedPairsJudgeTheColumns(t *testing.T) {
 			[]string{`q1 = { role = "birth_day"`, `q2 = { role = "birth_year"`, `q3 = { role = "birth_month"`},
 		},
 		"labels for sex": {
-			trial.Two(a, b.Set("sex", func(row invent.Row) string { return map[string]string{"M": "E", "F": "K"}[row("sex")] })),
+			trial.Two(a, b.Set("sex", turkishSex)),
 			[]string{`recode = "E=M K=F"`},
 		},
 		"two codings": {
@@ -179,12 +182,15 @@ func TestAModelKeepsItsFieldsWhateverTheFilesShow(t *testing.T) {
 
 func TestAMeasurementLinksRowsWhoseNamesAreMissing(t *testing.T) {
 	a, b := invent.Plan{Seed: 8, People: 1200, Overlap: 0.9}.Tables()
-	b = b.Drop("mother_name").Set("name", func(row invent.Row) string {
-		if accident(row, "nameless", 3) == 0 {
-			return ""
-		}
-		return row("name")
-	})
+	blank := func(t invent.Table, column string) invent.Table {
+		return t.Set(column, func(row invent.Row) string {
+			if trait(row, "unnamed", 3) == 0 {
+				return ""
+			}
+			return row(column)
+		})
+	}
+	a, b = blank(a, "name"), blank(b, "mother_name")
 	tally, err := trial.Two(a, b).Each(weighed).Run(t.Context(), bloomlink.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -85,6 +85,7 @@ func (o *Options) open(ctx context.Context, paths []string, kinds ...jobKind) (*
 // startOnTables starts a job, and says how its tables are to be read.
 func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jobKind) (*job.Job, source.Spec, error) {
 	spec := source.Spec{Paths: paths, Openers: map[string]source.Opener{}, Reading: o.reading(), Keep: o.Keep}
+	spec.Unseeded = o.Method == CIDACS // its fields are the published method's
 	for name, s := range o.Sources {
 		spec.Openers[name] = s.open
 	}

@@ -31,8 +31,8 @@ func FindUninformative(fields []schema.Field, files [][]clean.Record) []bool {
 	var tried []int
 	plain := 0
 	for f, field := range fields {
-		// An address is informative even though it is seldom typed the same way twice.
-		if !field.Kind.Spec().Single {
+		// An address is informative even though it is seldom typed the same way twice, and so is an amount.
+		if !field.Kind.Spec().Single && field.Kind != kind.Amount {
 			tried = append(tried, f)
 		}
 		if field.Kind.Spec().Generic {

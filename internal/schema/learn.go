@@ -160,7 +160,9 @@ func (l *learner) dropUnsteady() {
 		l.sure = l.sure || !inKey && len(a[0].counts) >= manyValues && exact.Above(sureFrom)
 		// A number that seldom agrees still settles the pairs in which it does.
 		decisive := exact.Above(0) && exact.Rate() > 10*exact.Chance
-		if !decisive && exact.Below(dropBelow) && seed.Measure(a[0].texts, b[0].texts, alike).Below(dropBelow) {
+		// Where most strangers are alike, as in numbers of one series, likeness shows nothing.
+		loose := seed.Measure(a[0].texts, b[0].texts, alike)
+		if !decisive && exact.Below(dropBelow) && (loose.Below(dropBelow) || loose.Chance > 0.5) {
 			unsteady[field] = exact
 		}
 	}
@@ -168,8 +170,9 @@ func (l *learner) dropUnsteady() {
 	for side, f := range l.files {
 		dropped[side] = f.where(func(c *column) bool {
 			_, found := unsteady[c.Field]
-			return found && l.sure && (c.loose() || c.vague || c.Role == RoleAddress) &&
-				!slices.ContainsFunc(l.files[1-side].feeding(c.Field), func(c *column) bool { return c.fixed() && c.loose() })
+			asked := func(twin *column) bool { return twin.fixed() && twin.loose() }
+			doubtful := c.loose() || c.vague || c.Role == RoleAddress
+			return found && l.sure && doubtful && !slices.ContainsFunc(l.files[1-side].feeding(c.Field), asked)
 		})
 	}
 	for _, c := range slices.Concat(dropped[:]...) {
@@ -221,7 +224,7 @@ func (l *learner) findEpochs() {
 				if a := agreement(births, days); a.Pairs > 0 {
 					return a, a.Agreed >= 2 && a.Rate() >= admitFrom
 				}
-				a := seed.Measure(years.texts, days.texts, func(year, day string) bool { return strings.HasPrefix(day, year) })
+				a := seed.Measure(days.texts, years.texts, strings.HasPrefix)
 				return a, a.Above(admitFrom)
 			}
 			if _, asItIs := fits(""); asItIs && c.Role == RoleBirthDate {

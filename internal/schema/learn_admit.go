@@ -151,6 +151,7 @@ func (l *learner) repeats(a, b *view) bool {
 		for _, c := range used[:min(len(used), 2*MaxFields)] {
 			// Rows that share a rare value are one person's or one family's, and agree on much else.
 			common := !c.kind().Spec().Identifies && c.variety() < 0.9 || c.Role == RoleBirthDate
+			common = common && len(v.counts) > 2 // a sex is worth having, though the given name implies it
 			if c.overlaps(v.column) || common && values.On(c.ownView().all(rows).Repeats()).Above(determined) {
 				if v.Field == "" {
 					v.leaveOut("says nothing beyond " + c.label())

@@ -37,7 +37,8 @@ func (t Training) recall(side int, f *file) {
 		meanings := setting.Recode.Meanings()
 		recoded := func(value string) bool { return meanings[codeOf(value)] != "" }
 		fits := meanings == nil || slices.ContainsFunc(c.values, recoded)
-		taken := setting.Role.single() && len(f.where(func(c *column) bool { return c.setting.Role == setting.Role })) > 0
+		rival := func(c *column) bool { return c.setting.Role == setting.Role }
+		taken := setting.Role.single() && slices.ContainsFunc(f.columns, rival)
 		if found && fits && !taken && c.setting == (Setting{}) && setting.check() == nil {
 			c.setting, c.Reading, c.learned = setting, setting.Reading, true
 		}
@@ -82,7 +83,8 @@ func (t Training) columnsFor(field Field, f *file) []*column {
 	}
 	role := Role(field.Kind.Spec().Role)
 	named := f.where(func(c *column) bool {
-		needed := slices.ContainsFunc(t.Fields, func(other Field) bool { return other.Name == c.Field && other != field })
+		fed := func(other Field) bool { return other.Name == c.Field && other != field }
+		needed := slices.ContainsFunc(t.Fields, fed)
 		open := role != "" && !c.fixed() && c.Role != RoleID && c.filled > 0 && !needed
 		return open && (c.fieldFor(RoleText) == field.Name || c.unsteadyField == field.Name)
 	})
