@@ -54,6 +54,7 @@ type Lane struct {
 type Sketcher struct {
 	lanes       []Lane
 	frequencies []frequency.Field
+	variant     []uint64
 	// Finding a word's sound and rarity is slow, and words repeat.
 	recent [1 << recentBits]struct {
 		word uint64

@@ -23,6 +23,7 @@ type Rules struct {
 type Comparer struct {
 	Rules
 	vector Vector
+	chooser
 	// The fields of the person's own name and sex, or -1.
 	name, sex  int
 	dependents []int
@@ -49,6 +50,9 @@ func NewComparer(rules Rules) *Comparer {
 
 // Compare returns the comparison vector of a pair, which holds until the next call.
 func (c *Comparer) Compare(x, y clean.Record) Vector {
+	if x.Several(len(c.Fields))|y.Several(len(c.Fields)) != 0 {
+		return c.compareSeveral(x, y)
+	}
 	clear(c.vector)
 	for i := range c.Features {
 		feature := &c.Features[i]
@@ -59,29 +63,7 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 		if len(a) == 0 || len(b) == 0 {
 			continue
 		}
-		field := &c.Frequencies[feature.Field]
-		switch feature.Kind {
-		case kind.Name:
-			names := c.namesAt(i)
-			names.compare(a, b)
-			names.compareSuffixes(a, b)
-			c.vector[i+int(Surname)].Context = c.sexOf(x, y)
-		case kind.ParentName:
-			names := c.namesAt(i)
-			if c.name >= 0 {
-				names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
-			}
-			names.compare(a, b)
-		case kind.Event:
-			c.vector[i] = compareEvents(feature, clean.Event(a[0]), clean.Event(b[0]))
-		case kind.BirthDate:
-			compareDates(c.vector[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
-		default:
-			c.vector[i] = c.compareValues(feature, field, a, b)
-			if feature.OwnCodes[0] != nil {
-				feature.allowForRecoding(&c.vector[i], x, y)
-			}
-		}
+		c.compareField(i, a, b, x, y)
 	}
 	for _, i := range c.dependents {
 		feature := &c.Features[i]
@@ -95,6 +77,34 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 		}
 	}
 	return c.vector
+}
+
+// compareField sets the outcomes from feature i on for a and b, which are values of one field of x and y.
+func (c *Comparer) compareField(i int, a, b []uint64, x, y clean.Record) {
+	feature := &c.Features[i]
+	field := &c.Frequencies[feature.Field]
+	switch feature.Kind {
+	case kind.Name:
+		names := c.namesAt(i)
+		names.compare(a, b)
+		names.compareSuffixes(a, b)
+		c.vector[i+int(Surname)].Context = c.sexOf(x, y)
+	case kind.ParentName:
+		names := c.namesAt(i)
+		if c.name >= 0 {
+			names.children = [2]clean.Name{x.Field(c.name), y.Field(c.name)}
+		}
+		names.compare(a, b)
+	case kind.Event:
+		c.vector[i] = compareEvents(feature, clean.Event(a[0]), clean.Event(b[0]))
+	case kind.BirthDate:
+		compareDates(c.vector[i:], c.Features[i:], field, clean.Date(a[0]), clean.Date(b[0]))
+	default:
+		c.vector[i] = c.compareValues(feature, field, a, b)
+		if feature.OwnCodes[0] != nil {
+			feature.allowForRecoding(&c.vector[i], x, y)
+		}
+	}
 }
 
 func (c *Comparer) sexOf(x, y clean.Record) Context {

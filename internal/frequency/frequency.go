@@ -53,7 +53,7 @@ func Count(pool parallel.Pool, fields []schema.Field, files [][]Person) ([]Field
 	tallies := make([]fieldTally, len(fields)*len(files))
 	err := pool.Each(len(tallies), func(_, i int) {
 		f := i / len(files)
-		tallies[i] = countField(f, fields[f].Kind, files[i%len(files)])
+		tallies[i] = countField(f, len(fields), fields[f].Kind, files[i%len(files)])
 	})
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ type fieldTally struct {
 	whole, year, month, day, birthday, state *tally
 }
 
-func countField(f int, k kind.Kind, people []Person) fieldTally {
+func countField(f, fields int, k kind.Kind, people []Person) fieldTally {
 	var t fieldTally
 	tallies := []**tally{
 		&t.words[Given], &t.words[Middle], &t.words[Surname],
@@ -125,17 +125,18 @@ func countField(f int, k kind.Kind, people []Person) fieldTally {
 	case kind.Dates:
 		t.whole = newTally(min(len(people), 40_000))
 	}
+	var values [][]uint64
 	for person, records := range people {
 		count := func(into *tally, value uint64) {
 			if value != 0 {
 				into.addPerson(value, person)
 			}
 		}
+		values = values[:0]
 		for _, record := range records {
-			value := record.Field(f)
-			if len(value) == 0 {
-				continue
-			}
+			values = record.AppendValues(values, f, fields)
+		}
+		for _, value := range values {
 			if !k.IsName() || person < heapSample {
 				count(t.whole, Key(k, value))
 			}

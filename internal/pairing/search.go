@@ -26,6 +26,8 @@ type searcher struct {
 	// prefilter is nil unless only training will see the candidates.
 	prefilter *prefilter
 	found     pairLists
+	// owners is for the held sketches.
+	owners blocking.Owners
 }
 
 // Search reads the tables, and finds their candidates by the blocking keys of a prepared model.
@@ -63,7 +65,7 @@ func (s *searcher) find(trainingOnly bool) (kept *rows.Collector, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if trainingOnly && !s.Within() {
+	if trainingOnly && !s.Within() && len(s.owners.Variants) == 0 {
 		if s.prefilter, err = newPrefilter(s.pool, s.plan, sketches); err != nil {
 			return nil, err
 		}
@@ -101,6 +103,7 @@ func (s *searcher) hold() ([]blocking.Sketch, error) {
 		return nil, err
 	}
 	sketches := memory.Make[blocking.Sketch](s.pool.Space, held.Len())
+	several := make([][]uint32, parallel.Pieces(held.Len(), engine.Piece))
 	var usable atomic.Int64
 	for _, part := range held.Parts() {
 		err = s.pool.Ranges(held.Len(), engine.Piece, func(worker, lo, hi int) {
@@ -111,13 +114,19 @@ func (s *searcher) hold() ([]blocking.Sketch, error) {
 				}
 				if part.Has(d) && s.sketch(worker, &sketches[d], held.Record(d)) {
 					n += len(held.Rows(d))
+					if held.Record(d).Several(len(s.Model.Rules.Fields)) != 0 {
+						several[lo/engine.Piece] = append(several[lo/engine.Piece], d)
+					}
 				}
 			}
 			usable.Add(int64(n))
 		})
 	}
 	s.Held.Set, s.Held.Usable = held, int(usable.Load())
-	return sketches, err
+	if err != nil {
+		return nil, err
+	}
+	return s.withVariants(sketches, several)
 }
 
 // sketch leaves the sketch of an unusable record empty, so that it has no keys.
@@ -135,12 +144,12 @@ func (s *searcher) findWithin(byKey *blocking.Index, advance func(int)) error {
 	if err := byKey.ForWithin(s.pool); err != nil {
 		return err
 	}
-	records := s.Held.Set.Len()
-	advance(s.Held.Rows - records)
+	records := s.Held.Set.Len() + len(s.owners.Variants)
+	advance(s.Held.Rows - s.Held.Set.Len())
 	return s.pool.Ranges(records, engine.Piece, func(worker, lo, hi int) {
 		piece := lo / engine.Piece
 		s.found.replace(arena, piece, finder(worker).FindWithin(lo, hi, s.found.of(piece)))
-		advance(hi - lo)
+		advance(max(min(hi, s.Held.Set.Len())-lo, 0))
 	})
 }
 
@@ -159,16 +168,21 @@ func (s *searcher) findAcross(byKey *blocking.Index, collector *rows.Collector, 
 		defer advance(batch.Len())
 		own, n := scratchOf(worker), 0
 		own.sketches = slices.Grow(own.sketches[:0], batch.Len())[:batch.Len()]
-		for i := range own.sketches {
+		owners := blocking.Owners{Records: uint32(batch.Len())}
+		for i := range batch.Len() {
 			if s.sketch(worker, &own.sketches[i], batch.Record(i)) {
+				own.sketches = owners.Add(own.sketches, s.sketcher(worker), uint32(i), batch.Record(i))
 				n++
 			}
 		}
 		usable.Add(int64(n))
-		if s.prefilter != nil {
+		if s.prefilter != nil && len(owners.Variants) == 0 {
 			own.sketches = s.prefilter.apply(worker, batch, own.sketches)
 		}
 		pairs := finder(worker).Find(own.sketches, s.found.of(batch.Index))
+		if collector != nil {
+			pairs = blocking.MergeVariants(pairs, &s.owners, &owners)
+		}
 		pairs = s.found.replace(arena, batch.Index, pairs)
 		if collector != nil {
 			own.kept = s.rowsToKeep(own.kept[:0], batch, pairs)
@@ -213,6 +227,9 @@ func (s *searcher) listEdges() {
 				edges = append(edges, model.Edge{X: pair.Held, Y: record})
 			}
 		}
+	}
+	if within && len(s.owners.Variants) > 0 {
+		edges = s.mergeWithin(edges)
 	}
 	s.Edges = edges
 }

@@ -2,6 +2,7 @@ package probabilistic
 
 import (
 	"github.com/bloomlink/bloomlink/internal/blocking"
+	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/model"
 )
@@ -16,6 +17,7 @@ func unfound(c *engine.Candidates, edges []model.Edge, posteriors []float32) (fl
 	}
 	plan := c.Model.Plan
 	sketcher := blocking.NewSketcher(plan.Lanes, c.Model.Rules.Frequencies)
+	comparer := compare.NewComparer(c.Model.Rules)
 	// So many draws show a loss of one pair in a thousand.
 	const draws = 16384
 	matches := make([]*blocking.Match, 0, draws)
@@ -24,7 +26,7 @@ func unfound(c *engine.Candidates, edges []model.Edge, posteriors []float32) (fl
 			continue
 		}
 		match := new(blocking.Match)
-		x, y := c.Records(edges[e])
+		x, y := comparer.Closest(c.Records(edges[e]))
 		sketcher.Sketch(&match.Held, x)
 		sketcher.Sketch(&match.Probing, y)
 		for range times {

@@ -29,6 +29,9 @@ type Clustering struct {
 	copies map[uint32]float32
 }
 
+// certain is the odds that the rows under one person id are one person.
+const certain = 1e30
+
 // leastConsidered is the probability below which a pair is no reason to compare two clusters.
 const leastConsidered = 0.01
 
@@ -60,6 +63,9 @@ func (c *Clustering) weighCopies(judge *model.Judge, set *rows.Set, edges []mode
 	c.prior, c.copies = contest.PriorOdds(), map[uint32]float32{}
 	for _, edge := range all[len(edges):] {
 		c.copies[edge.X] = model.Narrow(c.prior * float64(edge.Net))
+		if set.OnePerson(edge.X) {
+			c.copies[edge.X] = certain
+		}
 	}
 }
 

@@ -61,6 +61,9 @@ func GroupRepeats(judge *model.Judge, sides [2]*Side, edges []model.Edge) {
 		for record, p := range r.sides[s].partners {
 			if d := uint32(record); p.net > 0 && side.Set.Copied(d) && !side.grouped(d) {
 				side.belonging[d] = model.Narrow(r.priors[s] * r.copyEvidence(s, d))
+				if side.Set.OnePerson(d) {
+					side.belonging[d] = certain
+				}
 			}
 		}
 	}

@@ -31,6 +31,9 @@ type Config struct {
 	// Training is set if a saved model is to compare the files.
 	Training Training `json:"-"`
 
+	// FirstValuesOnly keeps Infer from guessing at further values, lists and person ids.
+	FirstValuesOnly bool `json:"-"`
+
 	weights map[string]any // the [cidacs] table
 	path    string
 	lines   map[string]int // where each "table.key" is
@@ -43,12 +46,16 @@ type Setting struct {
 	DateOrder    date.Order `json:"DateOrder"`
 	SurnameFirst *bool      `json:"SurnameFirst"`
 	Female       string     `json:"Female"`
+	Further      int        `json:"Further,omitzero"`
+	List         *bool      `json:"List,omitzero"`
 	Reading
 }
 
 var (
-	tables    = [2]string{"a", "b"}
-	allRoles  = slices.Concat([]Role{RoleIgnore, RoleID}, nameRoles, birthRoles, eventRoles, slices.Sorted(maps.Keys(otherKinds)))
+	tables   = [2]string{"a", "b"}
+	allRoles = slices.Concat(
+		[]Role{RoleIgnore, RoleID, RolePersonID}, nameRoles, birthRoles, eventRoles, slices.Sorted(maps.Keys(otherKinds)),
+	)
 	shorthand = map[Role]string{"mother_name": fieldMother, "father_name": fieldFather}
 )
 
@@ -159,14 +166,23 @@ func readSetting(entry any) (s Setting, err error) {
 			if err := s.Reading.set(key, value); err != nil {
 				return s, err
 			}
-		case "surname_first":
-			first, ok := table[key].(bool)
-			if !ok {
-				return s, fmt.Errorf("surname_first is %q; use true or false, without quotes", value)
+		case "further":
+			number, ok := table[key].(int64)
+			if s.Further = int(number); !ok {
+				return s, fmt.Errorf("further is %q; use a number from 1, without quotes", value)
 			}
-			s.SurnameFirst = &first
+		case "surname_first", "list":
+			on, ok := table[key].(bool)
+			if !ok {
+				return s, fmt.Errorf("%s is %q; use true or false, without quotes", key, value)
+			}
+			if key == "list" {
+				s.List = &on
+			} else {
+				s.SurnameFirst = &on
+			}
 		default:
-			return s, fmt.Errorf("unknown key %q; use role, field, date_order, epoch, tolerance, recode, "+
+			return s, fmt.Errorf("unknown key %q; use role, field, further, list, date_order, epoch, tolerance, recode, "+
 				"surname_first or female", key)
 		}
 	}
@@ -190,6 +206,10 @@ func (s Setting) check() error {
 		return fmt.Errorf("unknown date_order %q; use %s", s.DateOrder, choices(orders))
 	case s.Female != "" && !between(0, 9)(s.Female):
 		return fmt.Errorf("female is %q; give the digit that stands for women", s.Female)
+	case s.Further < 0 || s.Further > mostFurtherColumns:
+		return fmt.Errorf("further is %d; use a number from 1 to %d", s.Further, mostFurtherColumns)
+	case s.Further > 0 && !s.Role.feeds():
+		return errors.New("further needs the role of a value that is compared, such as surname or contact")
 	case s.Field == "":
 	case slices.Contains(nameRoles, s.Role) && !slices.Contains(nameFields, s.Field):
 		return fmt.Errorf("a name cannot feed the field %q; use %s", s.Field, choices(nameFields))
@@ -280,8 +300,8 @@ func (c *Config) apply(i int, f *file) error {
 		setting := c.Files[i][key]
 		columns := named(key)
 		var rivals []*column
-		if setting.Role.single() {
-			rivals = f.where(func(c *column) bool { return c.setting.Role == setting.Role })
+		if setting.Role.single() && setting.Further == 0 {
+			rivals = f.where(func(c *column) bool { return c.setting.Role == setting.Role && c.setting.Further == 0 })
 		}
 		err := setting.check()
 		switch {

@@ -55,4 +55,6 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 }
 
 // single reports whether only one column of a file may have the role.
-func (r Role) single() bool { return r == RoleID || r == RoleSex || slices.Contains(birthRoles, r) }
+func (r Role) single() bool {
+	return r == RoleID || r == RolePersonID || r == RoleSex || slices.Contains(birthRoles, r)
+}

@@ -14,6 +14,7 @@ type file struct {
 	// sureOfOrder is true if sex has shown which word of the name is the given name.
 	sureOfOrder bool
 	listed      []string // the config's fields
+	further     []furtherColumn
 }
 
 func newFile(sample Sample, missing []string) *file {

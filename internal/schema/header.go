@@ -146,7 +146,7 @@ func splitCompound(word string) []string {
 func (h header) has(t tag) bool { return h.tags&t != 0 }
 
 // only reports whether the header says nothing beyond the tags.
-func (h header) only(t tag) bool { return !h.unknown && h.tags&^(t|tFiller|tAlone) == 0 }
+func (h header) only(t tag) bool { return !h.unknown && h.tags&^(t|tFiller|tPerson|tAlone) == 0 }
 
 // subject returns the usual name of the place or attribute that the header
 // names, or "".

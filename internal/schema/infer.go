@@ -34,6 +34,8 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if config == nil {
 		config = &Config{}
 	}
+	// Owners who encode their files apart must come to the same fields, whatever their other columns.
+	several := !config.EncodedAlone && !config.FirstValuesOnly
 	files := make([]*file, len(samples))
 	for i, sample := range samples {
 		f := newFile(sample, config.Missing)
@@ -45,7 +47,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 			return nil, err
 		}
 		config.Training.recall(table, f)
-		f.guess()
+		f.guess(several)
 		files[i] = f
 	}
 
@@ -74,6 +76,8 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	}
 	config.Training.conform(files)
 	for _, f := range files {
+		f.restoreFurther()
+		f.findLists(several)
 		if err := config.keepListed(f); err != nil {
 			return nil, err
 		}
@@ -107,10 +111,11 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 }
 
 // guess gives roles to the columns of a file, with no other file in view.
-func (f *file) guess() {
+func (f *file) guess(several bool) {
 	for _, c := range f.columns {
 		c.guess()
 	}
+	f.setAsideFurther(several)
 	f.limitParts()
 	f.chooseID()
 	f.findCutParents()
@@ -128,6 +133,9 @@ func (f *file) guess() {
 	f.findAddressParts()
 	f.limitParts()
 	f.chooseMunicipality()
+	if several {
+		f.findPersonID()
+	}
 }
 
 // candidate is a field and the columns of all files that feed it.

@@ -48,7 +48,7 @@ func (f *file) checkHeader() error {
 func ListHeader(names []string) string {
 	usual := func(name string) bool {
 		h := readHeader(name)
-		return h.tags&^tFiller != 0 && !h.unknown && !isKnownName(name) || strings.Contains(name, "_") && !isEmail(name)
+		return h.tags&^(tFiller|tPerson) != 0 && !h.unknown && !isKnownName(name) || strings.Contains(name, "_") && !isEmail(name)
 	}
 	numbered := func(name string) bool { return readHeader(name).mute }
 	if !slices.ContainsFunc(names, isDate) && (slices.ContainsFunc(names, usual) || share(names, numbered) == 1) {
@@ -73,7 +73,7 @@ func (c *column) headerIsValue() bool {
 	}
 	words := wordsOf(h)
 	severalWords := len(words) > 1 && c.meanWords() > 1.5
-	return c.tags&^tFiller == 0 && severalWords && slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
+	return c.tags&^(tFiller|tPerson) == 0 && severalWords && slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
 }
 
 // withoutFooter drops the totals and remarks that end a table.

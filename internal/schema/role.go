@@ -104,3 +104,9 @@ func (c *column) fieldFor(role Role) string {
 }
 
 func (c *column) take(role Role, reason string) { c.assign(role, c.fieldFor(role), reason) }
+
+// feeds reports whether a column in the role feeds a field.
+func (r Role) feeds() bool {
+	_, feeds := kindOf(r, "")
+	return feeds
+}

@@ -21,6 +21,8 @@ type Role string
 const (
 	RoleIgnore Role = "ignore"
 	RoleID     Role = "id"
+	// RolePersonID is for a column whose equal values mark the rows of one person.
+	RolePersonID Role = "person_id"
 
 	// Columns of a name feed the field "name", "mother" or "father".
 	RoleFullName   Role = "name"
@@ -83,6 +85,11 @@ type Column struct {
 	// Female is the numeric code for women in a sex column, if it is not 2.
 	Female string `json:"Female"`
 	Reading
+	// Further is zero for a column of the field's first value. The columns of a further value, such as
+	// a former name, share a higher number.
+	Further int `json:"Further,omitzero"`
+	// List marks a column whose cells may hold several values.
+	List bool `json:"List,omitzero"`
 	// Reason tells the user why the column got its role or was left out.
 	Reason string `json:"Reason"`
 }

@@ -60,6 +60,12 @@ func (c Column) settings() string {
 			settings += ", " + setting[0] + " = " + quote(setting[1])
 		}
 	}
+	if c.Further > 0 {
+		settings += fmt.Sprint(", further = ", c.Further)
+	}
+	if c.List {
+		settings += ", list = true"
+	}
 	if c.Role == RoleFullName {
 		settings += fmt.Sprint(", surname_first = ", c.SurnameFirst)
 	}

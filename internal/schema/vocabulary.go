@@ -47,6 +47,7 @@ const (
 	tAmount
 	tNotes
 	tDerived
+	tPerson // the one whom a row describes
 )
 
 type meaning struct {
@@ -63,7 +64,7 @@ var tagsByLabel = map[string]tag{
 	"age": tAge, "event": tEvent, "upkeep": tUpkeep, "sex": tSex, "home": tHome,
 	"place": tPlace, "address": tAddress, "street": tStreet, "house": tHouse, "unit": tUnit,
 	"postcode": tPostcode, "personal": tPersonal, "contact": tContact, "amount": tAmount, "notes": tNotes,
-	"derived": tDerived,
+	"derived": tDerived, "person": tPerson,
 }
 
 //go:embed headers.txt

@@ -21,11 +21,19 @@ func soundRecord(record clean.Record, fields []schema.Field) bool {
 	if fields == nil { // it holds a row's number, and is never compared
 		return len(record) == 2 && starts[0] == 1 && starts[1] == 2
 	}
-	if len(starts) <= len(fields) || int(starts[0])*8 <= len(fields) || int(starts[len(fields)]) != len(record) {
+	if len(starts) <= len(fields) || int(starts[0])*8 <= len(fields) || int(starts[len(fields)]) > len(record) {
 		return false
 	}
 	for f, field := range fields {
 		if starts[f] > starts[f+1] || int(starts[f+1]) > len(record) || !soundValue(record.Field(f), field.Kind) {
+			return false
+		}
+	}
+	if int(starts[0]) > len(record) || !record.SoundTail(len(fields)) {
+		return false
+	}
+	for f, value := range record.Further(len(fields)) {
+		if !soundValue(value, fields[f].Kind) {
 			return false
 		}
 	}

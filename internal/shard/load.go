@@ -98,7 +98,7 @@ func (f *File) readRows(
 		next := 0
 		for numbers = numbers[:0]; len(numbers) < min(left, batchRows); next++ {
 			var sizes [3]int
-			for i, most := range [3]int64{int64(span - next - 1), math.MaxUint8, f.end - f.start} {
+			for i, most := range [3]int64{int64(span - next - 1), math.MaxUint16, f.end - f.start} {
 				size, err := binary.ReadUvarint(r)
 				sizes[i] = int(size)
 				if err != nil || most < 0 || size > uint64(most) {

@@ -92,6 +92,9 @@ func (s *stretchSupplier) Candidates(request engine.Request) (_ *engine.Candidat
 			return nil, err
 		}
 	}
+	if err := cmp.Or(t.Held.PoolPeople(t.Job.Pool), t.Probing.PoolPeople(t.Job.Pool)); err != nil {
+		return nil, err
+	}
 	t.Held.File.Narrow(s.held)
 	t.Probing.File.Narrow(s.probing)
 	t.Probing.Rows = s.probing.Rows

@@ -1,6 +1,7 @@
 package clean
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -20,8 +21,10 @@ type Cleaner struct {
 	digits    [32]byte // scratch space for a number
 	scanner   nameScanner
 	describer describer
+	birth     Date // the current row's
 	// further gathers the further values of the current row, and all its whole record.
 	further, all Builder
+	several      severalValues
 }
 
 // field lists the columns that feed a field, by the part they play.
@@ -53,12 +56,22 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 	for _, value := range s.Missing {
 		c.missing[string(c.missingForm([]byte(value)))] = true
 	}
-	for _, wanted := range s.Fields {
+	c.several.columns, c.several.items = columns, make([][][]byte, len(columns))
+	for index, wanted := range s.Fields {
 		f := field{Spec: wanted.Kind.Spec(), own: wanted.Kind == kind.Name, mother: wanted.IsMother(), name: wanted.Name, kind: wanted.Kind}
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
 				f.marks |= eventMarks(col.Role, file)
 				list := f.columnsIn(col.Role)
+				if (col.Further > 0 || col.List) && col.Field == wanted.Name {
+					source := c.several.columnsOf(index, &f, col.Further)
+					if col.Further > 0 {
+						list = source.columnsIn(col.Role)
+					}
+					if col.List {
+						source.lists = append(source.lists, i)
+					}
+				}
 				*list = append(*list, column{
 					i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female), col.Epoch, col.Recode.Meanings(),
 				})
@@ -98,7 +111,10 @@ func (f *field) columnsIn(role schema.Role) *[]column {
 func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	cells = c.present(cells)
 	c.describer.mother, c.describer.unidentified = c.describer.mother[:0], false
-	var birth Date
+	c.birth = 0
+	if len(c.several.sources) > 0 {
+		cells = c.several.cutLists(cells)
+	}
 	var starts [8 * (schema.MaxFields/8 + 1)]byte
 	origin, table := len(dst), tableWords(len(c.fields))
 	for range table {
@@ -106,29 +122,44 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	}
 	for i := range c.fields {
 		starts[i] = byte(len(dst) - origin)
-		switch f := &c.fields[i]; f.Cleaning {
-		case kind.AsName:
-			dst = c.appendName(dst, f, cells)
-		case kind.AsDate:
-			if birth = c.birthDate(f, cells); birth != 0 {
-				dst = append(dst, uint64(birth))
-			}
-		case kind.AsEvent:
-			dst = c.appendEvent(dst, f, cells)
-		case kind.AsAddress:
-			if !c.describer.distrustsAddress(birth) {
-				dst = appendText(dst, c.value(f, cells))
-			}
-		default:
-			dst = appendText(dst, c.value(f, cells))
+		dst = c.appendValue(dst, i, &c.fields[i], cells)
+		if c.scanner.sawAside {
+			c.readAsides(i, dst[origin+int(starts[i]):], cells)
+			c.scanner.sawAside = false
 		}
 	}
 	starts[len(c.fields)] = byte(len(dst) - origin)
 	for i := range table {
 		dst[origin+i] = binary.NativeEndian.Uint64(starts[8*i:])
 	}
+	if len(c.several.sources) > 0 {
+		c.readFurther(dst[origin:])
+		c.scanner.sawAside = false
+	}
 	if len(c.further.values) > 0 {
 		return c.withFurther(dst, origin)
+	}
+	return dst
+}
+
+// appendValue appends the value that some columns give field i, or nothing.
+func (c *Cleaner) appendValue(dst []uint64, i int, f *field, cells [][]byte) []uint64 {
+	switch f.Cleaning {
+	case kind.AsName:
+		dst = c.appendName(dst, f, cells)
+	case kind.AsDate:
+		if d := c.birthDate(f, cells); d != 0 {
+			c.birth = d
+			dst = append(dst, uint64(d))
+		}
+	case kind.AsEvent:
+		dst = c.appendEvent(dst, f, cells)
+	case kind.AsAddress:
+		if !c.describer.distrustsAddress(c.birth) {
+			dst = appendText(dst, c.value(f, cells))
+		}
+	default:
+		dst = appendText(dst, c.value(f, cells))
 	}
 	return dst
 }
@@ -155,6 +186,17 @@ func (c *Cleaner) missingForm(cell []byte) []byte {
 		return c.buffer
 	}
 	return trimNumber(cell)
+}
+
+// NamesSomebody reports whether a person id is more than a placeholder, such as 0, -1, 99999 or NA.
+func (c *Cleaner) NamesSomebody(id []byte) bool {
+	if c.missing[string(c.missingForm(id))] || bytes.HasPrefix(text.Trim(id), []byte("-")) {
+		return false
+	}
+	const fewestNines = 5 // 999 is as likely to be the person after 998
+	key := c.buffer
+	nines := len(key) >= fewestNines && len(bytes.Trim(key, "9")) == 0
+	return len(bytes.Trim(key, "0")) > 0 && !nines && !text.IsPlaceholder(key)
 }
 
 func trimNumber(cell []byte) []byte { return text.TrimZeroFraction(text.Trim(cell)) }

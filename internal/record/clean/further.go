@@ -3,18 +3,28 @@ package clean
 import (
 	"iter"
 	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
 // A field may have further values, such as a maiden name or a second telephone. A record that has any
-// holds one more word between its table and its first field: a bit for each such field in the high
-// half, and the length of the record's tail in the low. The tail follows the last field. It lists the
-// further values in the order of their fields, each after a word that gives its field and its length.
+// holds one more word between its table and its first field: from the lowest, 16 bits for the length
+// of its tail, 24 with one for each such field, and 24 of a hash of its person id if it pools several
+// rows. The tail follows the last field. It lists the further values in the order of their fields,
+// each after a word that gives its field and its length.
+
+const severalShift, personShift = 16, 16 + schema.MaxFields
 
 // MaxValues is the most values that a field keeps. It bounds the work for a row.
 const MaxValues = 16
 
 // Several returns a bit for each field that has further values, in a record with that many fields.
-func (r Record) Several(fields int) uint32 { return uint32(r.tailWord(fields) >> 32) }
+func (r Record) Several(fields int) uint32 {
+	return uint32(r.tailWord(fields)>>severalShift) & (1<<schema.MaxFields - 1)
+}
+
+// Pooled reports whether the record stands for several rows that have one person id.
+func (r Record) Pooled(fields int) bool { return r.tailWord(fields)>>personShift != 0 }
 
 func (r Record) tailWord(fields int) uint64 {
 	if table := tableWords(fields); int(r.table(fields)[0]) != table {
@@ -25,7 +35,7 @@ func (r Record) tailWord(fields int) uint64 {
 
 // Further yields the further values with their fields.
 func (r Record) Further(fields int) iter.Seq2[int, []uint64] {
-	return valueList(r[r.table(fields)[fields]:][:uint32(r.tailWord(fields))]).all
+	return valueList(r[r.table(fields)[fields]:][:uint16(r.tailWord(fields))]).all
 }
 
 // AppendValues appends all the values of field f, the first value first.
@@ -43,7 +53,7 @@ func (r Record) AppendValues(dst [][]uint64, f, fields int) [][]uint64 {
 
 // Filter keeps the values that pass a test, in place, and returns the shorter record.
 func (r Record) Filter(fields int, keep func(f int, value []uint64) bool) Record {
-	var kept Builder
+	kept := Builder{person: r.tailWord(fields) >> personShift}
 	for f, value := range r.All(fields) {
 		if keep(f, value) {
 			kept.Add(f, value)
@@ -62,6 +72,22 @@ func (r Record) All(fields int) iter.Seq2[int, []uint64] {
 		}
 		r.Further(fields)(yield)
 	}
+}
+
+// SoundTail reports whether a record that was read from a file, and whose table is sound, ends as it says.
+func (r Record) SoundTail(fields int) bool {
+	tail := r[r.table(fields)[fields]:]
+	if len(tail) != int(uint16(r.tailWord(fields))) {
+		return false
+	}
+	for len(tail) > 0 {
+		f, size := int(tail[0]>>32), int(uint32(tail[0]))
+		if f >= fields || size == 0 || size >= len(tail) {
+			return false
+		}
+		tail = tail[1+size:]
+	}
+	return true
 }
 
 // valueList holds values as a record's tail does.
@@ -84,8 +110,12 @@ func (l valueList) all(yield func(int, []uint64) bool) {
 // Builder makes a record of values that come in any order. Its zero value is ready for use.
 type Builder struct {
 	values valueList
-	counts [32]uint8
+	counts [schema.MaxFields]uint8
+	person uint64
 }
+
+// SetPerson marks the record as that of the person whose id has a hash.
+func (b *Builder) SetPerson(hash uint64) { b.person = max(hash>>personShift, 1) }
 
 // Reset forgets the values.
 func (b *Builder) Reset() { *b = Builder{values: b.values[:0]} }
@@ -113,7 +143,7 @@ func (b *Builder) Append(dst []uint64, fields int) []uint64 {
 		}
 	}
 	origin, table := len(dst), tableWords(fields)
-	dst = append(dst, make([]uint64, table+int(min(several, 1)))...)
+	dst = append(dst, make([]uint64, table+int(min(several|b.person, 1)))...)
 	for f := range fields + 1 {
 		Record(dst[origin:]).table(fields)[f] = byte(len(dst) - origin)
 		for field, value := range b.values.all {
@@ -133,8 +163,8 @@ func (b *Builder) Append(dst []uint64, fields int) []uint64 {
 			first = first && field != f
 		}
 	}
-	if several != 0 {
-		dst[origin+table] = several<<32 | uint64(len(dst)-tail)
+	if several|b.person != 0 {
+		dst[origin+table] = b.person<<personShift | several<<severalShift | uint64(len(dst)-tail)
 	}
 	return dst
 }

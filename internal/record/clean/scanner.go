@@ -13,6 +13,7 @@ const (
 	joiner
 	comma
 	bracket
+	quotation
 	foreign
 )
 
@@ -29,6 +30,8 @@ var charCodes = func() (codes [256]byte) {
 			codes[c] = comma
 		case c == '(', c == '[', c == '{':
 			codes[c] = bracket
+		case c == '"':
+			codes[c] = quotation
 		case c >= utf8.RuneSelf:
 			codes[c] = foreign
 		default:
@@ -52,6 +55,8 @@ type nameScanner struct {
 	relative   relative
 	part       namePart
 	characters Characters
+	// sawAside is set by a bracket or a quotation mark, and cleared by the Cleaner.
+	sawAside bool
 }
 
 func (s *nameScanner) reset() {
@@ -62,6 +67,7 @@ func (s *nameScanner) reset() {
 // scan adds the words of a cell.
 func (s *nameScanner) scan(cell []byte) {
 	if !s.scanASCII(cell) {
+		s.sawAside = s.sawAside || bytes.Contains(cell, []byte("“")) || bytes.Contains(cell, []byte("«"))
 		s.scanForeign(cell)
 	}
 }
@@ -99,7 +105,10 @@ func (s *nameScanner) scanASCII(cell []byte) bool {
 			return false
 		case code == comma:
 			commas = append(commas, len(tokens))
+		case code == quotation:
+			s.sawAside = true
 		case code == bracket && !unclosed:
+			s.sawAside = true
 			length := bytes.IndexAny(cell[i:], ")]}")
 			i, unclosed = i+max(length, 0), length < 0
 		}

@@ -23,7 +23,7 @@ func (r Record) table(fields int) []byte {
 
 // Trim cuts a record with that many fields from the front of a longer run of words.
 func (r Record) Trim(fields int) Record {
-	return r[:int(r.table(fields)[fields])+int(uint32(r.tailWord(fields)))]
+	return r[:int(r.table(fields)[fields])+int(uint16(r.tailWord(fields)))]
 }
 
 // Without makes field f missing, in place, and returns the shorter record.

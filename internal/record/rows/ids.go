@@ -161,7 +161,7 @@ func (r *Reader) FindIDs(
 			return nil
 		}
 		cause := fmt.Sprintf("the id %q is repeated from %s", id, line.Beside(again))
-		return r.idFault(again, cause, "give each row its own id")
+		return r.idFault(again, cause, `give each row its own id, give the column the role "person_id" if its rows are one person`)
 	})
 	return cmp.Or(first, err)
 }

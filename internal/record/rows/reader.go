@@ -25,7 +25,9 @@ type Reader struct {
 	// Watch, if set, is shown each batch of a Scan beside the cells that it came from, concurrently.
 	Watch func(*Batch, *table.Block)
 
-	scanned readings
+	scanned   readings
+	people    *people
+	pooledFor *schema.Schema
 }
 
 // Batch is a run of rows.
@@ -134,7 +136,7 @@ func (r *Reader) read(s *scratch, block *table.Block, i int, frequencies []frequ
 	b := &s.batch
 	s.cells = block.Row(i, s.cells)
 	start := len(b.words)
-	b.words = s.cleaner.Append(b.words, s.cells)
+	b.words = r.appendRecord(b.words, s)
 	s.note(b.words[start:], block, i)
 	b.words = b.words[:start+len(frequency.Blank(frequencies, b.words[start:]))]
 	if s.id >= 0 {
@@ -160,6 +162,9 @@ func (r *Reader) wanted() []bool {
 // Scan calls each for every batch, concurrently, with the placeholders that the
 // frequencies list taken out. A batch is reused once each returns.
 func (r *Reader) Scan(pool parallel.Pool, frequencies []frequency.Field, each func(worker int, b *Batch) error) error {
+	if err := r.PoolPeople(pool); err != nil {
+		return err
+	}
 	own, wanted := parallel.PerWorker(pool, r.newScratch), r.wanted()
 	if r.Watch != nil {
 		wanted = nil

@@ -20,6 +20,9 @@ type Sample struct {
 
 // Sample checks the file's ids and draws about n rows, or more if most are blanks or copies.
 func (r *Reader) Sample(pool parallel.Pool, n int, advance func(rows int)) (Sample, error) {
+	if err := r.PoolPeople(pool); err != nil {
+		return Sample{}, err
+	}
 	s, err := r.draw(pool, n, advance)
 	if n < r.Rows && len(s.Records) < n/4 && err == nil {
 		const mostRedrawn = 2_000_000
@@ -59,7 +62,7 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) (Sample
 			}
 			if hash <= limit {
 				start := len(b.words)
-				b.words = s.cleaner.Append(b.words, s.cells)
+				b.words = r.appendRecord(b.words, s)
 				s.note(b.words[start:], block, i)
 				b.endRow()
 			}

@@ -53,3 +53,6 @@ type Header struct {
 	Names []string
 	Line  int
 }
+
+// ListSeparator stands between the items of a list in a cell.
+const ListSeparator = "; "

@@ -14,6 +14,8 @@ import (
 type Table struct {
 	*format.Text
 	keys *Keys
+	// patients is true of a FHIR export.
+	patients bool
 }
 
 const (
@@ -37,7 +39,7 @@ func Open(t *format.Text, keys *Keys) (format.Format, format.Header, error) {
 		return nil, format.Header{}, t.Fault(0,
 			"this is a JSON array, not JSON Lines; write one object on each line, for example with jq -c '.[]'")
 	}
-	return &Table{t, keys}, format.Header{}, t.Begin(0)
+	return &Table{t, keys, holdsPatients(t.Head)}, format.Header{}, t.Begin(0)
 }
 
 func lastLineEnd(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
@@ -128,6 +130,7 @@ func (j *Table) reader(b *format.Block) *objectReader {
 		r.cells = make([]span, len(j.keys.Names))
 		b.Scratch = r
 	}
+	r.patients = j.patients
 	return r
 }
 

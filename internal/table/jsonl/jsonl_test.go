@@ -44,7 +44,8 @@ func TestJSONLinesCells(t *testing.T) {
 		{"{\"b\":1}\n{\"c\":2,\"a\":3}\n{\"a\":4,\"b\":5}", "b~c~a/1~~/~2~3/5~~4"},
 		{`{"id":1,"mother":{"name":"Eva","born":{"year":1950}},"no":{}}`, "id~mother.name~mother.born.year/1~Eva~1950"},
 		{"{\"a\":{\"b\":1}}\n{\"a\":2,\"a.b\":3}", "a.b~a/1~/3~2"},
-		{`{"a":["Ana", null, "Maria", 2],"b":[],"c":[{"d": 1}, []]}`, `a~b~c/Ana Maria 2~~[{"d":1},[]]`},
+		{`{"a":["Ana", null, "Maria", 2],"b":[],"c":[{"d": 1}, []]}`, `a~b~c.d~c/Ana; Maria; 2~~1~`},
+		{`{"n":[{"g":["A","B"],"f":"C"},{"f":"D"},{"g":["E"],"f":"F"}]}`, `n.g~n.f/A B; ; E~C; D; F`},
 		{`{"":1}`, "column 1/1"},
 
 		{"{id},{name}\n1,Ana", "{id}~{name}/1~Ana"},

@@ -77,6 +77,7 @@ func (k *keyFinder) search(f format.Format, b *format.Block) error {
 	if !is {
 		return b.Input.Fault(0, "it is not JSON Lines, as the files before it are; move it out of the folder")
 	}
+	k.reader.patients = j.patients
 	misfit := j.Decode(b, lastLineEnd)
 	err := eachLine(b.Text, b.FirstLine, func(text []byte, line int) error {
 		k.now.block, k.now.line = b.Index, j.Input.Line(line)

@@ -45,8 +45,15 @@ type objectReader struct {
 	start    objectKey
 	objects  int
 
-	tokens      jsonlite.Tokenizer
-	name, array []byte
+	tokens jsonlite.Tokenizer
+	name   []byte
+	// patients is true while the lines are FHIR Patient resources.
+	patients bool
+
+	// While an array is read, lists has its columns and item counts its items. listBytes is for the whole line.
+	inArray         bool
+	lists           []listCell
+	item, listBytes int
 }
 
 type span struct{ start, end int }
@@ -59,6 +66,8 @@ type objectKey struct {
 	// object counts the last line that had the key, and next is the key that followed it there.
 	object int
 	next   *objectKey
+	// list is its place among the reader's lists, if it has one.
+	list int
 }
 
 func newObjectReader(columnOf func(string) (int, error)) *objectReader {
@@ -93,10 +102,14 @@ func (r *objectReader) open(line []byte) error {
 }
 
 // read sets the cells.
-func (r *objectReader) read(line []byte) error {
+func (r *objectReader) read(line []byte) (err error) {
 	clear(r.cells)
-	err := r.open(line)
-	if err == nil {
+	if r.listBytes = 0; r.patients {
+		if line, err = flattenPatient(line); err != nil {
+			return err
+		}
+	}
+	if err = r.open(line); err == nil {
 		err = r.readObject(nil, 1)
 	}
 	if err == nil && r.token() != "" {
@@ -107,7 +120,7 @@ func (r *objectReader) read(line []byte) error {
 
 // startsWithValue reports whether the first key of a line plainly fills a cell.
 func (r *objectReader) startsWithValue(line []byte) bool {
-	if r.open(line) != nil {
+	if r.patients || r.open(line) != nil {
 		return false
 	}
 	key, err := r.readKey(nil, r.token())
@@ -132,11 +145,7 @@ func (r *objectReader) readObject(parent *objectKey, depth int) error {
 		if err != nil {
 			return err
 		}
-		if token = r.token(); token == "{" {
-			err = r.readObject(key, depth+1)
-		} else {
-			err = r.readCell(key, token, depth)
-		}
+		err = r.readValue(key, r.token(), depth)
 		if token = r.token(); err != nil || token == "}" {
 			return err
 		}
@@ -164,7 +173,7 @@ func (r *objectReader) readKey(parent *objectKey, token string) (key *objectKey,
 		}
 		r.previous.next = key
 	}
-	if key.object == r.objects {
+	if key.object == r.objects && !r.inArray {
 		return nil, fmt.Errorf("the key %.60q is there twice; remove or rename one", key.name)
 	}
 	key.object, r.previous = r.objects, key
@@ -181,21 +190,32 @@ func (r *objectReader) findKey(name []byte) (*objectKey, error) {
 	return key, r.tally.count(key.name)
 }
 
-func (r *objectReader) readCell(key *objectKey, token string, depth int) (err error) {
-	if !key.hasColumn {
-		if key.column, err = r.columnOf(key.name); err != nil {
-			return err
-		}
-		key.hasColumn = true
+// readValue reads the value of a key, from its first token.
+func (r *objectReader) readValue(key *objectKey, token string, depth int) error {
+	switch token {
+	case "{":
+		return r.readObject(key, depth+1)
+	case "[":
+		return r.readArray(key, depth+1)
+	}
+	if err := r.findColumn(key); err != nil {
+		return err
 	}
 	start := len(r.values)
-	if token == "[" {
-		err = r.readArray(depth)
-	} else {
-		err = r.addScalar(token)
-	}
-	if key.column != noColumn {
+	err := r.addScalar(token)
+	if r.inArray && err == nil {
+		err = r.addToList(key, r.values[start:])
+		r.values = r.values[:start]
+	} else if key.column != noColumn {
 		r.cells[key.column] = span{start, len(r.values)}
+	}
+	return err
+}
+
+func (r *objectReader) findColumn(key *objectKey) (err error) {
+	if !key.hasColumn {
+		key.column, err = r.columnOf(key.name)
+		key.hasColumn = err == nil
 	}
 	return err
 }
@@ -232,49 +252,4 @@ func appendNumber(text []byte, number string) []byte {
 		return spell.TrimFraction(text)
 	}
 	return text
-}
-
-// readArray joins plain values with spaces, as the words of a name would be. Any other array stays JSON.
-func (r *objectReader) readArray(depth int) error {
-	r.array = append(r.array[:0], '[')
-	plain := true
-	for open := 1; open > 0; {
-		token := r.token()
-		switch token {
-		case "":
-			return errOpenObject
-		case "[", "{":
-			open, plain = open+1, false
-		case "]", "}":
-			open--
-		}
-		if depth+open > maxDepth {
-			return errTooDeep
-		}
-		// Two values with no comma between must not run into one.
-		if !format.IsAmong(token[0], ",:]}") && !format.IsAmong(r.array[len(r.array)-1], ",:[{") {
-			return errInvalid
-		}
-		r.array = append(r.array, token...)
-	}
-	if !jsonlite.Valid(lendToTokenizer(r.array)) {
-		return errInvalid
-	}
-	if !plain {
-		r.values = append(r.values, r.array...)
-		return nil
-	}
-	start, items := len(r.values), jsonlite.Tokenize(lendToTokenizer(r.array[1:len(r.array)-1]))
-	for item, more := items.Next(); more; item, more = items.Next() {
-		if item == "," || item == "null" || item == `""` {
-			continue
-		}
-		if len(r.values) > start {
-			r.values = append(r.values, ' ')
-		}
-		if err := r.addScalar(item); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -33,8 +33,16 @@ func (r *pageReader) start(g *rowGroup, column int) {
 	r.page, r.dictionary = nil, nil
 }
 
-// seek reads the page that has a row. Of the pages before, it reads only the headers and the dictionary.
+// seek reads the page that has a row.
 func (r *pageReader) seek(row int) error {
+	if r.column.repeats > 0 && r.page == nil {
+		return r.readLists()
+	}
+	return r.seekItem(row)
+}
+
+// seekItem reads the page that has a value or a null. Of the pages before, it reads only the headers and the dictionary.
+func (r *pageReader) seekItem(row int) error {
 	for r.row <= row {
 		h, body, err := r.readHeader()
 		if err != nil {
@@ -121,13 +129,18 @@ func (p *sharedPage) release() {
 	if p == nil {
 		return
 	}
-	if p.users--; p.users == 0 {
+	if p.users--; p.users == 0 && p.reader != nil { // a page of whole lists has no buffers to spare
 		p.reader.spare = append(p.reader.spare, p)
 	}
 }
 
 // cellBytes estimates the text of a cell in a chunk just started, and finds the longest in a dictionary of strings.
 func (r *pageReader) cellBytes() (usual, longest int, err error) {
+	if r.column.repeats > 0 { // each item takes a separator, and its text may be in a dictionary
+		const itemBytes = 16
+		size := r.chunk.unpackedBytes/int64(r.rows) + min(r.chunk.items/int64(r.rows), format.MaxRowBytes)*itemBytes
+		return int(min(max(size, 0), format.MaxRowBytes)), 0, nil
+	}
 	if r.column.physical != spec.ByteArray {
 		return min(2*r.column.width, format.MaxRowBytes), 0, nil
 	}

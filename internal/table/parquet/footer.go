@@ -54,7 +54,9 @@ type chunkMetadata struct {
 // columnChunk says where the pages of one column in one row group lie.
 type columnChunk struct {
 	start, end, unpackedBytes int64
-	codec                     spec.CompressionCodec
+	// items counts the values and nulls, which are as many as the rows unless they are in lists.
+	items int64
+	codec spec.CompressionCodec
 }
 
 func (f *file) readFooter() error {
@@ -120,7 +122,7 @@ func (f *file) findGroups(footer *fileMetadata, leaves int, end int64) error {
 		f.rows += g.rows
 		for k := range f.columns {
 			column := &f.columns[k]
-			if column.repeated {
+			if column.isMap {
 				continue
 			}
 			if saved.Chunks[column.leaf].Path != "" {
@@ -131,11 +133,12 @@ func (f *file) findGroups(footer *fileMetadata, leaves int, end int64) error {
 			if meta.DictionaryOffset > 0 && (meta.DictionaryOffset < start || start == 0) {
 				start = meta.DictionaryOffset
 			}
-			if meta.Type != column.physical || meta.Values != saved.Rows ||
+			fitsRows := meta.Values == saved.Rows || column.repeats > 0 && meta.Values > saved.Rows
+			if meta.Type != column.physical || !fitsRows ||
 				min(start, meta.SavedBytes, meta.UnpackedBytes) < 0 || meta.SavedBytes > end-start {
 				return fmt.Errorf("column %.60q does not fit its row group", column.name)
 			}
-			g.chunks[k] = columnChunk{start, start + meta.SavedBytes, meta.UnpackedBytes, meta.Codec}
+			g.chunks[k] = columnChunk{start, start + meta.SavedBytes, meta.UnpackedBytes, meta.Values, meta.Codec}
 			g.full = g.full || meta.fillsEveryRow(column)
 		}
 	}
@@ -149,7 +152,7 @@ func (f *file) findGroups(footer *fileMetadata, leaves int, end int64) error {
 func (meta *chunkMetadata) fillsEveryRow(column *leafColumn) bool {
 	s := &meta.Statistics
 	switch {
-	case column.depth > 0 && (!s.Nulls.Valid || s.Nulls.V != 0):
+	case column.repeats > 0, column.depth > 0 && (!s.Nulls.Valid || s.Nulls.V != 0):
 		return false
 	case column.physical == spec.ByteArray || column.physical == spec.FixedLenByteArray:
 		return column.spell == nil && len(s.Min) > 0 && len(s.Max) > 0 && format.IsVisible(s.Min[0]) &&

@@ -30,6 +30,8 @@ type sharedPage struct {
 	decoded  bool
 	err      error
 	unpacked []byte
+	// repeats holds the repetition levels of a list, still encoded.
+	repeats []byte
 	// If there are nulls, a row has a value where its level is the column's depth.
 	hasNulls bool
 	levels   runIndex
@@ -89,6 +91,7 @@ func (p *sharedPage) decodeSaved() (err error) {
 func (p *sharedPage) unpack() (levels, data []byte, encoding spec.Encoding, err error) {
 	saved, size, codec := slices.Clip(p.saved), int(p.header.UncompressedPageSize), p.codec
 	if h := &p.header.DataPageHeaderV2.V; p.header.Type == spec.DataPageV2 {
+		p.repeats = saved[:h.RepetitionLevelsByteLength]
 		levels = saved[h.RepetitionLevelsByteLength:][:h.DefinitionLevelsByteLength]
 		plain := int(h.RepetitionLevelsByteLength) + len(levels)
 		if h.IsCompressed.Valid && !h.IsCompressed.V {
@@ -102,6 +105,12 @@ func (p *sharedPage) unpack() (levels, data []byte, encoding spec.Encoding, err 
 	if err == nil && p.header.Type == spec.DataPage && p.column.depth > 0 {
 		if h.DefinitionLevelEncoding != spec.RLE {
 			return nil, nil, 0, unknownEncoding(h.DefinitionLevelEncoding)
+		}
+		if p.column.repeats > 0 {
+			if h.RepetitionLevelEncoding != spec.RLE {
+				return nil, nil, 0, unknownEncoding(h.RepetitionLevelEncoding)
+			}
+			p.repeats, data = cutByLength(data)
 		}
 		levels, data = cutByLength(data)
 	}

@@ -42,7 +42,7 @@ type file struct {
 // rowGroup is a row group that has rows.
 type rowGroup struct {
 	first, rows int
-	// chunks has one for each column, which is zero for a list or a map.
+	// chunks has one for each column, which is zero for a map.
 	chunks []columnChunk
 	// full is true if the footer shows that no row is empty.
 	full bool
@@ -82,7 +82,7 @@ func Open(in *input.Input) (format.Format, format.Header, error) {
 // The type alone cannot tell: Impala, and pandas after reading SAS, save names so.
 func (f *file) findBinary(k int) error {
 	column := &f.columns[k]
-	for g := 0; column.undeclared && g < len(f.groups); g++ {
+	for g := 0; column.undeclared && column.repeats == 0 && g < len(f.groups); g++ {
 		pages := pageReader{Input: f.Input, column: column}
 		pages.start(&f.groups[g], k)
 		for row := 0; row < f.groups[g].rows; row = pages.page.end {
@@ -176,7 +176,7 @@ func (c *cutter) Next(b *format.Block) (last bool, err error) {
 	for k := range c.columns {
 		// A column that is not wanted may still have to tell whether a row is empty.
 		wanted := b.Wanted == nil || k < len(b.Wanted) && b.Wanted[k]
-		if c.columns[k].repeated || !wanted && rows.full {
+		if c.columns[k].isMap || !wanted && rows.full {
 			continue
 		}
 		if err := rows.take(k, wanted, &c.pages[k]); err != nil {

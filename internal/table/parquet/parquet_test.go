@@ -108,7 +108,7 @@ func TestCSVThatStartsLikeParquet(t *testing.T) {
 
 func TestParquetFaults(t *testing.T) {
 	type named struct{ Name string }
-	type listed struct{ Names []string }
+	type mapped struct{ Names map[string]string }
 	whole := asParquet(t, []named{{"Ana"}, {"Bia"}})
 	footer := func(saved string) string {
 		return "PAR1\x15" + saved + string(binary.LittleEndian.AppendUint32(nil, uint32(len(saved)))) + "PAR1"
@@ -125,7 +125,7 @@ func TestParquetFaults(t *testing.T) {
 		{"encrypted", "PARE\x40\x00\x00\x00 secret \x01\x00\x00\x00PARE",
 			"this Parquet file is encrypted; export it without encryption"},
 		{"no rows", asParquet(t, []named{}), "the header has no rows below it"},
-		{"only lists", asParquet(t, []listed{{[]string{"Ana"}}}), "no columns, or only lists and maps"},
+		{"only maps", asParquet(t, []mapped{{map[string]string{"a": "Ana"}}}), "no columns, or only maps"},
 		{"latin1", asParquet(t, []named{{"Ana"}, {""}, {"Jo\xe3o"}}), `row 3: the text in column "Name" is not UTF-8`},
 		{"undeclared latin1", asParquet(t, []struct{ Name []byte }{{[]byte("Jo\xe3o")}}),
 			`row 1: the text in column "Name" is not UTF-8`},
@@ -179,6 +179,10 @@ func inventParquet(t testing.TB, seed uint64, rows int) (string, tabletest.Scann
 			cells[0] = fmt.Sprint(p.ID)
 		}
 		p.Name, p.Mother, p.Street, p.Tags = text(1), text(2), text(3), make([]string, random.IntN(3))
+		for k := range p.Tags {
+			p.Tags[k] = strconv.Itoa(random.IntN(100))
+		}
+		cells[5] = strings.Join(p.Tags, "; ")
 		if has(4) {
 			p.Born = random.Int32N(40000) - 20000 | 1
 			cells[4] = time.Unix(0, 0).UTC().AddDate(0, 0, int(p.Born)).Format(time.DateOnly)
@@ -367,5 +371,24 @@ func BenchmarkParquet(b *testing.B) {
 		if err := f.Scan(context.Background(), 1, func(int, *table.Block) error { return nil }); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestListsOfStructsStayInStep(t *testing.T) {
+	type name struct {
+		Given  []string `parquet:"given,list"`
+		Family string   `parquet:"family,optional"`
+	}
+	type person struct {
+		Names  []name  `parquet:"names,list"`
+		Phones []int64 `parquet:"phones"`
+	}
+	people := []person{
+		{[]name{{[]string{"A", "B"}, "C"}, {nil, "D"}, {[]string{"E"}, ""}}, []int64{1, 2}},
+		{nil, []int64{3}},
+	}
+	const want = "names.given~names.family~phones/A B; ; E~C; D~1; 2/~~3"
+	if got := tabletest.Show(tabletest.Save(t, asParquet(t, people)), table.Options{}); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -18,8 +18,10 @@ import (
 
 type leafColumn struct {
 	name string
-	// repeated is true of a list or a map, whose cells are left empty. The fields below do not apply to it.
-	repeated bool
+	// isMap is true of a map, whose cells are left empty. The fields below do not apply to it.
+	isMap bool
+	// repeats is the highest repetition level, which is above zero in a list.
+	repeats int
 	// leaf is the place of its chunk in a row group.
 	leaf int
 	// depth is the definition level of a value that is not null.
@@ -54,28 +56,42 @@ func (f *file) findColumns(footer *fileMetadata) (leaves int, err error) {
 	}
 	s := schemaWalker{rest: footer.Schema[1:], zones: findZones(footer)}
 	for range footer.Schema[0].NumChildren.V {
-		if err := s.add("", 0); err != nil {
+		if err := s.add(nesting{}); err != nil {
 			return 0, err
 		}
 	}
 	if len(s.rest) > 0 {
 		return 0, errSchema
 	}
-	if !slices.ContainsFunc(s.columns, func(c leafColumn) bool { return !c.repeated }) {
-		return 0, refusal("this Parquet file has no columns, or only lists and maps; " +
+	if !slices.ContainsFunc(s.columns, func(c leafColumn) bool { return !c.isMap }) {
+		return 0, refusal("this Parquet file has no columns, or only maps; " +
 			"export it with one person on each row")
 	}
 	f.columns = s.columns
 	return s.leaves, nil
 }
 
-// add takes the next element and all below it. Its parents' names make the prefix, and depth of them are optional.
-func (s *schemaWalker) add(prefix string, depth int) error {
+// nesting is what the parents of an element make of it.
+type nesting struct {
+	path string
+	// depth counts the parents that are optional or repeated, and repeats the latter.
+	depth, repeats int
+	// wraps is true below a list, and wrapped below its repeated group of one element. Neither level has a name to show.
+	wraps, wrapped bool
+}
+
+// add takes the next element and all below it.
+func (s *schemaWalker) add(in nesting) error {
 	if len(s.rest) == 0 {
 		return errSchema
 	}
 	e := &s.rest[0]
-	path := prefix + e.Name
+	path, depth := in.path, in.depth
+	if !in.wraps && !in.wrapped {
+		path += e.Name
+	} else {
+		path = strings.TrimSuffix(path, ".")
+	}
 	if s.nameBytes += len(path) + 1; s.nameBytes > format.MaxHeaderBytes {
 		return refusal(fmt.Sprintf("the names of the columns are longer than the limit of %d MiB; "+
 			"keep only those that describe the person", format.MaxHeaderBytes>>20))
@@ -83,18 +99,27 @@ func (s *schemaWalker) add(prefix string, depth int) error {
 	if !utf8.ValidString(e.Name) {
 		return errSchema
 	}
-	if e.RepetitionType.V == spec.Optional {
+	if e.RepetitionType.V == spec.Repeated {
+		in.repeats++
+	}
+	if e.RepetitionType.V == spec.Optional || e.RepetitionType.V == spec.Repeated {
 		depth++
 	}
-	column := leafColumn{name: strings.Clone(strings.TrimSpace(path)), leaf: s.leaves, depth: depth, physical: e.Type.V}
+	column := leafColumn{
+		name: strings.Clone(strings.TrimSpace(path)), leaf: s.leaves, depth: depth, repeats: in.repeats, physical: e.Type.V,
+	}
 	switch logical := logicalType(e); logical.(type) {
-	case *spec.ListType, *spec.MapType:
-		s.columns = append(s.columns, leafColumn{name: column.name, repeated: true})
+	case *spec.MapType:
+		s.columns = append(s.columns, leafColumn{name: column.name, isMap: true})
 		return s.skip()
 	default:
 		if s.rest = s.rest[1:]; !isLeaf(e) {
+			_, isList := logical.(*spec.ListType)
+			// Older writers make the repeated group the element itself, and name it "array" or "…_tuple".
+			isElement := e.NumChildren.V != 1 || e.Name == "array" || strings.HasSuffix(e.Name, "_tuple")
+			below := nesting{path + ".", depth, in.repeats, isList, in.wraps && !isElement}
 			for range e.NumChildren.V {
-				if err := s.add(path+".", depth); err != nil {
+				if err := s.add(below); err != nil {
 					return err
 				}
 			}
@@ -131,9 +156,6 @@ func (s *schemaWalker) skip() error {
 
 // logicalType also understands the converted types of older writers. It returns nil if there is neither.
 func logicalType(e *spec.SchemaElement) spec.LogicalTypeValue {
-	if e.RepetitionType.V == spec.Repeated {
-		return &spec.ListType{}
-	}
 	if e.LogicalType.Value != nil || !e.ConvertedType.Valid {
 		return e.LogicalType.Value
 	}
@@ -141,8 +163,10 @@ func logicalType(e *spec.SchemaElement) spec.LogicalTypeValue {
 	switch e.ConvertedType.V {
 	case deprecated.UTF8, deprecated.Enum, deprecated.Json:
 		return &spec.StringType{}
-	case deprecated.List, deprecated.Map, deprecated.MapKeyValue:
+	case deprecated.List:
 		return &spec.ListType{}
+	case deprecated.Map, deprecated.MapKeyValue:
+		return &spec.MapType{}
 	case deprecated.Decimal:
 		return &spec.DecimalType{Scale: e.Scale.V}
 	case deprecated.Date:
