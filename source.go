@@ -48,6 +48,10 @@ type ColumnConfig struct {
 	Role string
 	// Field is what it is compared as. Columns of two tables correspond if they have the same.
 	Field string
+	// Further is 1 or more for a further value of the field, such as a former name. Parts of one value share a number.
+	Further int
+	// List says whether a cell may hold several values, as in "555-0141; 555-0178".
+	List *bool
 	// DateOrder is "dmy", "mdy" or "ymd".
 	DateOrder string
 	// SurnameFirst says whether full names are written as in "SILVA Maria".
@@ -128,7 +132,7 @@ func (c *Config) convert() (*schema.Config, error) {
 		for key, column := range columns {
 			converted.Files[i][key] = schema.Setting{
 				Role: schema.Role(column.Role), Field: column.Field, DateOrder: date.Order(column.DateOrder),
-				SurnameFirst: column.SurnameFirst, Female: column.Female,
+				SurnameFirst: column.SurnameFirst, Female: column.Female, Further: column.Further, List: column.List,
 				Reading: schema.Reading{
 					Epoch: date.Epoch(column.Epoch), Recode: schema.Recoding(column.Recode), Tolerance: column.Tolerance,
 				},

@@ -13,12 +13,15 @@ import (
 )
 
 // Shape describes the sections of a stored index: the sketches, a Bloom filter
-// of all keys, then the starts and the entries of each key's table.
+// of all keys, then the starts and the entries of each key's table. If rows
+// have variants, a last section gives the row of each.
 type Shape struct {
 	Plan *Plan `json:"Plan"`
 	// Ends says where the plan's keys of each Reach end.
 	Ends    [Worded + 1]int `json:"Ends"`
 	Buckets uint64          `json:"Buckets"`
+	// Variants counts the sketches that follow the first of each row.
+	Variants int `json:"Variants,omitzero"`
 }
 
 const (
@@ -28,8 +31,16 @@ const (
 	filterErrors = 0.05
 )
 
-// Store indexes sketches, and returns the sections that hold the result.
-func Store(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, error) {
+// Store indexes sketches, and returns the sections that hold the result. The last sketches are variants of some rows.
+func Store(pool parallel.Pool, plan Plan, sketches []Sketch, variants ...uint32) (Shape, [][]byte, error) {
+	shape, sections, err := storeKeys(pool, plan, sketches)
+	if shape.Variants = len(variants); len(variants) > 0 {
+		sections = append(sections, memory.Bytes(variants))
+	}
+	return shape, sections, err
+}
+
+func storeKeys(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, error) {
 	planned, sections := plan.Keys[:min(len(plan.Keys), storedKeys)], [][]byte{memory.Bytes(sketches), nil}
 	if plan.Keys = nil; len(sketches) <= fewRows {
 		return Shape{Plan: &plan}, sections, nil
@@ -51,7 +62,8 @@ func Store(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, e
 	for _, t := range ix.tables {
 		sections = append(sections, memory.Bytes(t.starts), memory.Bytes(t.entries[:t.starts[ix.buckets]]))
 	}
-	return Shape{&plan, [...]int{len(planned), len(planned) + len(named), len(plan.Keys)}, ix.buckets}, sections, nil
+	ends := [...]int{len(planned), len(planned) + len(named), len(plan.Keys)}
+	return Shape{Plan: &plan, Ends: ends, Buckets: ix.buckets}, sections, nil
 }
 
 func filterKey(key int, hash uint32) uint64 { return uint64(key)<<32 | uint64(hash) }
@@ -82,6 +94,7 @@ type Stored struct {
 	Shape
 	ix     Index
 	filter *bloom.View
+	owners Owners
 	// verified checks the checksums of some bytes. It must be called before they are read.
 	verified func([]byte) []byte
 }
@@ -93,6 +106,9 @@ func OpenStored(shape Shape, sections [][]byte, verified func([]byte) []byte) (s
 		plan: shape.Plan, screen: newScreen(shape.Plan.Lanes), sketches: sketches,
 		rowMask: 1<<bits.Len(uint(len(sketches))) - 1, buckets: shape.Buckets,
 	}}
+	if s.owners.Records = uint32(len(sketches) - shape.Variants); shape.Variants > 0 {
+		s.owners.Variants = memory.Cast[uint32](sections[len(sections)-1])
+	}
 	for k, key := range shape.Plan.Keys {
 		starts, entries := memory.Cast[uint32](sections[2+2*k]), memory.Cast[uint32](sections[3+2*k])
 		s.ix.tables = append(s.ix.tables, table{key: key, starts: starts, entries: entries})
@@ -126,6 +142,14 @@ func (s *Stored) sketch(row uint32) *Sketch {
 	return &s.ix.sketches[row]
 }
 
+// rowOf returns the row that a sketch stands for.
+func (s *Stored) rowOf(sketch uint32) uint32 {
+	if sketch >= s.owners.Records {
+		s.words(s.owners.Variants[sketch-s.owners.Records:][:1])
+	}
+	return s.owners.Of(sketch)
+}
+
 // Hit is a row that passed the screen, and its rough weight.
 type Hit struct {
 	Row    uint32
@@ -139,7 +163,7 @@ func (s *Stored) Find(hits []Hit, probe *Sketch, reach Reach, most int) []Hit {
 	floor := min(s.Plan.Floor, int32(probe.Rarity()/4))
 	screen := func(row uint32) {
 		if weight := s.ix.screen.weigh(probe, s.sketch(row)); weight >= floor {
-			hits = append(hits, Hit{row, weight})
+			hits = append(hits, Hit{s.rowOf(row), weight})
 		}
 	}
 	first := 0
@@ -161,7 +185,7 @@ func (s *Stored) FindEqual(hits []Hit, probe *Sketch) []Hit {
 	for k := range s.ix.tables {
 		if s.lookUp(k, probe, maxHits, func(row uint32) {
 			if *s.sketch(row) == *probe {
-				hits = append(hits, Hit{Row: row})
+				hits = append(hits, Hit{Row: s.rowOf(row)})
 			}
 		}) {
 			break

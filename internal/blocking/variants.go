@@ -13,8 +13,15 @@ import (
 // mostVariants bounds the sketches of one record.
 const mostVariants = 32
 
-// appendVariants appends the variants of a record: one with the second value of every field, as
+// AppendVariants appends the variants of a record: one with the second value of every field, as
 // after a marriage and a move, and one for each further value with the first values of the other fields.
+func (s *Sketcher) AppendVariants(sketches []Sketch, record clean.Record) []Sketch {
+	if record.Several(len(s.frequencies)) == 0 {
+		return sketches
+	}
+	return s.appendVariants(sketches, record)
+}
+
 func (s *Sketcher) appendVariants(sketches []Sketch, record clean.Record) []Sketch {
 	fields := len(s.frequencies)
 	var first Sketch
@@ -63,11 +70,8 @@ func (o *Owners) Of(sketch uint32) uint32 {
 
 // Add appends the variants of record d to the sketches, and notes their owner.
 func (o *Owners) Add(sketches []Sketch, s *Sketcher, d uint32, record clean.Record) []Sketch {
-	if record.Several(len(s.frequencies)) == 0 {
-		return sketches
-	}
 	before := len(sketches)
-	sketches = s.appendVariants(sketches, record)
+	sketches = s.AppendVariants(sketches, record)
 	for range len(sketches) - before {
 		o.Variants = append(o.Variants, d)
 	}

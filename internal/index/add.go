@@ -91,7 +91,10 @@ func (c *change) inferAddition(t *source.Tables, places []int) (err error) {
 	given, header := t.Config.Settings(0, sample.Header), ix.Header()
 	own, added := make([]schema.Setting, len(header)), make([]schema.Setting, len(places))
 	for i, column := range ix.Schema.Files[0].Columns {
-		own[i] = schema.Setting{Role: column.Role, Field: column.Field, DateOrder: column.DateOrder, Reading: column.Reading}
+		own[i] = schema.Setting{
+			Role: column.Role, Field: column.Field, DateOrder: column.DateOrder, Reading: column.Reading,
+			Further: column.Further, List: &column.List,
+		}
 		if i < len(places) {
 			added[places[i]] = own[i]
 			added[places[i]].DateOrder = given[places[i]].DateOrder

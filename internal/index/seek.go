@@ -30,11 +30,11 @@ type seeker struct {
 	judge        *model.Judge
 	explainer    trained.Explainer
 
-	// The query as a row, as the index's record, as the model's, and as each segment's sketch.
+	// The query as a row, as the index's record, as the model's, and as each segment's sketch and its variants.
 	text           []byte
 	asked          [][]byte
 	record, sought clean.Record
-	probes         []blocking.Sketch
+	probes         [][]blocking.Sketch
 
 	found  []blocking.Hit
 	hits   []hit
@@ -68,7 +68,7 @@ func (ix *Index) newSeeker() *seeker {
 	s := &seeker{
 		Index: ix, parser: table.NewRowParser(ix.files.Dir, len(ix.Header)), cleaner: clean.NewCleaner(ix.query, 0),
 		text: []byte{}, asked: make([][]byte, len(ix.queryColumns.Header)),
-		probes: make([]blocking.Sketch, len(ix.segments)), seen: map[place]bool{},
+		probes: make([][]blocking.Sketch, len(ix.segments)), seen: map[place]bool{},
 	}
 	for _, segment := range ix.segments {
 		sketcher := blocking.NewSketcher(segment.keys.Plan.Lanes, segment.rules.Frequencies)
@@ -163,7 +163,9 @@ func (s *seeker) describeQuery() (filled int, name clean.Name) {
 func (s *seeker) sketch() {
 	for i, segment := range s.segments {
 		s.row = frequency.Blank(segment.rules.Frequencies, append(s.row[:0], s.record...))
-		s.sketchers[i].Sketch(&s.probes[i], s.row)
+		s.probes[i] = append(s.probes[i][:0], blocking.Sketch{})
+		s.sketchers[i].Sketch(&s.probes[i][0], s.row)
+		s.probes[i] = s.sketchers[i].AppendVariants(s.probes[i], s.row)
 	}
 }
 
@@ -177,8 +179,11 @@ func (s *seeker) bestOdds() (best float64) {
 // findExact looks for a row that equals the query and is too rare to have a rival.
 func (s *seeker) findExact() (bool, error) {
 	for i, segment := range s.segments {
-		s.found = segment.keys.FindEqual(s.found[:0], &s.probes[i])
+		s.found = segment.keys.FindEqual(s.found[:0], &s.probes[i][0])
 		for _, found := range s.found {
+			if s.seen[place{uint32(i), found.Row}] {
+				continue
+			}
 			evidence, err := s.weigh(place{uint32(i), found.Row})
 			if err != nil || slices.Equal(s.row, s.sought) && s.odds(evidence.Ratio) >= sureOdds {
 				return true, err
@@ -192,7 +197,10 @@ func (s *seeker) findExact() (bool, error) {
 func (s *seeker) widen(reach blocking.Reach, limit int) error {
 	s.hits = s.hits[:0]
 	for i, segment := range s.segments {
-		s.found = segment.keys.Find(s.found[:0], &s.probes[i], reach, 2*limit)
+		s.found = s.found[:0]
+		for p := range s.probes[i] {
+			s.found = segment.keys.Find(s.found, &s.probes[i][p], reach, 2*limit)
+		}
 		for _, found := range s.found {
 			s.hits = append(s.hits, hit{place{uint32(i), found.Row}, found.Weight})
 		}

@@ -120,10 +120,11 @@ func (s *segmenter) flush() error {
 	if err != nil {
 		return err
 	}
-	if err := s.sketchRows(m); err != nil {
+	owners, err := s.sketchRows(m)
+	if err != nil {
 		return err
 	}
-	shape, keys, err := blocking.Store(s.job.Pool, *m.Plan, s.sketches)
+	shape, keys, err := blocking.Store(s.job.Pool, *m.Plan, s.sketches, owners...)
 	if err != nil {
 		return err
 	}
@@ -158,7 +159,8 @@ func (s *segmenter) describeRows() (*trained.Model, error) {
 	return m, err
 }
 
-func (s *segmenter) sketchRows(m *trained.Model) error {
+// sketchRows sets the sketches, and returns the rows of the variants among them.
+func (s *segmenter) sketchRows(m *trained.Model) (rows []uint32, _ error) {
 	const piece = 4096
 	pool, n := s.job.Pool, len(s.offsets)-1
 	if cap(s.sketches) < n {
@@ -178,6 +180,7 @@ func (s *segmenter) sketchRows(m *trained.Model) error {
 		}
 	})
 	errs := make([]error, parallel.Pieces(n, piece))
+	variants, owners := make([][]blocking.Sketch, len(errs)), make([]blocking.Owners, len(errs))
 	err := pool.Ranges(n, piece, func(worker, lo, hi int) {
 		t := own(worker)
 		block, err := t.Parse(s.text[s.offsets[lo]:s.offsets[hi]])
@@ -186,10 +189,14 @@ func (s *segmenter) sketchRows(m *trained.Model) error {
 		var record clean.Record
 		for i := range block.Len() {
 			cells = block.Row(i, cells)
-			record = t.Append(record[:0], cells)
-			t.Sketch(&s.sketches[lo+i], frequency.Blank(m.Rules.Frequencies, record))
+			record = frequency.Blank(m.Rules.Frequencies, t.Append(record[:0], cells))
+			t.Sketch(&s.sketches[lo+i], record)
+			variants[lo/piece] = owners[lo/piece].Add(variants[lo/piece], t.Sketcher, uint32(lo+i), record)
 		}
 		s.advance(hi - lo)
 	})
-	return cmp.Or(err, cmp.Or(errs...))
+	for p := range variants {
+		s.sketches, rows = append(s.sketches, variants[p]...), append(rows, owners[p].Variants...)
+	}
+	return rows, cmp.Or(err, cmp.Or(errs...))
 }

@@ -31,9 +31,6 @@ type Config struct {
 	// Training is set if a saved model is to compare the files.
 	Training Training `json:"-"`
 
-	// FirstValuesOnly keeps Infer from guessing at further values, lists and person ids.
-	FirstValuesOnly bool `json:"-"`
-
 	weights map[string]any // the [cidacs] table
 	path    string
 	lines   map[string]int // where each "table.key" is

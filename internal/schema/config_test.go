@@ -78,7 +78,7 @@ func TestConfigErrors(t *testing.T) {
 		{"[c]", `job.toml:1: unknown key "c"`},
 		{"[a]\nname = ", `job.toml:2: `},
 		{"[a]\n\nname = { rol = 'name' }", `job.toml:3: column "name" in [a]: unknown key "rol"; use role, field`},
-		{"[a.name]\nrole = 'nome'", `job.toml:1: column "name" in [a]: unknown role "nome"; use ignore, id, name`},
+		{"[a.name]\nrole = 'nome'", `job.toml:1: column "name" in [a]: unknown role "nome"; use ignore, id, person_id, name`},
 		{"[a]\ndob = { date_order = 'dym' }", `unknown date_order "dym"; use dmy, mdy or ymd`},
 		{"[a]\nnmae = 'name'", `job.toml:2: column "nmae" in [a]: people.csv has no such column; it has id, name`},
 		{"[a]\nx = 'text'", `name one by its position, as in "#4"`},

@@ -39,7 +39,7 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 	given := c.Settings(file, header)
 	for i, d := range defaults {
 		own := given[i]
-		taken := d.Role.single() && slices.ContainsFunc(given, func(s Setting) bool { return s.Role == d.Role })
+		taken := d.Role.single() && d.Further == 0 && slices.ContainsFunc(given, func(s Setting) bool { return s.Role == d.Role })
 		if d == (Setting{}) || own.Role != d.Role && (taken || own.Role != "" && d.Role != "") {
 			continue
 		}
@@ -49,6 +49,8 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 			DateOrder:    cmp.Or(own.DateOrder, d.DateOrder),
 			SurnameFirst: cmp.Or(own.SurnameFirst, d.SurnameFirst),
 			Female:       cmp.Or(own.Female, d.Female),
+			Further:      cmp.Or(own.Further, d.Further),
+			List:         cmp.Or(own.List, d.List),
 			Reading:      own.Reading.or(d.Reading),
 		}
 	}

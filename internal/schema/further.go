@@ -17,17 +17,18 @@ type furtherColumn struct {
 	first *column
 }
 
-// setAsideFurther finds the columns of further values. Unless it may guess, it takes only those of the config.
-func (f *file) setAsideFurther(guess bool) {
+// setAsideFurther finds the columns of further values. A file that is encoded alone
+// has only those of the config, since an encoding holds first values and would lose the column.
+func (f *file) setAsideFurther(config *Config) {
 	numbers := map[string]int{}
 	for _, c := range f.columns {
 		aside := furtherColumn{column: c, as: c.Column}
 		switch {
 		case c.fixed() && c.setting.Further > 0:
 			aside.as.Further = c.setting.Further
-		case c.fixed() || !guess || c.Field == "" || len(f.further) == mostFurtherColumns:
+		case c.fixed() || config.EncodedAlone || c.Field == "" || len(f.further) == mostFurtherColumns:
 			continue
-		case !f.findFirst(&aside):
+		case !f.findFirst(&aside) || config.Training.comparesApart(aside):
 			continue
 		default:
 			// The parts of one earlier name or address have one mark, such as "previous" or "alias 2".
@@ -45,6 +46,13 @@ func (f *file) setAsideFurther(guess bool) {
 		c.drop("")
 		c.vague = false
 	}
+}
+
+// comparesApart reports whether a saved model has a field for the column itself, such as "phone_2".
+func (t Training) comparesApart(aside furtherColumn) bool {
+	return slices.ContainsFunc(t.Fields, func(field Field) bool {
+		return field.Name != aside.as.Field && (field.Name == aside.Field || field.Name == aside.Field+"_2")
+	})
 }
 
 // mostFurtherColumns keeps the cost of a wide file linear.

@@ -34,8 +34,6 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	if config == nil {
 		config = &Config{}
 	}
-	// Owners who encode their files apart must come to the same fields, whatever their other columns.
-	several := !config.EncodedAlone && !config.FirstValuesOnly
 	files := make([]*file, len(samples))
 	for i, sample := range samples {
 		f := newFile(sample, config.Missing)
@@ -47,7 +45,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 			return nil, err
 		}
 		config.Training.recall(table, f)
-		f.guess(several)
+		f.guess(config)
 		files[i] = f
 	}
 
@@ -77,7 +75,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	config.Training.conform(files)
 	for _, f := range files {
 		f.restoreFurther()
-		f.findLists(several)
+		f.findLists(!config.EncodedAlone)
 		if err := config.keepListed(f); err != nil {
 			return nil, err
 		}
@@ -111,11 +109,11 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 }
 
 // guess gives roles to the columns of a file, with no other file in view.
-func (f *file) guess(several bool) {
+func (f *file) guess(config *Config) {
 	for _, c := range f.columns {
 		c.guess()
 	}
-	f.setAsideFurther(several)
+	f.setAsideFurther(config)
 	f.limitParts()
 	f.chooseID()
 	f.findCutParents()
@@ -133,7 +131,7 @@ func (f *file) guess(several bool) {
 	f.findAddressParts()
 	f.limitParts()
 	f.chooseMunicipality()
-	if several {
+	if !config.EncodedAlone {
 		f.findPersonID()
 	}
 }

@@ -2,7 +2,8 @@ package clean
 
 import (
 	"bytes"
-	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/text"
@@ -37,8 +38,6 @@ func (c *Cleaner) addOtherName(f int, first, other Name, placeUnknown bool) {
 }
 
 var (
-	// aside matches words in brackets or in quotation marks.
-	aside      = regexp.MustCompile(`[(\[{]([^)\]}]*)[)\]}]|["“„«]([^"“”»]*)["“”»]`)
 	asideWords = names.ReadLabels("aside_words.txt")
 
 	onlyColumn = []column{{}}
@@ -52,12 +51,14 @@ func (c *Cleaner) readAsides(f int, first Name, cells [][]byte) {
 	columns := &c.fields[f]
 	read := func(list []column, as *field) {
 		for _, col := range list {
-			cell := cells[col.index]
-			for _, at := range aside.FindAllSubmatchIndex(cell, MaxValues) {
-				if quoted := at[2] < 0; !quoted {
-					c.readAside(f, first, cell[at[2]:at[3]], as)
-				} else if at[1]-at[0] < len(cell) {
-					c.readAside(f, first, cell[at[4]:at[5]], &asGiven)
+			cell := text.Trim(cells[col.index])
+			for n, rest := 0, cell; n < MaxValues && len(rest) > 0; n++ {
+				var words []byte
+				var quoted bool
+				if words, rest, quoted = cutAside(rest); !quoted {
+					c.readAside(f, first, words, as)
+				} else if len(words)+2 < len(cell) { // not a whole cell in quotes
+					c.readAside(f, first, words, &asGiven)
 				}
 			}
 		}
@@ -66,6 +67,27 @@ func (c *Cleaner) readAsides(f int, first Name, cells [][]byte) {
 	read(columns.given, &asGiven)
 	read(columns.middle, &asGiven)
 	read(columns.surname, &asSurname)
+}
+
+// cutAside returns the first words in brackets or in quotation marks, and what follows them.
+func cutAside(cell []byte) (words, rest []byte, quoted bool) {
+	const brackets, quotes = "([{", `"“„«`
+	start := bytes.IndexAny(cell, brackets+quotes)
+	if start < 0 {
+		return nil, nil, false
+	}
+	opening, size := utf8.DecodeRune(cell[start:])
+	cell, quoted = cell[start+size:], strings.ContainsRune(quotes, opening)
+	closing := ")]}"
+	if quoted {
+		closing = `"“”»`
+	}
+	end := bytes.IndexAny(cell, closing)
+	if end < 0 {
+		return nil, nil, false
+	}
+	_, size = utf8.DecodeRune(cell[end:])
+	return cell[:end], cell[end+size:], quoted
 }
 
 func (c *Cleaner) readAside(f int, first Name, words []byte, as *field) {
