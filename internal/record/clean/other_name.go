@@ -40,10 +40,10 @@ func (c *Cleaner) addOtherName(f int, first, other Name, placeUnknown bool) {
 var (
 	asideWords = names.ReadLabels("aside_words.txt")
 
-	onlyColumn = []column{{}}
-	asGiven    = field{given: onlyColumn}
-	asSurname  = field{surname: onlyColumn}
-	asWhole    = field{whole: onlyColumn}
+	onlyColumn  = []column{{}}
+	givenOnly   = field{given: onlyColumn}
+	surnameOnly = field{surname: onlyColumn}
+	wholeOnly   = field{whole: onlyColumn}
 )
 
 // readAsides adds the names that stand in brackets or quotes within the first name of field f.
@@ -58,15 +58,15 @@ func (c *Cleaner) readAsides(f int, first Name, cells [][]byte) {
 				if words, rest, quoted = cutAside(rest); !quoted {
 					c.readAside(f, first, words, as)
 				} else if len(words)+2 < len(cell) { // not a whole cell in quotes
-					c.readAside(f, first, words, &asGiven)
+					c.readAside(f, first, words, &givenOnly)
 				}
 			}
 		}
 	}
-	read(columns.whole, &asWhole)
-	read(columns.given, &asGiven)
-	read(columns.middle, &asGiven)
-	read(columns.surname, &asSurname)
+	read(columns.whole, &wholeOnly)
+	read(columns.given, &givenOnly)
+	read(columns.middle, &givenOnly)
+	read(columns.surname, &surnameOnly)
 }
 
 // cutAside returns the first words in brackets or in quotation marks, and what follows them.
@@ -95,12 +95,14 @@ func (c *Cleaner) readAside(f int, first Name, words []byte, as *field) {
 	c.buffer = text.AppendKey(c.buffer[:0], opening)
 	switch meaning, _ := asideWords.Find(c.buffer); {
 	case meaning == "surname":
-		words, as = rest, &asSurname
+		words, as = rest, &surnameOnly
 	case meaning == "alias":
-		words, as = rest, &asWhole
+		words, as = rest, &wholeOnly
 	case meaning == "note" || bytes.ContainsAny(words, "0123456789") || len(c.buffer) < 2:
 		return
 	}
+	relative := c.scanner.relative // a parent's field may yet need it
 	c.several.value = c.scanner.appendName(c.several.value[:0], as, [][]byte{words})
-	c.addOtherName(f, first, c.several.value, as == &asWhole)
+	c.scanner.relative = relative
+	c.addOtherName(f, first, c.several.value, as == &wholeOnly)
 }
