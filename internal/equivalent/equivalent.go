@@ -121,6 +121,9 @@ func (l *learner) equivalent(pair wordPair) bool {
 	if met < leastSeeds || met < leastShare*float64(min(x, y)) || met < beyond(chance) {
 		return false
 	}
+	if pair[0].IsVowelless() != pair[1].IsVowelless() {
+		return true // twins are written in one script
+	}
 	// Names that are given to twins meet within a file. So do spellings, but those also meet themselves there.
 	together := l.within.pairs[pair]
 	alone := l.within.pairs[pairOf(pair[0], pair[0])] + l.within.pairs[pairOf(pair[1], pair[1])]

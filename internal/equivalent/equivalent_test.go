@@ -89,3 +89,23 @@ func TestAShortFormDoesNotJoinTwoNames(t *testing.T) {
 	f.pairs(10, "ALFRED", "ALFRED")
 	checkGroup(t, f.learn(t), "AL", "[AL ALBERT]")
 }
+
+func TestOneFileShowsEquivalentsAcrossScripts(t *testing.T) {
+	s := &schema.Schema{Fields: fields[:1], Files: []schema.Layout{{
+		Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}},
+	}}}
+	written := clean.Name(clean.Record(clean.NewCleaner(s, 0).Append(nil, [][]byte{[]byte("خديجة")})).Field(0)).Given()
+	var f files
+	f.add(12, []string{"KHADIJA", "KHADIJA"}, nil)
+	for i := 0; i < len(f.samples[0]); i += 2 {
+		f.samples[0][i].Field(0)[0] = uint64(written)
+	}
+	for letter := 'A'; letter <= 'Z'; letter++ {
+		f.add(20, []string{"NAME" + string(letter), "NAME" + string(letter)}, nil)
+	}
+	learned, err := Learn(parallel.Pool{Context: t.Context(), Workers: 1}, fields, f.samples[:1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkGroup(t, learned, "KHADIJA", "[KHDYJA KHADIJA]")
+}

@@ -69,7 +69,7 @@ var (
 	served                         = arabicWords("served")
 	religion                       = slices.Concat(arabicWords("religion"), arabicWords("religion-latin"))
 
-	abd, abdul, din       = NewWord("ABD"), NewWord("ABDUL"), NewWord("DIN")
+	al, abd, abdul, din   = NewWord("AL"), NewWord("ABD"), NewWord("ABDUL"), NewWord("DIN")
 	vowellessAbd, letterL = abd.Join(vowellessMark), NewWord("L")
 )
 
@@ -101,8 +101,9 @@ func joinArabic(tokens []token, has places) []token {
 		case slices.Contains(servants, t.word) && hasArticle,
 			(t.word == abd || slices.Contains(servantsOf, t.word)) && isServed(next):
 			t, i = token{word: abdul.Join(withoutArticle(next))}, len(tokens)-len(rest)
+		// A bare DIN or DEEN may be a surname.
 		case slices.Contains(religion, next) && (hasArticle || next.Len() > din.Len()+1 || next.IsVowelless()):
-			t, i = token{word: t.word.letters().Join(religionAfter(next))}, len(tokens)-len(rest)
+			t, i = token{word: t.word.letters().Join(withArticle(next))}, len(tokens)-len(rest)
 		case t.isArticle() && (i > 0 || !has.given): // Al is also a given name
 			continue
 		}
@@ -121,11 +122,12 @@ func afterArticle(w Word) Word {
 	return w
 }
 
-func religionAfter(w Word) Word {
+// withArticle returns the one spelling of al-Din in the script of w.
+func withArticle(w Word) Word {
 	if w.IsVowelless() {
-		return NewWord("AL").Join(w)
+		return al.Join(w)
 	}
-	return NewWord("ALDIN")
+	return al.Join(din)
 }
 
 func isServed(w Word) bool {
