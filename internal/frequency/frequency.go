@@ -189,6 +189,9 @@ func newField(k kind.Kind, files []fieldTally) Field {
 	}
 	for place, guess := range wordGuesses {
 		f.Words[place] = table(guess, func(t fieldTally) *tally { return t.words[place] })
+		if k.IsName() {
+			f.Words[place].BuiltIn = newBuiltIn(Place(place), files)
+		}
 		f.Sounds[place] = table(guess, func(t fieldTally) *tally { return t.words[place].mapped(sound, math.MaxInt) })
 		initials := func(t fieldTally) *tally {
 			return t.words[place].mapped(initial, 1<<clean.LetterBits)

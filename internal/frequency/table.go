@@ -16,6 +16,8 @@ type Table struct {
 	Frequencies packed[float32] `json:"Shares"`
 	// Rare is the chance for every other value.
 	Rare float32 `json:"Rare"`
+	// BuiltIn raises that for the commonest names, in a table of few people.
+	BuiltIn BuiltIn `json:"BuiltIn,omitzero"`
 
 	slots []slot
 	shift uint8
@@ -38,10 +40,13 @@ func (t *Table) Frequency(value uint64) float32 {
 // Lookup is Frequency, and also reports whether the value is a common one.
 func (t *Table) Lookup(value uint64) (frequency float32, common bool) {
 	s := t.find(value)
-	if s.frequency == 0 {
-		return t.Rare, false
+	switch {
+	case s.frequency != 0:
+		return s.frequency, true
+	case t.BuiltIn.Weight != 0:
+		return t.BuiltIn.raise(t.Rare, value), false
 	}
-	return s.frequency, true
+	return t.Rare, false
 }
 
 func (t *Table) find(value uint64) *slot {
@@ -71,7 +76,8 @@ func (t *Table) Collision() float64 {
 // Valid reports whether a table that was read from a file has a chance for every value.
 func (t *Table) Valid() bool {
 	impossible := func(frequency float32) bool { return frequency <= 0 || frequency > 1 }
-	return len(t.Values) == len(t.Frequencies) && !impossible(t.Rare) && !slices.ContainsFunc(t.Frequencies, impossible)
+	return len(t.Values) == len(t.Frequencies) && t.BuiltIn.valid() &&
+		!impossible(t.Rare) && !slices.ContainsFunc(t.Frequencies, impossible)
 }
 
 // Prepare readies a table for look-ups once its exported fields are set.
