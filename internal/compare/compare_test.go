@@ -66,6 +66,15 @@ func TestNameLevels(t *testing.T) {
 		{"Helena Prado", "Helena Queiroz", Surname, Different},
 		{"Paulo Prado Filho", "Paulo Prado Neto", Suffix, Different},
 		{"Paulo Prado Jr", "Paulo Prado", Suffix, Absent},
+		{"HJ Pennock", "Harold Pennock", GivenName, Initial},
+		{"Pennock EM", "Edith Mary Pennock", MiddleNames, Initial},
+		{"Pennock E M", "Edith Mary Pennock", Surname, Exact},
+		{"Pennock E", "Edith Pennock", GivenName, Initial},
+		{"Ana Lima", "Alice Nunes Alves Lima", GivenName, Different},
+		{"Seo Min-jae", "Minjae Seo", GivenName, Exact},
+		{"Tavares Helena Prado", "Helena Prado Tavares", MiddleNames, Exact},
+		{"Jan Müller", "Jan Mueller", Surname, SameSound},
+		{"Pooja Nair", "Puja Nair", GivenName, SameSound},
 		{"", "Paulo Prado", GivenName, Missing},
 	})
 }

@@ -28,6 +28,8 @@ type Feature struct {
 	Field  int       `json:"Field"`
 	Kind   kind.Kind `json:"Kind"`
 	Aspect Aspect    `json:"Aspect"`
+	// Paternal is true of the name of a father or a husband.
+	Paternal bool `json:"Paternal,omitzero"`
 	// Tolerance is the gap within which two amounts agree.
 	Tolerance float64 `json:"Tolerance,omitzero"`
 	// Parent is the feature whose agreement makes strangers agree on this one,
@@ -69,6 +71,7 @@ func Features(fields []schema.Field) []Feature {
 		}
 		for aspect := first; aspect <= last; aspect++ {
 			feature := Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)}
+			feature.Paternal = field.Paternal()
 			feature.Tolerance = field.Tolerance
 			features = append(features, feature)
 		}

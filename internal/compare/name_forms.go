@@ -80,18 +80,3 @@ func hasVowel(word clean.Word) bool {
 	}
 	return false
 }
-
-// writesOutUmlauts reports whether the longer word is the shorter with an E after some of its A, O
-// and U, as MUELLER is MÜLLER once that has lost its dots.
-func writesOutUmlauts(longer, shorter clean.Word) bool {
-	for before := byte(0); longer != 0; longer = longer.From(1) {
-		letter := 'A' - 1 + longer.Letter(0)
-		if longer.Letter(0) == shorter.Letter(0) {
-			shorter = shorter.From(1)
-		} else if letter != 'E' || before != 'A' && before != 'O' && before != 'U' {
-			return false
-		}
-		before = letter
-	}
-	return shorter == 0
-}

@@ -69,7 +69,7 @@ func (c *Comparer) relate(x, y clean.Word, place frequency.Place, faint bool) Le
 		}
 	}
 	switch {
-	case edits <= 2 && longer > shorter && shorter >= 4 && writesOutUmlauts(y, x):
+	case edits <= 2 && longer >= 4 && respells(x, y):
 		return SameSound
 	case edits == 1 && longer >= 3:
 		return OneEdit

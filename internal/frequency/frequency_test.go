@@ -62,3 +62,18 @@ func TestHeapedValueIsBlanked(t *testing.T) {
 		}
 	}
 }
+
+func TestPublishedCountsFadeAsTheFileGrows(t *testing.T) {
+	smith := func(people int) float32 {
+		var cells []string
+		for i := range people {
+			cells = append(cells, fmt.Sprintf("Ana Q%c%c%c", 'A'+i%26, 'A'+i/26%26, 'A'+i/676))
+		}
+		frequencies, _ := count(t, kind.Name, schema.RoleFullName, cells, 1)
+		surnames := &frequencies[0].Words[Surname]
+		return surnames.Frequency(uint64(clean.NewWord("SMITH")))
+	}
+	if few, some, many := smith(10), smith(1000), smith(6000); few < 0.008 || some > few/2 || many > 0.0001 {
+		t.Errorf("SMITH has frequencies %v, %v and %v", few, some, many)
+	}
+}

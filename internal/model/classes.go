@@ -52,7 +52,7 @@ const (
 )
 
 // traits says what some fields can show.
-type traits struct{ name, household, birth, number, coded bool }
+type traits struct{ name, household, birth, number, coded, father bool }
 
 // Children of one mother are born a few years apart, and spouses are near in age.
 var (
@@ -117,6 +117,13 @@ var classPriors = []classPrior{
 		parent: never, birth: never, sex: always, number: firm(0.01), other: open(0.8),
 	},
 	{
+		// Files name the father where a village has several of one name, such as cousins called after a grandfather.
+		name: "cousins", mechanism: mechanism.Relatives, needs: func(has traits) bool { return has.name && has.father },
+		rate: belief{0.03, 100}, mostRate: 0.035,
+		given: always, middle: always, surname: always, suffix: never,
+		parent: never, birth: never, sex: always, number: never, other: open(0.8),
+	},
+	{
 		// Borrowers have no number of their own, and so no row in a file of those who have.
 		name: "borrowers of a number", standsIn: true,
 		mechanism: mechanism.Borrowers, needs: func(has traits) bool { return has.number && has.name },
@@ -172,6 +179,7 @@ func traitsOf(features []compare.Feature) (has traits) {
 	for _, f := range features {
 		spec := f.Kind.Spec()
 		has.name = has.name || f.Kind == kind.Name
+		has.father = has.father || f.Paternal
 		has.birth = has.birth || f.Kind == kind.BirthDate
 		has.number = has.number || spec.Personal
 		has.household = has.household || spec.Identifies && !spec.Personal && !f.Kind.IsName()

@@ -6,7 +6,7 @@ import (
 )
 
 // maxClasses counts the matches, which come first, and the classes of look-alikes.
-const maxClasses = 11
+const maxClasses = 12
 
 // ratios holds how much likelier a vector is in each class than among strangers.
 type ratios [maxClasses]float64

@@ -10,6 +10,11 @@ import (
 // relativeFields can be fed from within the person's own name, as by "Sita W/O Manoj".
 var relativeFields = []string{string(names.Father), string(names.Husband)}
 
+// Paternal reports whether the field is the name of a father or a husband.
+func (f Field) Paternal() bool {
+	return f.Kind == kind.ParentName && slices.Contains(relativeFields, f.Name)
+}
+
 // mentions reports whether the file's names often go on to name the relative that a field is for.
 func (f *file) mentions(field string) bool {
 	const often = 0.05

@@ -32,6 +32,9 @@ func (s *nameScanner) appendName(dst []uint64, f *field, cells [][]byte) []uint6
 	if len(s.tokens) == 0 && !s.own {
 		has = s.readRelative(f)
 	}
+	if n := len(s.tokens); s.relative.relation != "" && n > 1 && s.tokens[n-2].is(title) {
+		has.surname = false // beside a relative, the one word after a title is a given name
+	}
 	return s.appendCharacters(packName(dst, joinArabic(s.tokens, has), has, suffix), len(dst))
 }
 
