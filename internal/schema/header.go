@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -123,7 +124,10 @@ func splitCompound(word string) []string {
 	for end := 1; end <= len(word); end++ {
 		for start := range end {
 			shorter := best[end] == nil || len(best[start])+1 < len(best[end])
-			if best[start] != nil && shorter && known(word[start:end]) {
+			// Short words turn up by chance: MOMNAME is MOM and NAME, not MO and MNAME.
+			surer := start > 0 && len(best[start])+1 == len(best[end]) &&
+				min(shortest(best[start]), end-start) > shortest(best[end])
+			if best[start] != nil && (shorter || surer) && known(word[start:end]) {
 				best[end] = append(slices.Clone(best[start]), word[start:end])
 			}
 		}
@@ -140,6 +144,14 @@ func splitCompound(word string) []string {
 		}
 	}
 	return []string{word}
+}
+
+func shortest(words []string) int {
+	length := math.MaxInt
+	for _, word := range words {
+		length = min(length, len(word))
+	}
+	return length
 }
 
 // has reports whether the header has any of the tags.

@@ -127,6 +127,11 @@ func TestHeadersOfOneRow(t *testing.T) {
 			"given_name surname contact:email contact:phone",
 		},
 		{
+			"GNAME,LNAME,DOB_MO,DOB_DY,DOB_YR,MOMNAME",
+			"Ana,Lima,03,04,1990,Rita Lima",
+			"given_name surname birth_month birth_day birth_year name:mother",
+		},
+		{
 			"NOMERNASC,NOMEMAE,NOMEPAI,DTNASC,DTNASCMAE,SEXO,CODMUNRES",
 			"Ana Lima,Rita Lima,Rui Lima,24032020,24031990,2,355030",
 			"name name:mother name:father birth_date/dmy other_date:mother_birth_date/dmy sex municipality",

@@ -49,8 +49,12 @@ func (t Training) recall(side int, f *file) {
 func (t Training) conform(files []*file) {
 	chosen := map[*column]Field{}
 	for _, field := range t.Fields {
-		for _, f := range files {
+		for i, f := range files {
 			columns := t.columnsFor(field, f)
+			// A field is named after the column of either file, so the other file's may lead to this one's.
+			if twins := t.columnsFor(field, files[len(files)-1-i]); len(columns) == 0 && len(twins) > 0 {
+				columns = f.where(func(c *column) bool { return c.loose() && c.Field == twins[0].Field })
+			}
 			if len(columns) == 0 && !field.Incidental {
 				return
 			}
