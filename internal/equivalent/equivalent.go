@@ -60,12 +60,37 @@ func pairOf(x, y clean.Word) wordPair { return wordPair{min(x, y), max(x, y)} }
 type meetings struct {
 	pairs map[wordPair]int
 	words map[clean.Word]int
-	total int
+	// inSlot counts the words again by slot, and slots all the meetings in each.
+	inSlot map[slotWord]int
+	slots  map[slot]int
+}
+
+// slot is a kind of meeting, such as of women's given names. Strangers' words meet at random within one.
+type slot struct {
+	field int
+	place frequency.Place
+	sex   uint64
+}
+
+type slotWord struct {
+	slot
+	word clean.Word
+}
+
+// chance returns how often two words would meet if all seeds were strangers.
+func (m *meetings) chance(pair wordPair) float64 {
+	const precision = 1 << 10 // whole numbers add up alike in any order
+	sum := 0
+	for s, total := range m.slots {
+		sum += precision * m.inSlot[slotWord{s, pair[0]}] * m.inSlot[slotWord{s, pair[1]}] / (2 * total)
+	}
+	return float64(sum) / precision
 }
 
 func countMeetings(fields []schema.Field, records []clean.Record, keys []seedKey, byKey [][]seed) meetings {
 	const mostSeeds = 20_000 // for each key
 	m := meetings{pairs: map[wordPair]int{}, words: map[clean.Word]int{}}
+	m.inSlot, m.slots = map[slotWord]int{}, map[slot]int{}
 	keyed := map[seed]frequency.Place{}
 	for k, seeds := range byKey {
 		for _, s := range seeds[:min(len(seeds), mostSeeds)] {
@@ -85,6 +110,10 @@ func countMeetings(fields []schema.Field, records []clean.Record, keys []seedKey
 // addSeed counts the words that face each other, but for the one that the seed was found by.
 func (m *meetings) addSeed(fields []schema.Field, a, b clean.Record, keyed frequency.Place) {
 	counted := make([]wordPair, 0, 16)
+	var sex uint64
+	if f := slices.IndexFunc(fields, func(f schema.Field) bool { return f.Kind == kind.Sex }); f >= 0 {
+		sex = clean.Hash(a.Field(f))
+	}
 	for f, field := range fields {
 		x, y := clean.Name(a.Field(f)), clean.Name(b.Field(f))
 		if !field.Kind.IsName() || len(x) == 0 || len(y) == 0 {
@@ -99,9 +128,14 @@ func (m *meetings) addSeed(fields []schema.Field, a, b clean.Record, keyed frequ
 			}
 			counted = append(counted, pair)
 			m.pairs[pair]++
-			m.total++
-			if m.words[v]++; v != w {
-				m.words[w]++
+			in := slot{field: f, place: place}
+			if f == 0 && place != frequency.Surname {
+				in.sex = sex
+			}
+			m.slots[in]++
+			for _, word := range slices.Compact(pair[:]) {
+				m.words[word]++
+				m.inSlot[slotWord{in, word}]++
 			}
 		}
 	}
@@ -117,8 +151,7 @@ type learner struct{ seeds, within meetings }
 // equivalent reports whether two different words meet as two spellings of a name do.
 func (l *learner) equivalent(pair wordPair) bool {
 	met, x, y := float64(l.seeds.pairs[pair]), l.seeds.words[pair[0]], l.seeds.words[pair[1]]
-	chance := float64(x) * float64(y) / float64(2*l.seeds.total)
-	if met < leastSeeds || met < leastShare*float64(min(x, y)) || met < beyond(chance) {
+	if met < leastSeeds || met < leastShare*float64(min(x, y)) || met < beyond(l.seeds.chance(pair)) {
 		return false
 	}
 	if pair[0].IsVowelless() != pair[1].IsVowelless() {
@@ -130,10 +163,10 @@ func (l *learner) equivalent(pair wordPair) bool {
 	return together <= 2*alone || float64(together) < met/4
 }
 
-// beyond returns a count that none of the many pairs of words will reach by chance. Words of one sex
-// and one place in a name meet several times more often than words at large.
+// beyond returns a count that none of the many pairs of words will reach by chance.
+// The lift allows for names that are in fashion in one year or place.
 func beyond(chance float64) float64 {
-	const lift, deviations = 3, 4
+	const lift, deviations = 2, 4
 	return float64(lift*chance) + float64(deviations*math.Sqrt(lift*chance))
 }
 

@@ -11,12 +11,15 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-var fields = []schema.Field{{Name: "name", Kind: kind.Name}, {Name: "birth", Kind: kind.BirthDate}}
+var fields = []schema.Field{
+	{Name: "name", Kind: kind.Name}, {Name: "birth", Kind: kind.BirthDate}, {Name: "sex", Kind: kind.Sex},
+}
 
 // files holds two samples, in which each family has a birth date of its own.
 type files struct {
 	samples  [2][]clean.Record
 	families int
+	sex      uint64
 }
 
 // add adds so many families, with these given names in the first file and in the second.
@@ -26,7 +29,8 @@ func (f *files) add(families int, first, second []string) {
 		born := clean.NewDate(1900+f.families/28, 1, 1+f.families%28)
 		for side, givens := range [][]string{first, second} {
 			for _, given := range givens {
-				values := [][]uint64{{uint64(clean.NewWord(given)), uint64(clean.NewWord("SMIT"))}, {uint64(born)}}
+				name := []uint64{uint64(clean.NewWord(given)), uint64(clean.NewWord("SMIT"))}
+				values := [][]uint64{name, {uint64(born)}, {f.sex}}
 				record := clean.Assemble(new([]uint64), len(fields), func(f int) []uint64 { return values[f] })
 				f.samples[side] = append(f.samples[side], record)
 			}
@@ -108,4 +112,17 @@ func TestOneFileShowsEquivalentsAcrossScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkGroup(t, learned, "KHADIJA", "[KHDYJA KHADIJA]")
+}
+
+func TestStrangersAmongFewWomenAreNotEquivalent(t *testing.T) {
+	f := files{sex: 'M'}
+	f.pairs(4000, "OMAR", "OMAR")
+	f.sex = 'F'
+	common := []string{"FATIMA", "AISHA", "MARYAM", "ZAINAB"}
+	for _, x := range common {
+		for _, y := range common {
+			f.pairs(50, x, y)
+		}
+	}
+	checkGroup(t, f.learn(t), "FATIMA", "[]")
 }
