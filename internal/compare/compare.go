@@ -27,6 +27,7 @@ type Comparer struct {
 	// The fields of the person's own name and sex, or -1.
 	name, sex  int
 	dependents []int
+	parents    []parentFeatures
 	// abbreviated is, for each feature, the share of pairs in which a word is cut to its initial.
 	abbreviated []float32
 	words       wordCache
@@ -44,6 +45,7 @@ func NewComparer(rules Rules) *Comparer {
 			c.dependents = append(c.dependents, i)
 		}
 	}
+	c.parents = rules.describedParents()
 	c.abbreviated = rules.abbreviatedShares()
 	return c
 }
@@ -64,6 +66,9 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 			continue
 		}
 		c.compareField(i, a, b, x, y)
+	}
+	for _, parent := range c.parents {
+		parent.discountNamesake(c.vector)
 	}
 	for _, i := range c.dependents {
 		feature := &c.Features[i]

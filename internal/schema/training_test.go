@@ -8,7 +8,10 @@ import (
 )
 
 func TestFilesTakeTheFieldsOfAModel(t *testing.T) {
-	rows := [][]string{{"Ana Lima", "Porto Velho", "Nurse"}, {"Rui Reis", "Boa Vista", "Baker"}}
+	rows := [][]string{
+		{"Ana Lima", "Manaus", "Nurse"}, {"Rui Reis", "Belem", "Baker"}, {"Eva Mota", "Recife", "Clerk"},
+		{"Ivo Dias", "Cuiaba", "Judge"}, {"Lia Paz", "Maceio", "Pilot"},
+	}
 	samples := []Sample{
 		{Path: "a", Header: []string{"name", "city", "occupation"}, Rows: rows},
 		{Path: "b", Header: []string{"name", "plaats", "occupation"}, Rows: rows},
