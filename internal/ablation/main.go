@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
 	"github.com/bloomlink/bloomlink/internal/mechanism"
 )
@@ -63,11 +62,11 @@ func (e effect) worth() int { return mistakes(e.without) - mistakes(e.with) }
 // measure returns the effect of each mechanism on a study.
 func measure(ctx context.Context, s study, mechanisms []mechanism.Mechanism) ([]effect, error) {
 	files := s.files()
-	with, err := files.Run(ctx, bloomlink.Options{})
+	with, err := files.Run(ctx, s.options())
 	effects := make([]effect, len(mechanisms))
 	for i := 0; i < len(mechanisms) && err == nil; i++ {
 		effects[i] = effect{study: s.name, with: with}
-		mechanisms[i].Without(func() { effects[i].without, err = files.Run(ctx, bloomlink.Options{}) })
+		mechanisms[i].Without(func() { effects[i].without, err = files.Run(ctx, s.options()) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.name, err)

@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bloomlink/bloomlink"
 	"github.com/bloomlink/bloomlink/internal/invent"
 	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/trial"
@@ -16,6 +18,16 @@ type study struct {
 	files func() trial.Files
 	// needs is a mechanism that invented files were made to need.
 	needs mechanism.Mechanism
+}
+
+// options keeps a name that was written surname first from being turned round, where a wrong role is the point.
+func (s study) options() bloomlink.Options {
+	if s.needs != mechanism.Family {
+		return bloomlink.Options{}
+	}
+	asWritten := map[string]bloomlink.ColumnConfig{"name": {SurnameFirst: new(false)}}
+	columns := slices.Repeat([]map[string]bloomlink.ColumnConfig{asWritten}, len(s.files()))
+	return bloomlink.Options{InlineConfig: &bloomlink.Config{Columns: columns}}
 }
 
 // people is the size of an invented file.

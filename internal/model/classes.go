@@ -66,8 +66,8 @@ var (
 // Twins are given like names, and numbers that were issued one after the other.
 var (
 	likeNames = Distribution{
-		compare.OtherSecond: 0.08, compare.Lookalike: 0.08, compare.OneEdit: 0.01, compare.TwoEdits: 0.02,
-		compare.Similar: 0.08, compare.Faint: 0.08,
+		compare.OtherSecond: 0.08, compare.Lookalike: 0.04, compare.OneEdit: 0.01, compare.TwoEdits: 0.01,
+		compare.Similar: 0.02, compare.Faint: 0.02,
 	}
 	nextNumber = Distribution{compare.OneEdit: 0.01}
 )
@@ -88,7 +88,7 @@ var classPriors = []classPrior{
 		// Between 1% and 3.5% of people have a twin. Identical twins share their sex.
 		name: twins, mechanism: mechanism.Relatives, needs: func(has traits) bool { return has.birth },
 		rate: belief{0.02, 500}, mostRate: 0.035,
-		given: never, middle: open(0.7), surname: firm(0.95), suffix: firm(0.3),
+		given: never, middle: open(0.7), surname: open(0.95), suffix: firm(0.3),
 		parent: always, birth: always, sex: belief{0.15, fixed}, number: firm(0.01), other: firm(0.9),
 		givenHabits: likeNames, numberHabits: nextNumber,
 	},
@@ -148,6 +148,7 @@ var classPriors = []classPrior{
 		given: open(0.8), middle: never, surname: open(0.8), suffix: open(0.3),
 		parent: open(0.9), birth: never, sex: open(0.2), number: open(0.1), other: open(0.8),
 	},
+
 
 	// The rest take whatever shape the pairs within a file give them. Each must differ
 	// from a match in something, or it would take the file's repeats for look-alikes.

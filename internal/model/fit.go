@@ -38,8 +38,7 @@ const (
 	maxRounds, settled = 40, 1e-4
 	// pseudoRows is how many rows with a partner, and how many without, keep a few rows from making π extreme.
 	pseudoRows = 5
-	// startingRate is the least rate at which a class of look-alikes starts. Where the data cannot
-	// tell a class from matches with an error, training stays near its start, and so errs towards no link.
+	// startingRate is the least rate at which a class of no set shape starts. A rarer one would never find its pairs.
 	startingRate = 0.03
 )
 
@@ -50,7 +49,7 @@ func newFit(pool parallel.Pool, p *prior, population int, samples ...*Sample) *f
 		f.rates[s][0] = p.matchRate
 		for k, class := range p.classes {
 			f.rates[s][1+k] = float64(class.rate.value)
-			if class.rate.strength < fixed && !class.standsIn {
+			if class.rate.strength < fixed && (class.learned() || class.mechanism == mechanism.Family) {
 				f.rates[s][1+k] = max(f.rates[s][1+k], startingRate)
 			}
 		}

@@ -80,6 +80,9 @@ func (p *prior) learnLookAlikes(pool parallel.Pool, population int, within []*Sa
 	first.classes = slices.Clone(p.classes)
 	for k := range first.classes {
 		first.classes[k].mostRate = 0
+		if first.classes[k].standsIn { // one file cannot show it, and it must not take the pairs of those that it can
+			first.classes[k].rate = belief{0, fixed}
+		}
 	}
 	for len(within) > 0 && mechanism.LookAlikes.On() {
 		f := newFit(pool, &first, population, within...)
