@@ -71,12 +71,23 @@ func shorten(row invent.Row) string {
 	return words[0] + " " + words[len(words)-1]
 }
 
+// someSurnamesFirst puts the surname first in a third of the families, so that no one order fits the file.
+func someSurnamesFirst(t table) table {
+	return t.Set("name", func(row invent.Row) string {
+		name := row("name")
+		if at := strings.LastIndex(name, " "); at > 0 && (len(name)-at)%3 == 0 {
+			return name[at+1:] + " " + name[:at]
+		}
+		return name
+	})
+}
+
 var invented = []study{
 	{"one file without birth dates", func() trial.Files {
 		return trial.Files{invent.Duplicated(1, people).Table().Drop("birth_date")}
 	}, mechanism.Relatives},
-	{"one file, surname first", func() trial.Files {
-		return trial.Files{invent.Duplicated(1, people).Table().SurnameFirst("name")}
+	{"one file, some surnames first", func() trial.Files {
+		return trial.Files{someSurnamesFirst(invent.Duplicated(1, people).Table())}
 	}, mechanism.Family},
 	{"borrowed numbers", func() trial.Files {
 		files := pair(invent.Plan{Overlap: 0.8, Noise: 3}, "name", "birth_date")
@@ -87,9 +98,8 @@ var invented = []study{
 			})
 		})
 	}, mechanism.Borrowers},
-	{"surname first, without birth dates", func() trial.Files {
-		return pair(invent.Plan{Overlap: 0.3}, "name", "sex", "mother_name", "city").Each(
-			func(t table) table { return t.SurnameFirst("name") })
+	{"some surnames first, without birth dates", func() trial.Files {
+		return pair(invent.Plan{Overlap: 0.3}, "name", "sex", "mother_name", "city").Each(someSurnamesFirst)
 	}, mechanism.Family},
 	{"careless files", func() trial.Files {
 		files := pair(invent.Plan{Overlap: 0.8, Noise: 3})
