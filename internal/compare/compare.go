@@ -63,6 +63,9 @@ func (c *Comparer) Compare(x, y clean.Record) Vector {
 		}
 		a, b := x.Field(feature.Field), y.Field(feature.Field)
 		if len(a) == 0 || len(b) == 0 {
+			if feature.Kind == kind.ParentName && c.name >= 0 {
+				c.compareChildWithParent(i, x, y)
+			}
 			continue
 		}
 		c.compareField(i, a, b, x, y)
