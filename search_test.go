@@ -141,6 +141,22 @@ func TestGoldenIndexFindsItsRows(t *testing.T) {
 	}
 }
 
+// This index too was built by the first release, which cleaned most of its rows otherwise.
+func TestGoldenIndexFindsRowsThatAreNowCleanedOtherwise(t *testing.T) {
+	ix := openIndex(t, "testdata/index-v1-cleaned-otherwise")
+	for id, query := range map[string]map[string]string{
+		"p1": {"mother": "Odete Valadares Quintela"},
+		"p2": {"name": "Irineu Bastos Tavares"},
+		"p3": {"name": "Kamla W/O Ramesh"},
+		"p4": {"name": "حسين قاسم خليل"},
+		"p5": {"name": "Jurema Bastos Falcao"},
+	} {
+		if !finds(ix, query, id) {
+			t.Errorf("%s is not found", id)
+		}
+	}
+}
+
 func ExampleIndex_Search() {
 	dir, err := os.MkdirTemp("", "patients")
 	if err != nil {

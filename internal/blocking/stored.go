@@ -150,6 +150,9 @@ func (s *Stored) rowOf(sketch uint32) uint32 {
 	return s.owners.Of(sketch)
 }
 
+// Has reports whether a row was stored with this sketch.
+func (s *Stored) Has(row uint32, sketch *Sketch) bool { return *s.sketch(row) == *sketch }
+
 // Hit is a row that passed the screen, and its rough weight.
 type Hit struct {
 	Row    uint32

@@ -100,10 +100,12 @@ func (c *change) appendRows(reader *rows.Reader, arrange rowEdit) error {
 		return fmt.Errorf("%s: the index would have %d rows, and the limit is %d; start another",
 			w.Dir, total, source.MaxRows)
 	}
+	const checkedRows = 1000 // enough to show a column that cannot be read
+	if _, err := reader.Sample(c.job.Pool, checkedRows, c.job.Step("reading", "rows", reader.Rows)); err != nil {
+		return err
+	}
 	if w.Numbered {
 		arrange = numbering(w, arrange)
-	} else if _, err := reader.Sample(c.job.Pool, 1, c.job.Step("reading", "rows", reader.Rows)); err != nil {
-		return err
 	}
 	s := newSegmenter(c.job, w, total)
 	s.advance = c.job.Step("indexing", "rows", reader.Rows)

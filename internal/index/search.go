@@ -106,6 +106,9 @@ func (ix *Index) Search(query map[string]string, limit int, m *trained.Model, us
 		if err := s.seek(limit); err != nil {
 			return err
 		}
+		if err := s.seekOutdated(limit); err != nil {
+			return err
+		}
 		matches, err := s.matches(limit)
 		if err == nil {
 			use(matches)

@@ -197,14 +197,24 @@ func (s *seeker) findExact() (bool, error) {
 func (s *seeker) widen(reach blocking.Reach, limit int) error {
 	s.hits = s.hits[:0]
 	for i, segment := range s.segments {
-		s.found = s.found[:0]
-		for p := range s.probes[i] {
-			s.found = segment.keys.Find(s.found, &s.probes[i][p], reach, 2*limit)
-		}
-		for _, found := range s.found {
+		for _, found := range s.find(segment.keys, i, reach, limit) {
 			s.hits = append(s.hits, hit{place{uint32(i), found.Row}, found.Weight})
 		}
 	}
+	return s.weighHits(limit)
+}
+
+// find looks up a segment's sketches of the query. The hits hold until the next call.
+func (s *seeker) find(keys *blocking.Stored, segment int, reach blocking.Reach, limit int) []blocking.Hit {
+	s.found = s.found[:0]
+	for p := range s.probes[segment] {
+		s.found = keys.Find(s.found, &s.probes[segment][p], reach, 2*limit)
+	}
+	return s.found
+}
+
+// weighHits weighs the best of the hits, unless that is done.
+func (s *seeker) weighHits(limit int) error {
 	slices.SortFunc(s.hits, func(x, y hit) int {
 		if x.weight != y.weight {
 			return int(y.weight - x.weight)

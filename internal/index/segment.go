@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/json"
+	"sync"
 
 	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -26,6 +27,8 @@ type segmentFacts struct {
 	Frequencies []frequency.Field `json:"Frequencies"`
 	Features    []compare.Feature `json:"Features"`
 	Shape       blocking.Shape    `json:"Shape"`
+	// Cleaning is the cleaningVersion that the sketches were made by.
+	Cleaning int `json:"Cleaning"`
 }
 
 // segmentTable returns the rows of some segments as a table.
@@ -38,13 +41,17 @@ type segment struct {
 	file  *store.Segment
 	rules compare.Rules
 	keys  *blocking.Stored
+	// outdated is true if an older cleaning made the keys. The mutex guards the mending, which is made on demand.
+	outdated bool
+	mutex    sync.Mutex
+	mending  *mending
 }
 
 // openSegment must run within the index's Guard.
 func openSegment(ix *store.Index, file *store.Segment) (*segment, error) {
 	var facts segmentFacts
 	err := json.Unmarshal(file.Verified(file.Section(factsSection)), &facts)
-	s := &segment{file: file}
+	s := &segment{file: file, outdated: facts.Cleaning != cleaningVersion}
 	s.rules = compare.Rules{Fields: ix.Schema.Fields, Frequencies: facts.Frequencies, Features: facts.Features}
 	if err != nil || !s.rules.Restore() {
 		return nil, fault.Damaged("%s: the index is damaged: "+

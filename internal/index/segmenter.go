@@ -128,7 +128,7 @@ func (s *segmenter) flush() error {
 	if err != nil {
 		return err
 	}
-	facts, err := json.Marshal(segmentFacts{m.Rules.Frequencies, m.Rules.Features, shape})
+	facts, err := json.Marshal(segmentFacts{m.Rules.Frequencies, m.Rules.Features, shape, cleaningVersion})
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (s *segmenter) describeRows() (*trained.Model, error) {
 	pool, w := s.job.Pool, s.writer
 	lines := io.NewSectionReader(bytes.NewReader(s.text), 0, int64(len(s.text)))
 	file := table.OpenRows(w.Dir, w.Header(), lines, func() {})
-	reader := rows.Reader{File: file, Schema: w.Schema, Rows: len(s.offsets) - 1}
+	reader := rows.Reader{File: file, Schema: w.Schema, Rows: len(s.offsets) - 1, Stored: true}
 	sample, err := reader.Sample(pool, segmentSample, func(int) {})
 	if err != nil {
 		return nil, err

@@ -38,10 +38,14 @@ func (s *Spec) OpenTable(path string, options table.Options) (*table.File, error
 	return table.Open(path, options)
 }
 
+func (s *Spec) isIndex(path string) bool {
+	return s.Openers[path] == nil && path != "-" && store.Exists(path)
+}
+
 // open opens source i. The config of a stored index applies wherever the job's says nothing.
 func (s *Spec) open(i int, chart *table.Chart) (*table.File, error) {
 	path := s.Paths[i]
-	if s.Openers[path] != nil || path == "-" || !store.Exists(path) {
+	if !s.isIndex(path) {
 		options := s.Reading.For(i, len(s.Paths))
 		options.Chart = chart
 		return s.OpenTable(path, options)

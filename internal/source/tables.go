@@ -62,7 +62,7 @@ func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
 			return nil, err
 		}
 		files = append(files, file)
-		t.Readers = append(t.Readers, &rows.Reader{File: file, Side: i})
+		t.Readers = append(t.Readers, &rows.Reader{File: file, Side: i, Stored: spec.isIndex(spec.Paths[i])})
 	}
 	if err := spec.Reading.Check(files...); err != nil {
 		t.Close()

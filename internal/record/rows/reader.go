@@ -20,6 +20,8 @@ type Reader struct {
 	Schema *schema.Schema
 	// Side is the file's place in the schema, and Rows its number of rows.
 	Side, Rows int
+	// Stored is true of the rows of an index, which nobody can mend, so that unreadable values do not stop a job.
+	Stored bool
 	// Keep lists the columns that a Label carries after the id.
 	Keep []int
 	// Watch, if set, is shown each batch of a Scan beside the cells that it came from, concurrently.

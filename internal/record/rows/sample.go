@@ -74,7 +74,7 @@ func (r *Reader) draw(pool parallel.Pool, n int, advance func(rows int)) (Sample
 	if err == nil && ids != nil {
 		err = ids.finish()
 	}
-	if err == nil {
+	if err == nil && !r.Stored {
 		err = r.checkReadable(r.sumReadings(own, pool.Workers), own(0).cleaner)
 	}
 	if err != nil {
