@@ -149,7 +149,6 @@ var classPriors = []classPrior{
 		parent: open(0.9), birth: never, sex: open(0.2), number: open(0.1), other: open(0.8),
 	},
 
-
 	// The rest take whatever shape the pairs within a file give them. Each must differ
 	// from a match in something, or it would take the file's repeats for look-alikes.
 	{

@@ -69,7 +69,8 @@ func TestHeadersOfMoreLanguages(t *testing.T) {
 	} {
 		rows := [][]string{{"Zoa", "Qub", "1984-03-22", "F"}, {"Zob", "Quc", "1990-11-30", "M"}}
 		s, err := Infer([]Sample{{Header: strings.Split(headers, ","), Rows: rows}}, nil)
-		if err != nil || !slices.EqualFunc(s.Files[0].Columns, want, func(c Column, r Role) bool { return c.Role == r }) {
+		hasRole := func(c Column, role Role) bool { return c.Role == role }
+		if err != nil || !slices.EqualFunc(s.Files[0].Columns, want, hasRole) {
 			t.Errorf("%s: got %+v, %v", headers, s, err)
 		}
 	}

@@ -34,7 +34,9 @@ func TestSurnameFirstWithoutAComma(t *testing.T) {
 func TestRelativeFeedsHisOwnField(t *testing.T) {
 	s := &schema.Schema{
 		Fields: []schema.Field{
-			{Name: "name", Kind: kind.Name}, {Name: "father", Kind: kind.ParentName}, {Name: "husband", Kind: kind.ParentName},
+			{Name: "name", Kind: kind.Name},
+			{Name: "father", Kind: kind.ParentName},
+			{Name: "husband", Kind: kind.ParentName},
 		},
 		Files: []schema.Layout{{Columns: []schema.Column{{Role: schema.RoleFullName, Field: "name"}}}},
 	}
