@@ -20,7 +20,7 @@ var (
 func TestFullName(t *testing.T) {
 	check(t, fullName, [][2]string{
 		{"  José da  Conceição ", "JOSE CONCEICAO"},
-		{"John D\u043ee", "JOHN COLE"},
+		{"John C\u043ele", "JOHN COLE"},
 		{"Mary-Ann J.O'Brien", "MARY ANN J OBRIEN"},
 		{"Ian Mc Donald", "IAN MCDONALD"},
 		{"Mac Miller", "MAC MILLER"},
