@@ -14,9 +14,6 @@ import (
 const (
 	trialKeys  = 1024
 	trialPairs = 4096
-	mostKeys   = 22
-	// leastGain is the share of the pairs that a key must add for each unit of its cost.
-	leastGain = 5e-5
 )
 
 // pairSet has a bit for each simulated pair.
@@ -72,7 +69,7 @@ func batchesOf(sketches []Sketch) []batch {
 // cover picks keys one at a time. Each finds the most pairs not yet found, for each unit of its cost.
 func (p *Plan) cover(trials []trial, held []batch, pairs int) {
 	var found pairSet
-	for len(p.Keys) < mostKeys {
+	for len(p.Keys) < p.effort().keys {
 		var best *trial
 		bestValue := 0.0
 		for t := range trials {
@@ -90,7 +87,7 @@ func (p *Plan) cover(trials []trial, held []batch, pairs int) {
 				best, bestValue = &trials[t], value
 			}
 		}
-		if best == nil || len(p.Keys) > 0 && bestValue < leastGain*float64(pairs) {
+		if best == nil || len(p.Keys) > 0 && bestValue < p.effort().leastGain*float64(pairs) {
 			return
 		}
 		p.Keys = append(p.Keys, best.key)

@@ -11,10 +11,10 @@ type Pair struct {
 	weight        int32
 }
 
-// A probing row keeps its keepAlways best candidates, and beyond those the ones
+// A probing row keeps its best few candidates, and beyond those the ones
 // that are sure to be a close relative or a repeat, up to keepAtMost.
 const (
-	keepAlways, keepAtMost = 4, 64
+	keepAtMost = 64
 	// sureMargin is how far above the floor, in half bits, those lie.
 	sureMargin = 30
 )
@@ -162,7 +162,7 @@ func (f *Finder) insert(probing, held uint32, weight int32) {
 		list[i] = list[i-1]
 	}
 	list[at] = candidate
-	if last == keepAtMost || last >= keepAlways && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
+	if last == keepAtMost || last >= f.ix.plan.effort().keep && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
 		list = list[:last]
 	}
 	f.found[probing] = list

@@ -226,6 +226,6 @@ func (ix *Index) narrow(t *table, l *lookup, probe *Sketch) {
 func (p *Plan) KeysAtOnce(rows, workers int, room int64) int {
 	const fewest = 4 // each pass reads the probing file again
 	perKey := 4 * int64(rows+rows/rowsPerBucket+1)
-	passes := parallel.Pieces(len(p.Keys), int(min(max(room/perKey-int64(workers), fewest), mostKeys)))
+	passes := parallel.Pieces(len(p.Keys), int(min(max(room/perKey-int64(workers), fewest), int64(p.effort().keys))))
 	return max(parallel.Pieces(len(p.Keys), max(passes, 1)), 1)
 }

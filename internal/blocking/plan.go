@@ -27,6 +27,8 @@ type Plan struct {
 	Need uint32 `json:"Need"`
 	// Floor is the least screen weight of a candidate, in half bits.
 	Floor int32 `json:"Floor"`
+	// Thorough is true where true pairs are often faint, and the job is small enough to afford more keys and candidates.
+	Thorough bool `json:"Thorough,omitempty"`
 	// HeldRows and ProbingRows are the sizes of the files that the plan was made for.
 	HeldRows    int `json:"HeldRows"`
 	ProbingRows int `json:"ProbingRows"`
@@ -49,7 +51,7 @@ func (p *Plan) Valid(fields []schema.Field) bool {
 		return len(key) > maxAtoms || slices.ContainsFunc(key, func(atom Atom) bool { return atom.Lane >= Lanes })
 	}
 	return len(p.Lanes) <= Lanes && !slices.ContainsFunc(p.Lanes, badLane) &&
-		len(p.Keys) <= mostKeys && !slices.ContainsFunc(p.Keys, badKey)
+		len(p.Keys) <= p.effort().keys && !slices.ContainsFunc(p.Keys, badKey)
 }
 
 // File is what a plan needs to know of a file.
@@ -92,9 +94,32 @@ func (p *Plan) setThresholds(sample []Sketch) {
 	spare := float64(evidence)/2/float64(max(len(sample), 1)) - larger
 	const ample = 40
 	faint := min(max(ample-spare, 0)/3, 6)
+	const affordable = 18 // bits, or 262,144 rows
+	p.Thorough = faint > 0 && larger <= affordable
 	// Small jobs can afford to look further.
 	ease := min(max(16.5-larger, 0), 6)
 	// A key should be shared by two non-matches at most, and a candidate be within three bits of even odds.
 	p.Need = uint32(max(1, math.Round(2*(held-1-faint/4-ease))))
 	p.Floor = int32(math.Round(2 * (larger - 3 - faint - 3*ease)))
+}
+
+// effort is how hard a plan searches.
+type effort struct {
+	// keys is the most blocking keys, and leastGain the share of the pairs that one must add for each unit of its cost.
+	keys      int
+	leastGain float64
+	// keep is how many candidates a probing row keeps, however faint they are.
+	keep int
+}
+
+var (
+	usualEffort    = effort{keys: 22, leastGain: 5e-5, keep: 4}
+	thoroughEffort = effort{keys: 40, leastGain: 1e-5, keep: 6}
+)
+
+func (p *Plan) effort() *effort {
+	if p.Thorough {
+		return &thoroughEffort
+	}
+	return &usualEffort
 }

@@ -141,7 +141,7 @@ func TestRecallBetweenTwoFiles(t *testing.T) {
 	held, probing := invent.Pair(1, 60_000, 0.5)
 	for columns, limit := range map[int]quality{
 		allColumns: {missedByKeys: 4, missedByScreen: 2, missed: 4, nonMatches: 56_000},
-		fewColumns: {missedByKeys: 50, missedByScreen: 6, missed: 62, nonMatches: 210_000},
+		fewColumns: {missedByKeys: 42, missedByScreen: 6, missed: 52, nonMatches: 340_000},
 	} {
 		b := block(t, columns, held, probing)
 		b.check(t, b.index.NewFinder().Find(b.sketches[1], nil), limit)
@@ -152,7 +152,7 @@ func TestRecallWithinOneFile(t *testing.T) {
 	register := invent.Duplicated(2, 60_000)
 	for columns, limit := range map[int]quality{
 		allColumns: {missedByKeys: 4, missedByScreen: 2, missed: 5, nonMatches: 43_000},
-		fewColumns: {missedByKeys: 42, missedByScreen: 4, missed: 53, nonMatches: 170_000},
+		fewColumns: {missedByKeys: 27, missedByScreen: 4, missed: 37, nonMatches: 265_000},
 	} {
 		b := block(t, columns, register)
 		b.check(t, b.index.NewFinder().FindWithin(0, len(register), nil), limit)

@@ -88,7 +88,7 @@ var classPriors = []classPrior{
 		// Between 1% and 3.5% of people have a twin. Identical twins share their sex.
 		name: twins, mechanism: mechanism.Relatives, needs: func(has traits) bool { return has.birth },
 		rate: belief{0.02, 500}, mostRate: 0.035,
-		given: never, middle: open(0.7), surname: open(0.95), suffix: firm(0.3),
+		given: never, middle: open(0.7), surname: firm(0.95), suffix: firm(0.3),
 		parent: always, birth: always, sex: belief{0.15, fixed}, number: firm(0.01), other: firm(0.9),
 		givenHabits: likeNames, numberHabits: nextNumber,
 	},
