@@ -2,6 +2,7 @@ package bloomlink_test
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,5 +100,19 @@ func TestBorrowedNumberDoesNotCarryALink(t *testing.T) {
 		if p >= 0.5 != linked {
 			t.Errorf("%s has the probability %v", borrower, p)
 		}
+	}
+}
+
+// Most babies have no name on their birth records, so nothing but the other columns can tell a match from a twin.
+func TestBabiesWithoutNamesAreSurelyLinked(t *testing.T) {
+	files := trial.Two(invent.Plan{Seed: 3, People: 3000, Overlap: 1}.Tables())
+	name := slices.Index(files[0].Header, "name")
+	for i, row := range files[0].Rows {
+		if i%10 != 0 {
+			row[name] = ""
+		}
+	}
+	if got := tally(t, files, bloomlink.Options{Threshold: 0.9}); got.F1() < 0.9 {
+		t.Error("many links are doubtful")
 	}
 }

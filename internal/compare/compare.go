@@ -24,10 +24,10 @@ type Comparer struct {
 	Rules
 	vector Vector
 	chooser
-	// The fields of the person's own name and sex, or -1.
-	name, sex  int
-	dependents []int
-	parents    []parentFeatures
+	// The fields of the person's own name, birth date and sex, or -1.
+	name, birth, sex int
+	dependents       []int
+	parents          []parentFeatures
 	// abbreviated is, for each feature, the share of pairs in which a word is cut to its initial.
 	abbreviated []float32
 	words       wordCache
@@ -40,6 +40,7 @@ func NewComparer(rules Rules) *Comparer {
 		return slices.IndexFunc(rules.Fields, func(f schema.Field) bool { return f.Kind == k })
 	}
 	c := &Comparer{Rules: rules, vector: make(Vector, len(rules.Features)), name: k(kind.Name), sex: k(kind.Sex)}
+	c.birth = k(kind.BirthDate)
 	for i := range rules.Features {
 		if f := &rules.Features[i]; f.Parent >= 0 || f.ImpliedByName != [3]float32{} && c.name == 0 {
 			c.dependents = append(c.dependents, i)

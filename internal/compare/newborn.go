@@ -25,6 +25,10 @@ func (n *nameComparison) compareBirthOrders(a, b clean.Suffix) {
 // compareChildWithParent is for two rows of which one names only a parent and the other only the child,
 // as a birth and a death may. It looks for the parent's surname among the child's.
 func (c *Comparer) compareChildWithParent(i int, x, y clean.Record) {
+	// Without the same birthday, the other row is as likely the parent's own, or a sibling's.
+	if c.birth < 0 || len(x.Field(c.birth)) == 0 || !slices.Equal(x.Field(c.birth), y.Field(c.birth)) {
+		return
+	}
 	field := c.Features[i].Field
 	if len(x.Field(field)) == 0 {
 		x, y = y, x

@@ -38,6 +38,11 @@ func EncodeCLKs(t *source.Tables, k key.Key, clksTo, schemaTo io.Writer) (*CLKEn
 	if _, err := schemaTo.Write(content); err != nil {
 		return nil, err
 	}
+	if t.Held.IDColumn() >= 0 { // CLKs go by their row numbers all the same
+		if err := t.CountBlankRows(t.Held); err != nil {
+			return nil, err
+		}
+	}
 	e := &CLKEncoding{Summary: t.Summaries()[0], Secret: keyDigits}
 	return e, e.write(t.Job, clksTo, clk.Source{File: t.Held.File, Schema: s, Secret: k.Digits(), Cells: cleanCells(t)})
 }
