@@ -7,6 +7,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/text"
 )
 
 // compareValues compares a field that is neither a name nor a date.
@@ -74,6 +75,8 @@ func (c *Comparer) relateTexts(x, y []byte, comparator kind.Comparator) Level {
 	switch {
 	case edits == 1 && len(y) >= 4:
 		return OneEdit
+	case edits == 2 && sameExchange(x, y):
+		return Faint
 	case edits == 2 && len(y) >= 7:
 		return TwoEdits
 	case len(x) < 4:
@@ -88,6 +91,13 @@ func (c *Comparer) relateTexts(x, y []byte, comparator kind.Comparator) Level {
 		return Faint
 	}
 	return Different
+}
+
+// sameExchange reports whether two telephone numbers differ only in their last four digits. One in
+// twenty of the numbers of an exchange is two digits from any other, so that is no sign of a slip.
+func sameExchange(x, y []byte) bool {
+	const line, shortest = 4, 7
+	return len(x) == len(y) && len(x) >= shortest && text.AllDigits(x) && bytes.HasPrefix(y, x[:len(x)-line])
 }
 
 // onlyNumbersDiffer reports whether two addresses both have a number and have the same letters.

@@ -122,7 +122,7 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	}
 	for i := range c.fields {
 		starts[i] = byte(len(dst) - origin)
-		dst = c.appendValue(dst, i, &c.fields[i], cells)
+		dst = c.appendValue(dst, &c.fields[i], cells)
 		if c.scanner.sawAside {
 			c.readAsides(i, dst[origin+int(starts[i]):], cells)
 			c.scanner.sawAside = false
@@ -142,8 +142,8 @@ func (c *Cleaner) Append(dst []uint64, cells [][]byte) []uint64 {
 	return dst
 }
 
-// appendValue appends the value that some columns give field i, or nothing.
-func (c *Cleaner) appendValue(dst []uint64, i int, f *field, cells [][]byte) []uint64 {
+// appendValue appends the value that some columns give a field, or nothing.
+func (c *Cleaner) appendValue(dst []uint64, f *field, cells [][]byte) []uint64 {
 	switch f.Cleaning {
 	case kind.AsName:
 		dst = c.appendName(dst, f, cells)

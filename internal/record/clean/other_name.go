@@ -23,6 +23,9 @@ func (c *Cleaner) addOtherName(f int, first, other Name, placeUnknown bool) {
 			name = append(append(name[:2], first.Middle()...), other.Middle()...)
 		}
 	}
+	if other.Suffix() == NoSuffix {
+		name[0] |= uint64(first.Suffix())
+	}
 	if other.Surname() == 0 {
 		if name[1] = first[1]; len(other.Middle()) == 0 {
 			name = append(name[:2], first.Middle()...)

@@ -29,7 +29,7 @@ type severalValues struct {
 func (s *severalValues) columnsOf(f int, like *field, further int) *valueColumns {
 	at := slices.IndexFunc(s.sources, func(v valueColumns) bool { return v.index == f && v.further == further })
 	if at < 0 {
-		empty := field{Spec: like.Spec, name: like.name, kind: like.kind}
+		empty := field{Spec: like.Spec, marks: like.marks, name: like.name, kind: like.kind}
 		at, s.sources = len(s.sources), append(s.sources, valueColumns{field: empty, index: f, further: further})
 	}
 	return &s.sources[at]
@@ -48,13 +48,13 @@ func (s *severalValues) cutLists(cells [][]byte) [][]byte {
 }
 
 // takeItem puts item k of each of some lists in the row, and reports whether any list is so long.
-func (s *severalValues) takeItem(lists []int, k int) (any bool) {
+func (s *severalValues) takeItem(lists []int, k int) (found bool) {
 	for _, i := range lists {
 		if s.row[i] = nil; k < len(s.items[i]) {
-			s.row[i], any = s.items[i][k], true
+			s.row[i], found = s.items[i][k], true
 		}
 	}
-	return any || k == 0
+	return found || k == 0
 }
 
 // readFurther adds the further values of the row that cutLists was last given. The record has its first values.
@@ -67,7 +67,7 @@ func (c *Cleaner) readFurther(record Record) {
 			f, k = &c.fields[source.index], 1
 		}
 		for ; s.takeItem(source.lists, k); k++ {
-			s.value = c.appendValue(s.value[:0], source.index, f, s.row)
+			s.value = c.appendValue(s.value[:0], f, s.row)
 			if f.Cleaning == kind.AsName {
 				c.addOtherName(source.index, record.Field(source.index), s.value, len(f.whole) > 0)
 			} else {
