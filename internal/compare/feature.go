@@ -32,6 +32,8 @@ type Feature struct {
 	Paternal bool `json:"Paternal,omitzero"`
 	// Tolerance is the gap within which two amounts agree.
 	Tolerance float64 `json:"Tolerance,omitzero"`
+	// ListsChanges is true of a surname or a value whose changes the files mostly list as further values.
+	ListsChanges bool `json:"ListsChanges,omitzero"`
 	// Parent is the feature whose agreement makes strangers agree on this one,
 	// or -1. Implied is the share of those strangers for whom it does.
 	Parent  int     `json:"Parent"`
@@ -73,6 +75,7 @@ func Features(fields []schema.Field) []Feature {
 			feature := Feature{Field: f, Kind: field.Kind, Aspect: aspect, Parent: -1, U: priorU(field.Kind, aspect)}
 			feature.Paternal = field.Paternal()
 			feature.Tolerance = field.Tolerance
+			feature.ListsChanges = field.ListsChanges && (aspect == Surname || aspect == Value)
 			features = append(features, feature)
 		}
 	}

@@ -78,3 +78,15 @@ func priorGaps(f *compare.Feature, context compare.Context) Distribution {
 	gaps[independent] = 0.005 * gaps.total()
 	return gaps
 }
+
+// allowForListedChanges returns the prior m for files that list former values. A changed surname
+// or address then agrees with one of those, but for the few changes that nobody reported.
+func allowForListedChanges(f *compare.Feature, m Distribution) Distribution {
+	const reported = 0.8
+	if f.ListsChanges {
+		listed := float32(reported * m[compare.Different])
+		m[compare.Exact] += listed
+		m[compare.Different] -= listed
+	}
+	return m
+}

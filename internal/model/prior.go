@@ -53,7 +53,7 @@ func newPrior(features []compare.Feature) *prior {
 	p.m = make([][compare.Contexts]Distribution, len(features))
 	for i := range features {
 		for context := range compare.Context(compare.Contexts) {
-			p.m[i][context] = priorM(&features[i], context)
+			p.m[i][context] = allowForListedChanges(&features[i], priorM(&features[i], context))
 			p.m[i][context].normalise()
 		}
 	}

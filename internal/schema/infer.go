@@ -219,6 +219,7 @@ func chooseFields(files []*file, impliedMother bool) ([]Field, error) {
 	fields := make([]Field, len(kept))
 	for i, field := range kept {
 		fields[i] = field.Field
+		fields[i].ListsChanges = listChanges(files, field.Name)
 	}
 	slices.SortFunc(fields, byKindAndName)
 	return fields, nil

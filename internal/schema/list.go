@@ -2,15 +2,12 @@ package schema
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/names"
 	"github.com/bloomlink/bloomlink/internal/text"
 )
-
-// otherwiseKnown matches what joins two names of one person.
-var otherwiseKnown = regexp.MustCompile(`(?i)[ ,]+(aka|a\.k\.a\.?|a/k/a|alias|formerly|n[eé]e|geb\.|vulgo) +`)
 
 // AppendItems appends at most so many items of a cell that holds a list for a role. An item may be
 // empty, so that the lists of one row stay in step.
@@ -35,11 +32,28 @@ func cutItem(cell []byte, role Role) (item, rest []byte, found bool) {
 			return cell[:at], cell[at+1:], true
 		}
 	case RoleFullName:
-		if at := otherwiseKnown.FindIndex(item); at != nil && !bytes.ContainsAny(item[:at[0]], "([") {
-			return cell[:at[0]], cell[at[1]:], true
+		if start, end := findJoint(item); start > 0 {
+			return bytes.TrimRight(cell[:start], ", "), cell[end:], true
 		}
 	}
 	return item, rest, found
+}
+
+// findJoint returns the place of a word such as "aka" between a whole name and another, or zeros.
+func findJoint(name []byte) (start, end int) {
+	var key [16]byte
+	for words := 0; ; words++ {
+		length := bytes.IndexByte(name[start:], ' ')
+		if length < 0 || name[start] == '(' || name[start] == '[' {
+			return 0, 0
+		}
+		if words >= 2 && length <= len(key)/2 {
+			if _, inline := names.AsideWord(text.AppendKey(key[:0], name[start:][:length])); inline {
+				return start, start + length
+			}
+		}
+		start += length + 1
+	}
 }
 
 func isWholeContact(item []byte) bool {
@@ -64,6 +78,8 @@ func (f *file) findLists(guess bool) {
 	for _, c := range f.where(func(c *column) bool { return c.Field != "" }) {
 		if c.setting.List != nil {
 			c.List = *c.setting.List
+		} else if c.Further > 0 && c.Role != RoleAddress { // its few lists may lie outside the sample
+			c.List = true
 		} else if c.List = guess && f.holdsLists(c); c.List {
 			c.Reason += "; holds lists"
 		}
@@ -90,8 +106,6 @@ func (f *file) standAlone(c *column, r int, items [][]byte) bool {
 		return other != c && other.Further == c.Further && len(other.items(r)) == len(items)
 	}
 	switch {
-	case c.Further > 0 && c.Role != RoleAddress:
-		return true
 	case c.Role == RoleFullName:
 		return len(strings.Fields(string(items[0]))) > 1
 	case c.Role == RoleAddress:

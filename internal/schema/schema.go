@@ -63,6 +63,8 @@ type Field struct {
 	// OptionalMiddle is true for a name whose middle words have a column of their
 	// own in some file. There an empty one is missing; it does not say that there are none.
 	OptionalMiddle bool `json:"OptionalMiddle"`
+	// ListsChanges is true if every file has columns for further values, such as former surnames.
+	ListsChanges bool `json:"ListsChanges,omitzero"`
 	// Incidental is true of a field that only some files of a layout give rise to, so that a model may lack or add it.
 	Incidental bool `json:"Incidental,omitzero"`
 	// Tolerance is the gap within which two amounts agree.

@@ -63,8 +63,8 @@ func (c Column) settings() string {
 	if c.Further > 0 {
 		settings += fmt.Sprint(", further = ", c.Further)
 	}
-	if c.List {
-		settings += ", list = true"
+	if c.List || c.Further > 0 {
+		settings += fmt.Sprint(", list = ", c.List)
 	}
 	if c.Role == RoleFullName {
 		settings += fmt.Sprint(", surname_first = ", c.SurnameFirst)

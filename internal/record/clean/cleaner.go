@@ -1,7 +1,6 @@
 package clean
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -188,15 +187,9 @@ func (c *Cleaner) missingForm(cell []byte) []byte {
 	return trimNumber(cell)
 }
 
-// NamesSomebody reports whether a person id is more than a placeholder, such as 0, -1, 99999 or NA.
+// NamesSomebody reports whether a person id is no placeholder, built in or from the config.
 func (c *Cleaner) NamesSomebody(id []byte) bool {
-	if c.missing[string(c.missingForm(id))] || bytes.HasPrefix(text.Trim(id), []byte("-")) {
-		return false
-	}
-	const fewestNines = 5 // 999 is as likely to be the person after 998
-	key := c.buffer
-	nines := len(key) >= fewestNines && len(bytes.Trim(key, "9")) == 0
-	return len(bytes.Trim(key, "0")) > 0 && !nines && !text.IsPlaceholder(key)
+	return !c.missing[string(c.missingForm(id))] && schema.NamesSomebody(id, c.buffer)
 }
 
 func trimNumber(cell []byte) []byte { return text.TrimZeroFraction(text.Trim(cell)) }

@@ -2,6 +2,7 @@ package clean
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,6 +32,9 @@ func (c *Cleaner) addOtherName(f int, first, other Name, placeUnknown bool) {
 			name = append(name[:2], first.Middle()...)
 		}
 	}
+	if at := slices.Index(name[2:], uint64(other.Given())); at >= 0 { // a nickname in quotes
+		name = slices.Delete(name, 2+at, 3+at)
+	}
 	c.addFurther(f, name[:min(len(name), MaxFieldWords)])
 	if placeUnknown && other.Surname() == 0 && len(other.Middle()) == 0 {
 		name = append(name[:0], first...)
@@ -41,8 +45,6 @@ func (c *Cleaner) addOtherName(f int, first, other Name, placeUnknown bool) {
 }
 
 var (
-	asideWords = names.ReadLabels("aside_words.txt")
-
 	onlyColumn  = []column{{}}
 	givenOnly   = field{given: onlyColumn}
 	surnameOnly = field{surname: onlyColumn}
@@ -96,7 +98,7 @@ func cutAside(cell []byte) (words, rest []byte, quoted bool) {
 func (c *Cleaner) readAside(f int, first Name, words []byte, as *field) {
 	opening, rest, _ := bytes.Cut(bytes.TrimSpace(words), []byte(" "))
 	c.buffer = text.AppendKey(c.buffer[:0], opening)
-	switch meaning, _ := asideWords.Find(c.buffer); {
+	switch meaning, _ := names.AsideWord(c.buffer); {
 	case meaning == "surname":
 		words, as = rest, &surnameOnly
 	case meaning == "alias":
@@ -104,8 +106,9 @@ func (c *Cleaner) readAside(f int, first Name, words []byte, as *field) {
 	case meaning == "note" || bytes.ContainsAny(words, "0123456789") || len(c.buffer) < 2:
 		return
 	}
+	c.several.aside[0] = words
 	relative := c.scanner.relative // a parent's field may yet need it
-	c.several.value = c.scanner.appendName(c.several.value[:0], as, [][]byte{words})
+	c.several.value = c.scanner.appendName(c.several.value[:0], as, c.several.aside[:])
 	c.scanner.relative = relative
 	c.addOtherName(f, first, c.several.value, as == &wholeOnly)
 }

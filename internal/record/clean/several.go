@@ -23,6 +23,7 @@ type severalValues struct {
 	items        [][][]byte
 	row          [][]byte
 	value, whole []uint64
+	aside        [1][]byte
 }
 
 // columnsOf returns the columns of field f that have one number in the schema.

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
+	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
@@ -38,7 +40,7 @@ func (r *Reader) PoolPeople(pool parallel.Pool) error {
 		if err != nil {
 			return err
 		}
-		p.pool(set)
+		p.pool(set, r.Schema.Fields)
 	}
 	r.people, r.pooledFor = p, r.Schema
 	return nil
@@ -92,14 +94,16 @@ func (r *Reader) collectPeople(pool parallel.Pool, column int, hashes []uint64) 
 	return collected.Set(pool, len(r.Schema.Fields), ByContent)
 }
 
+// member is so many identical rows of a person.
+type member struct {
+	id     []byte
+	record uint32
+	rows   int
+}
+
 // pool makes the record of each person. The values of their commonest row come first, and
 // ties go by content, so that the order of the rows does not matter.
-func (p *people) pool(set *Set) {
-	type member struct {
-		id     []byte
-		record uint32
-		rows   int
-	}
+func (p *people) pool(set *Set, fields []schema.Field) {
 	members := make([]member, set.RowCount())
 	for row := range uint32(len(members)) {
 		label, _ := set.Label(row)
@@ -125,15 +129,36 @@ func (p *people) pool(set *Set) {
 		slices.SortStableFunc(own, func(x, y member) int { return y.rows - x.rows })
 		builder.Reset()
 		builder.SetPerson(xxh3.Hash(m.id))
+		addLimitingEvents(&builder, set, fields, own)
 		for _, each := range own {
 			for f, value := range set.Record(each.record).All(set.fields) {
-				builder.Add(f, value)
+				if fields[f].Kind != kind.Event {
+					builder.Add(f, value)
+				}
 			}
 		}
 		record, own = builder.Append(record[:0], set.fields), own[:0]
 		space, at := memory.Take[uint64](p.records, len(record))
 		copy(space, record)
 		p.byID[string(m.id)] = at
+	}
+}
+
+// addLimitingEvents adds the one date of each event that holds the order for all of a person's rows:
+// the last of those that come first, such as visits, and the first of those that follow.
+func addLimitingEvents(builder *clean.Builder, set *Set, fields []schema.Field, own []member) {
+	for f, field := range fields {
+		var limit []uint64
+		for i := 0; field.Kind == kind.Event && i < len(own); i++ {
+			event := set.Record(own[i].record).Field(f)
+			if len(event) == 0 {
+				continue
+			}
+			if follows := clean.Event(event[0])&clean.Second != 0; limit == nil || follows == (event[0] < limit[0]) {
+				limit = event
+			}
+		}
+		builder.Add(f, limit)
 	}
 }
 
