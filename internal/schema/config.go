@@ -51,7 +51,8 @@ type Setting struct {
 var (
 	tables   = [2]string{"a", "b"}
 	allRoles = slices.Concat(
-		[]Role{RoleIgnore, RoleID, RolePersonID}, nameRoles, birthRoles, eventRoles, slices.Sorted(maps.Keys(otherKinds)),
+		[]Role{RoleIgnore, RoleID, RolePersonID}, nameRoles, birthRoles, eventRoles,
+		slices.Sorted(maps.Keys(otherKinds)),
 	)
 	shorthand = map[Role]string{"mother_name": fieldMother, "father_name": fieldFather}
 )
@@ -179,7 +180,8 @@ func readSetting(entry any) (s Setting, err error) {
 				s.SurnameFirst = &on
 			}
 		default:
-			return s, fmt.Errorf("unknown key %q; use role, field, further, list, date_order, epoch, tolerance, recode, "+
+			return s, fmt.Errorf("unknown key %q; use role, field, further, list, date_order, "+
+				"epoch, tolerance, recode, "+
 				"surname_first or female", key)
 		}
 	}

@@ -147,5 +147,6 @@ func (f *file) restoreFurther() {
 // listChanges reports whether every file has a column for further values of a field. Nicknames are no changes.
 func listChanges(files []*file, field string) bool {
 	listsChanges := func(c *column) bool { return c.Further > 0 && c.Role != RoleGivenName && c.Role != RoleMiddleName }
-	return !slices.ContainsFunc(files, func(f *file) bool { return !slices.ContainsFunc(f.feeding(field), listsChanges) })
+	lacks := func(f *file) bool { return !slices.ContainsFunc(f.feeding(field), listsChanges) }
+	return !slices.ContainsFunc(files, lacks)
 }

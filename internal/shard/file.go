@@ -3,7 +3,7 @@
 // A part holds the candidates of one stretch of the probing file, and all that
 // resolving them needs, so that merging reads no input again:
 //
-//	bloomlink shard 1        the [Header], framed by package framing
+//	bloomlink shard 2        the [Header], framed by package framing
 //	{...}
 //	crc32c 1a2b3c4d
 //	rows                     a share of the held file's rows, each of which is in one part
@@ -31,7 +31,7 @@ import (
 )
 
 var (
-	format     = framing.Format{Name: "shard", Version: 1}
+	format     = framing.Format{Name: "shard", Version: 2}
 	castagnoli = crc32.MakeTable(crc32.Castagnoli)
 )
 

@@ -22,7 +22,7 @@ import (
 
 const manifestName, nextManifestName, lockName = "manifest", "manifest.next", "lock"
 
-var format = framing.Format{Name: "index", Version: 1}
+var format = framing.Format{Name: "index", Version: 2}
 
 // Manifest describes an index. It holds no value of any row.
 type Manifest struct {

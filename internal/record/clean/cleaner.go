@@ -57,7 +57,8 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 	}
 	c.several.columns, c.several.items = columns, make([][][]byte, len(columns))
 	for index, wanted := range s.Fields {
-		f := field{Spec: wanted.Kind.Spec(), own: wanted.Kind == kind.Name, mother: wanted.IsMother(), name: wanted.Name, kind: wanted.Kind}
+		f := field{Spec: wanted.Kind.Spec(), name: wanted.Name, kind: wanted.Kind}
+		f.own, f.mother = wanted.Kind == kind.Name, wanted.IsMother()
 		for i, col := range columns {
 			if col.Field == wanted.Name || col.Role == schema.RoleAgeDate {
 				f.marks |= eventMarks(col.Role, file)

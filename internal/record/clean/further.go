@@ -35,7 +35,11 @@ func (r Record) tailWord(fields int) uint64 {
 
 // Further yields the further values with their fields.
 func (r Record) Further(fields int) iter.Seq2[int, []uint64] {
-	return valueList(r[r.table(fields)[fields]:][:uint16(r.tailWord(fields))]).all
+	return func(yield func(int, []uint64) bool) { r.tail(fields).all(yield) }
+}
+
+func (r Record) tail(fields int) valueList {
+	return valueList(r[r.table(fields)[fields]:][:uint16(r.tailWord(fields))])
 }
 
 // AppendValues appends all the values of field f, the first value first.
@@ -70,7 +74,7 @@ func (r Record) All(fields int) iter.Seq2[int, []uint64] {
 				return
 			}
 		}
-		r.Further(fields)(yield)
+		r.tail(fields).all(yield)
 	}
 }
 

@@ -46,15 +46,15 @@ type patient struct {
 }
 
 type humanName struct {
-	Use, Text, Family string
-	Given, Suffix     []string
-	Period            struct{ End string }
+	standing
+	Text, Family  string
+	Given, Suffix []string
 }
 
 type address struct {
-	Use, Text, City, State, PostalCode string
-	Line                               []string
-	Period                             struct{ End string }
+	standing
+	Text, City, State, PostalCode string
+	Line                          []string
 }
 
 type identifier struct {
@@ -133,17 +133,26 @@ func addItem(list *string, item string) {
 	*list += item
 }
 
-// rank puts the uses of a name or an address in the order of preference, and what has ended last.
-func rank(use, end string) int {
-	uses := []string{"official", "home", "usual", "", "work", "billing", "nickname", "temp", "maiden", "old", "anonymous"}
-	if end != "" {
+// standing is what a name or an address is used for, and until when.
+type standing struct {
+	Use    string
+	Period struct{ End string }
+}
+
+// uses is in the order of preference.
+var uses = []string{
+	"official", "home", "usual", "", "work", "billing", "nickname", "temp", "maiden", "old", "anonymous",
+}
+
+func (s standing) rank() int {
+	if s.Period.End != "" {
 		return len(uses)
 	}
-	return slices.Index(uses, use)
+	return slices.Index(uses, s.Use)
 }
 
 func (f *flatPatient) setNames(names []humanName) {
-	slices.SortStableFunc(names, func(x, y humanName) int { return rank(x.Use, x.Period.End) - rank(y.Use, y.Period.End) })
+	slices.SortStableFunc(names, func(x, y humanName) int { return x.rank() - y.rank() })
 	for i, name := range names {
 		given := strings.Join(name.Given, " ")
 		switch {
@@ -158,7 +167,7 @@ func (f *flatPatient) setNames(names []humanName) {
 }
 
 func (f *flatPatient) setAddresses(all []address) {
-	slices.SortStableFunc(all, func(x, y address) int { return rank(x.Use, x.Period.End) - rank(y.Use, y.Period.End) })
+	slices.SortStableFunc(all, func(x, y address) int { return x.rank() - y.rank() })
 	for i, a := range all {
 		street := cmp.Or(strings.Join(a.Line, " "), a.Text)
 		if i == 0 {
@@ -175,7 +184,7 @@ func (f *flatPatient) setAddresses(all []address) {
 // addIdentifier knows a number by its system, or by its type in HL7's table 0203.
 func (f *flatPatient) addIdentifier(id identifier) {
 	is := func(code string) bool {
-		return slices.ContainsFunc(id.Type.Coding, func(coding struct{ Code string }) bool { return coding.Code == code })
+		return slices.ContainsFunc(id.Type.Coding, func(c struct{ Code string }) bool { return c.Code == code })
 	}
 	switch {
 	case id.System == "http://hl7.org/fhir/sid/us-ssn" || is("SS"):

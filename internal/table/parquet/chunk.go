@@ -41,7 +41,8 @@ func (r *pageReader) seek(row int) error {
 	return r.seekItem(row)
 }
 
-// seekItem reads the page that has a value or a null. Of the pages before, it reads only the headers and the dictionary.
+// seekItem reads the page that has a value or a null. Of the pages
+// before, it reads only the headers and the dictionary.
 func (r *pageReader) seekItem(row int) error {
 	for r.row <= row {
 		h, body, err := r.readHeader()

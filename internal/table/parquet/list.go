@@ -20,7 +20,8 @@ func (r *pageReader) readLists() error {
 	if r.chunk.items > maxPageBytes/bytesPerItem {
 		return errPageLimit
 	}
-	items := pageReader{Input: r.Input, column: r.column, chunk: r.chunk, rows: int(r.chunk.items), offset: r.chunk.start}
+	items := pageReader{Input: r.Input, column: r.column, chunk: r.chunk, offset: r.chunk.start}
+	items.rows = int(r.chunk.items)
 	var lists listSpeller
 	for at := 0; at < items.rows; at = items.page.end {
 		if err := items.seekItem(at); err != nil {

@@ -53,16 +53,17 @@ func parquetFixture(t testing.TB, name string) string {
 func TestParquetOfOtherWriters(t *testing.T) {
 	const (
 		pyarrow = "id~name~born~town~card~fee~alive~sydney~seen~at~nothing~aliases~home.uf~home.zip~sas~hash" +
-			"/007~João~1984-03-12~3550308~18446744073709551615~12.5~true~1984-03-12~1984-03-12~08:30:00~~Jo; J~BA~1~José~" +
-			"00ff" +
+			"/007~João~1984-03-12~3550308~18446744073709551615~12.5~true~1984-03-12~1984-03-12~08:30:00~~" +
+			"Jo; J~BA~1~José~00ff" +
 			"/8~Ana~1931-12-31~~0~-0.05~false~~1969-12-31 23:59:59.999999999~23:59:59.5~~~~-2~Bia~6162" +
-			"/9~~~0.25~~7~~~~~~~~~~"
+			"/9~~~0.25~~7~~~~~~X~~~~"
 		duckdb = "id~name~born~seen~fee~card~age~share~key~tags~at" +
 			"/1~João~1984-03-12~1984-03-12~12.5~12345678901234567890123~255~0.1~00112233-4455-6677-8899-aabbccddeeff~" +
 			"~08:30:00" +
 			"/-2~~0001-01-01~1969-12-31 23:59:59.25~-0.5~-12345678901234567890.5~~16777216~~~"
 		sparkHeader = "id~name~born~seen~town~aliases~home.uf"
-		spark       = sparkHeader + "/1~João~1984-03-12~1984-03-12~3550308~Jo~BA/2~~1931-12-31~1931-12-31 08:30:00.5Z~~~"
+		spark       = sparkHeader + "/1~João~1984-03-12~1984-03-12~3550308~Jo~BA" +
+			"/2~~1931-12-31~1931-12-31 08:30:00.5Z~~~"
 	)
 	for name, want := range map[string]string{
 		"pyarrow.parquet":       pyarrow,

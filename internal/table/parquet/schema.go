@@ -76,7 +76,8 @@ type nesting struct {
 	path string
 	// depth counts the parents that are optional or repeated, and repeats the latter.
 	depth, repeats int
-	// wraps is true below a list, and wrapped below its repeated group of one element. Neither level has a name to show.
+	// wraps is true below a list, and wrapped below its repeated group of one element.
+	// The names of those levels are not shown.
 	wraps, wrapped bool
 }
 
@@ -106,7 +107,8 @@ func (s *schemaWalker) add(in nesting) error {
 		depth++
 	}
 	column := leafColumn{
-		name: strings.Clone(strings.TrimSpace(path)), leaf: s.leaves, depth: depth, repeats: in.repeats, physical: e.Type.V,
+		name: strings.Clone(strings.TrimSpace(path)), leaf: s.leaves, depth: depth, repeats: in.repeats,
+		physical: e.Type.V,
 	}
 	switch logical := logicalType(e); logical.(type) {
 	case *spec.MapType:
