@@ -13,7 +13,7 @@ func TestRowsThatASheetSkipsAreKeptAsBlank(t *testing.T) {
 		const cells = `<c t="str"><v>a%[1]d</v></c><c t="str"><v>b%[1]d</v></c>`
 		sheet += fmt.Sprintf(`<row r="%[1]d">`+cells+`</row>`, number)
 	}
-	f := tabletest.Open(t, newBook(sheet).zipped())
+	f := tabletest.Open(t, newBook("People", sheet).zipped())
 	f.KeepBlankRows()
 	count, rows, err := f.Survey(t.Context(), 1, 10)
 	want := [][]string{{"", ""}, {"a3", "b3"}, {"", ""}, {"", ""}, {"a6", "b6"}}
