@@ -26,7 +26,7 @@ func (f *file) setAsideFurther(config *Config) {
 		switch {
 		case c.fixed() && c.setting.Further > 0:
 			aside.as.Further = c.setting.Further
-		case c.fixed() || config.EncodedAlone || c.Field == "" || len(f.further) == mostFurtherColumns:
+		case c.fixed() || config.EncodedAlone || len(f.further) == mostFurtherColumns:
 			continue
 		case !f.findFirst(&aside) || config.Training.comparesApart(aside):
 			continue
@@ -77,7 +77,7 @@ func (f *file) findFirst(aside *furtherColumn) bool {
 			return wanted && other.otherNameRole() == ""
 		})
 	}
-	if !c.has(tAlias) && c.Role != RoleContact {
+	if c.Field == "" || !c.has(tAlias) && c.Role != RoleContact {
 		return false
 	}
 	rest := c.aliasWords(false)
