@@ -155,6 +155,12 @@ func TestGoldenIndexFindsRowsThatAreNowCleanedOtherwise(t *testing.T) {
 			t.Errorf("%s is not found", id)
 		}
 	}
+	weight := func(name string) float64 {
+		return must(ix.Search(map[string]string{"name": name}, bloomlink.SearchOptions{}))[0].Weight
+	}
+	if weight("Kamla W/O Ramesh") <= weight("Kamla") {
+		t.Error("the husband counts for nothing")
+	}
 }
 
 func ExampleIndex_Search() {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/blocking"
 	"github.com/bloomlink/bloomlink/internal/frequency"
@@ -13,6 +14,17 @@ import (
 // cleaningVersion must rise whenever some row gets another sketch,
 // so that older segments are mended as they are searched.
 const cleaningVersion = 1
+
+// allowForOutdated makes an older index read names as its fields require. It has none for the husband in
+// "Sita W/O Manoj", who would be lost if he left the name. The segments added since then must be read so too.
+func (ix *Index) allowForOutdated() {
+	if slices.ContainsFunc(ix.segments, func(s *segment) bool { return s.outdated }) {
+		ix.query.KeepsRelatives = true
+		for _, s := range ix.segments {
+			s.outdated = true
+		}
+	}
+}
 
 // mending indexes, in memory, the rows of an older segment whose stored sketches no longer fit them.
 type mending struct {
@@ -28,10 +40,12 @@ func (s *segment) mended(ix *Index) (*mending, error) {
 	if s.mending != nil {
 		return s.mending, nil
 	}
+	stored := *ix.files.Schema
+	stored.KeepsRelatives = ix.query.KeepsRelatives
 	var (
 		plan     = *s.keys.Plan
 		parser   = table.NewRowParser(ix.files.Dir, len(ix.Header))
-		cleaner  = clean.NewCleaner(ix.files.Schema, 0)
+		cleaner  = clean.NewCleaner(&stored, 0)
 		sketcher = blocking.NewSketcher(plan.Lanes, s.rules.Frequencies)
 		m        = new(mending)
 		sketches []blocking.Sketch

@@ -57,6 +57,7 @@ func Open(dir string) (*Index, error) {
 		files.Close()
 		return nil, err
 	}
+	ix.allowForOutdated()
 	if len(ix.segments) > 0 {
 		largest := slices.MaxFunc(ix.segments, func(x, y *segment) int { return x.file.Rows - y.file.Rows })
 		ix.prior = &trained.Model{Rules: largest.rules, Weights: model.Prior(largest.rules.Features)}

@@ -32,7 +32,7 @@ func addRelatives(kept []candidate, files []*file) []candidate {
 		fed := slices.ContainsFunc(kept, func(c candidate) bool { return c.Name == field })
 		lacking := slices.ContainsFunc(files, func(f *file) bool { return !f.offers(field) })
 		if !fed && !lacking && len(kept) < MaxFields {
-			kept = append(kept, candidate{Field: Field{Name: field, Kind: kind.ParentName}})
+			kept = append(kept, candidate{Field: Field{Name: field, Kind: kind.ParentName, Incidental: true}})
 		}
 	}
 	return kept

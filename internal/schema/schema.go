@@ -117,7 +117,9 @@ type Schema struct {
 	Nicknames [][]string `json:"Nicknames"`
 	// Missing holds the config's additions to the built-in placeholders.
 	Missing []string `json:"Missing"`
-	Learned Learned  `json:"-"`
+	// KeepsRelatives leaves the words of "Sita W/O Manoj" in one name, for an index that has no field for him.
+	KeepsRelatives bool    `json:"-"`
+	Learned        Learned `json:"-"`
 }
 
 // ID returns the index of the id column, or -1 if rows go by their numbers.

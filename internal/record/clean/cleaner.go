@@ -52,6 +52,7 @@ type column struct {
 func NewCleaner(s *schema.Schema, file int) *Cleaner {
 	columns := s.Files[file].Columns
 	c := &Cleaner{missing: map[string]bool{}, row: make([][]byte, len(columns))}
+	c.scanner.keepsRelatives = s.KeepsRelatives
 	for _, value := range s.Missing {
 		c.missing[string(c.missingForm([]byte(value)))] = true
 	}

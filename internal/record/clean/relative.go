@@ -14,7 +14,7 @@ type relative struct {
 // scanOwn is scan, but stops where a cell goes on to name a relative, whom it notes.
 func (s *nameScanner) scanOwn(cell []byte) {
 	tokens, commas, letters := len(s.tokens), len(s.commas), s.letters
-	if s.scan(cell); !mayNameRelative(s.tokens[tokens:]) {
+	if s.scan(cell); !mayNameRelative(s.tokens[tokens:]) || s.keepsRelatives {
 		return
 	}
 	own, relation, name := names.CutRelative(cell)

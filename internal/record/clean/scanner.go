@@ -51,10 +51,12 @@ type nameScanner struct {
 	letters uint
 	folded  []byte
 	// own is true while the name is the person's, which may go on to name a relative.
-	own        bool
-	relative   relative
-	part       namePart
-	characters Characters
+	own      bool
+	relative relative
+	// keepsRelatives is the schema's.
+	keepsRelatives bool
+	part           namePart
+	characters     Characters
 	// sawAside is set by a bracket or a quotation mark, and cleared by the Cleaner.
 	sawAside bool
 }
