@@ -4,7 +4,8 @@ import "github.com/bloomlink/bloomlink/internal/record/clean"
 
 // eventU is how far apart strangers' events are assumed to be, where a file is too small to tell.
 var eventU = [Levels]float32{
-	LongBefore: 0.2, YearsBefore: 0.18, OneBefore: 0.08, SameYear: 0.08, OneAfter: 0.08, YearsAfter: 0.18, LongAfter: 0.2,
+	LongBefore: 0.2, YearsBefore: 0.18, OneBefore: 0.08, SameYear: 0.08,
+	OneAfter: 0.08, YearsAfter: 0.18, LongAfter: 0.2,
 }
 
 // compareEvents says how long after the first file's event the second's came. Two of one file have no order.
