@@ -16,7 +16,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
-var shardFormat = framing.Format{Name: "shard", Version: 1}
+var shardFormat = framing.Format{Name: "shard", Version: 2}
 
 // part is a saved shard without its checksums.
 type part struct{ header, body []byte }

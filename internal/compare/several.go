@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
@@ -68,6 +70,10 @@ func (c *Comparer) choose(f int, x, y clean.Record) {
 	most := tries
 	for i, a := range xs {
 		for j, b := range ys {
+			// Far down two long lists only equal values count, which bounds the costly comparisons.
+			if (i+1)*(j+1) > clean.MaxValues && !slices.Equal(a, b) {
+				continue
+			}
 			clear(c.vector[lo:hi])
 			c.compareField(lo, a, b, x, y)
 			if i+j == 0 {
