@@ -27,9 +27,12 @@ var spellings = map[string]Decision{
 }
 
 // Label is a line of a file of labels, which is CSV with the columns id_a, id_b and label.
+// Among several sources, source_a and source_b say whose ids those are.
 // A review adds stratum and stratum_size, which say what each pair was drawn from.
 type Label struct {
-	IDs      [2]string
+	IDs [2]string
+	// Sources are the names of the ids' sources, or empty.
+	Sources  [2]string
 	Decision Decision
 	// Stratum names the group of StratumSize pairs that this one was drawn from
 	// at random. It is empty for a pair that was chosen in another way.
@@ -42,13 +45,19 @@ type Label struct {
 // LabelsHeader is the first line of a file of labels.
 const LabelsHeader = "id_a,id_b,label,stratum,stratum_size\n"
 
-// Append appends a label's line.
+// SourcedLabelsHeader is the first line of a file whose labels name their sources.
+const SourcedLabelsHeader = "id_a,id_b,label,stratum,stratum_size,source_a,source_b\n"
+
+// Append appends a label's line, which ends with its sources if it has any.
 func (l *Label) Append(line []byte) []byte {
 	size := ""
 	if l.Stratum != "" {
 		size = strconv.Itoa(l.StratumSize)
 	}
 	cells := [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)}
+	if l.Sources != [2]string{} {
+		cells = append(cells, []byte(l.Sources[0]), []byte(l.Sources[1]))
+	}
 	return table.AppendRow(line, cells)
 }
 
@@ -66,10 +75,17 @@ func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 	}
 	a, b, label := file.Column("id_a"), file.Column("id_b"), file.Column("label")
 	stratum, size := file.Column("stratum"), file.Column("stratum_size")
+	sourceA, sourceB := file.Column("source_a"), file.Column("source_b")
+	if (sourceA < 0) != (sourceB < 0) {
+		return nil, fmt.Errorf("%s: has only one of the columns source_a and source_b; give both or neither", file.Path)
+	}
 	var all []Label
-	places := map[[2]string]int{}
+	places := map[[2][2]string]int{}
 	err = file.EachRow(ctx, func(cells [][]byte, line table.Line) error {
 		l := Label{IDs: [2]string{string(cells[a]), string(cells[b])}, Line: line}
+		if sourceA >= 0 {
+			l.Sources = [2]string{string(cells[sourceA]), string(cells[sourceB])}
+		}
 		l.Decision = spellings[strings.ToLower(string(cells[label]))]
 		if l.Decision == "" {
 			return fmt.Errorf("%s: the label is %q; use match, not or unsure", line, cells[label])
@@ -81,10 +97,11 @@ func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 					line, cells[size])
 			}
 		}
-		if at, seen := places[l.IDs]; seen {
+		pair := [2][2]string{l.Sources, l.IDs}
+		if at, seen := places[pair]; seen {
 			all[at] = l
 		} else {
-			places[l.IDs] = len(all)
+			places[pair] = len(all)
 			all = append(all, l)
 		}
 		return nil

@@ -17,7 +17,7 @@ func (d *Decider) cluster(c *engine.Candidates, cutoff resolve.Cutoff) (*resolve
 	if err != nil {
 		return nil, err
 	}
-	return resolve.Cluster(d.Job.Pool, judge, c.Held.Set, edges, cutoff)
+	return resolve.Cluster(d.Job.Pool, judge, c.Held.Set, edges, cutoff, resolve.Constraints{})
 }
 
 func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
@@ -26,6 +26,7 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 		return err
 	}
 	pool, s, m := d.Job.Pool, c.Held, c.Model
+	s.Set = clustering.Set
 	r.Threshold, r.FalseLinks, r.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
 	r.People, r.Scorer = clustering.People, m.Weights.NewScorer(m.Rules.Features, s.Set.Len())
 	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())

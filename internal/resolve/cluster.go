@@ -26,27 +26,41 @@ type Clustering struct {
 	declined []float32
 	prior    float64
 	// copies holds the odds that the identical rows of a record are one person.
-	copies map[uint32]float32
+	copies   map[uint32]float32
+	bonds    *bonds
+	barriers *barriers
 }
 
-// certain is the odds that the rows under one person id are one person.
+// certain is the odds of what a person id or a constraint says.
 const certain = 1e30
 
 // leastConsidered is the probability below which a pair is no reason to compare two clusters.
 const leastConsidered = 0.01
 
-// Cluster groups the records of one side into people.
+// Cluster groups the records of one side into people. Constraints may part identical rows, so the
+// outcome speaks of the records of its own Set, which has the same rows as the one given.
 func Cluster(
 	pool parallel.Pool, judge func(worker int) *model.Judge, set *rows.Set, edges []model.Edge, cutoff Cutoff,
+	known Constraints,
 ) (*Clustering, error) {
-	c := &Clustering{Vague: memory.Make[bool](set.Space, set.Len())}
+	set, edges = known.separate(judge(0), set, edges)
+	bonds, err := known.bind(set)
+	if err != nil {
+		return nil, err
+	}
+	c := &Clustering{Vague: memory.Make[bool](set.Space, set.Len()), bonds: bonds}
 	c.weighCopies(judge(0), set, edges)
 	piles := c.pileUp(set, edges)
 	decisions, err := c.run(pool, judge, set, piles, cutoff.Threshold)
+	aside, tied := c.setAsideTies(piles)
+	if err == nil && len(tied) > 0 {
+		decisions, err = c.run(pool, judge, set, piles, cutoff.Threshold)
+	}
 	if threshold := cutoff.threshold(decisions); err == nil && threshold != cutoff.Threshold {
 		_, err = c.run(pool, judge, set, piles, threshold)
 	}
 	c.allowForRivals(piles)
+	c.markTies(aside, tied)
 	return c, err
 }
 
@@ -63,7 +77,7 @@ func (c *Clustering) weighCopies(judge *model.Judge, set *rows.Set, edges []mode
 	c.prior, c.copies = contest.PriorOdds(), map[uint32]float32{}
 	for _, edge := range all[len(edges):] {
 		c.copies[edge.X] = model.Narrow(c.prior * float64(edge.Net))
-		if set.OnePerson(edge.X) {
+		if set.OnePerson(edge.X) || c.bonds.settled(edge.X) {
 			c.copies[edge.X] = certain
 		}
 	}
@@ -76,15 +90,14 @@ func (c *Clustering) pileUp(set *rows.Set, edges []model.Edge) [][]claim {
 		c.Vague[d] = odds < 1
 	}
 	components := NewPeople(set)
+	c.bonds.tie(components)
 	ranked := memory.Make[uint64](set.Space, len(edges))[:0]
 	for e, edge := range edges {
 		if c.Vague[edge.X] || c.Vague[edge.Y] || probability(c.prior*float64(edge.Net)) <= leastConsidered {
 			continue
 		}
 		ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
-		if x, y := components.Of(edge.X), components.Of(edge.Y); x != y {
-			components.join(x, y)
-		}
+		components.unite(edge.X, edge.Y)
 	}
 	piles := make([][]claim, 64)
 	for _, entry := range order.ByHighHalf(set.Space, ranked) {
@@ -102,8 +115,12 @@ func (c *Clustering) run(
 	c.Side, c.Threshold, c.FalseLinks, c.MissedLinks = NewSide(set, set.Len(), RepeatsSome), threshold, 0, 0
 	c.declined = memory.Make[float32](set.Space, set.Len())
 	rowCounts := memory.Make[uint32](set.Space, set.Len())
+	c.barriers = c.bonds.start(c.People)
 	for d := range uint32(set.Len()) {
-		rowCounts[d] = uint32(len(set.Rows(d)))
+		rowCounts[c.Of(d)] += uint32(len(set.Rows(d)))
+		if c.bonds.bound(d) {
+			c.belonging[d] = certain
+		}
 	}
 	decisions := make([][]decision, len(piles))
 	err = pool.Each(len(piles), func(worker, p int) {
@@ -126,6 +143,7 @@ func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []u
 		decisions = append(decisions, decision{float32(probability(odds)), pairs})
 	}
 	g := newGrouper(c.Side, judge, c.Threshold/(1-c.Threshold))
+	g.barriers = c.barriers
 	g.joined = func(x, y uint32, odds float64) {
 		decide(x, y, odds)
 		rowCounts[x] += rowCounts[y]
@@ -143,37 +161,6 @@ func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []u
 		}
 	}
 	return decisions
-}
-
-// allowForRivals lowers the odds of each record that also fits another cluster, and
-// takes it out of its own if the other is at least half as likely.
-func (c *Clustering) allowForRivals(piles [][]claim) {
-	inside, outside := memory.Make[float32](c.Set.Space, c.Set.Len()), memory.Make[float32](c.Set.Space, c.Set.Len())
-	for _, claims := range piles {
-		for _, claim := range claims {
-			best := outside
-			if c.Of(claim.x) == c.Of(claim.y) {
-				best = inside
-			}
-			odds := claim.prior * claim.net
-			best[claim.x], best[claim.y] = max(best[claim.x], odds), max(best[claim.y], odds)
-		}
-	}
-	c.Torn = memory.Make[bool](c.Set.Space, c.Set.Len())
-	for d, own := range inside {
-		if own > 0 && outside[d] > 0 {
-			c.Torn[d] = outside[d] >= max(own/2, 1)
-			c.belonging[d] = 1 / (1/c.belonging[d] + outside[d]/own*float32(probability(float64(outside[d]))))
-		}
-	}
-	if slices.Contains(c.Torn, true) {
-		c.release(c.Torn)
-		for d, torn := range c.Torn {
-			if torn {
-				c.declined[d] = 1
-			}
-		}
-	}
 }
 
 // Probability returns how likely a record is to be rightly placed: with the

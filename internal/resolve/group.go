@@ -26,8 +26,9 @@ type grouper struct {
 	// refused holds, for two groups that were kept apart, how many records they had and the odds.
 	refused map[[2]uint32]refusal
 	// joined is told of each join, before it is made.
-	joined func(x, y uint32, odds float64)
-	xs, ys []model.Witness
+	joined   func(x, y uint32, odds float64)
+	barriers *barriers
+	xs, ys   []model.Witness
 }
 
 type refusal struct {
@@ -49,6 +50,10 @@ func (g *grouper) group(claims []claim) {
 			if x == y || g.refused[pair].records == records {
 				continue
 			}
+			if _, barred := g.barriers.between(x, y); barred {
+				delete(g.refused, pair)
+				continue
+			}
 			odds := float64(c.prior) * g.evidence(c, records)
 			if odds < g.least {
 				g.refused[pair] = refusal{records, model.Narrow(odds)}
@@ -59,7 +64,7 @@ func (g *grouper) group(claims []claim) {
 			}
 			g.belonging[c.x] = max(g.belonging[c.x], model.Narrow(odds))
 			g.belonging[c.y] = max(g.belonging[c.y], model.Narrow(odds))
-			g.join(x, y)
+			g.barriers.join(g.People, x, y)
 		}
 	}
 }

@@ -62,6 +62,13 @@ func (p *People) join(x, y uint32) uint32 {
 	return x
 }
 
+// unite joins the people of two records, unless they are one.
+func (p *People) unite(x, y uint32) {
+	if x, y = p.Of(x), p.Of(y); x != y {
+		p.join(x, y)
+	}
+}
+
 // release makes each marked record a person of its own.
 func (p *People) release(marked []bool) {
 	old := *p

@@ -1,0 +1,44 @@
+package rows
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+)
+
+// Separate returns a Set in which identical rows share a record only if they have the same key.
+// The part of a record with its first row keeps the number, and the other parts get new ones, which
+// parts lists. The rows under one person id stay together.
+func (s *Set) Separate(key func(row uint32) uint64) (separated *Set, parts map[uint32][]uint32) {
+	parts = map[uint32][]uint32{}
+	firsts := memory.Make[uint32](s.Space, s.RowCount())[:s.Len()]
+	firstOf := memory.Make[uint32](s.Space, s.RowCount())
+	places := memory.Make[memory.Place](s.Space, s.RowCount())
+	for d := range uint32(s.Len()) {
+		rows := s.Rows(d)
+		firsts[d], places[rows[0]] = rows[0], s.places[d]
+		for _, row := range rows {
+			firstOf[row] = rows[0]
+		}
+		differs := func(row uint32) bool { return key(row) != key(rows[0]) }
+		if !s.Copied(d) || s.OnePerson(d) || !slices.ContainsFunc(rows, differs) {
+			continue
+		}
+		byKey := map[uint64]uint32{key(rows[0]): rows[0]}
+		for _, row := range rows {
+			first, seen := byKey[key(row)]
+			if !seen {
+				first, byKey[key(row)], places[row] = row, row, s.places[d]
+				parts[d], firsts = append(parts[d], uint32(len(firsts))), append(firsts, row)
+			}
+			firstOf[row] = first
+		}
+	}
+	if len(parts) == 0 {
+		return s, nil
+	}
+	separated = new(*s)
+	separated.recordOf = firstOf
+	separated.number(firsts, places)
+	return separated, parts
+}
