@@ -31,6 +31,9 @@ func TestPersonWithManyRowsKeepsTheirLinks(t *testing.T) {
 				}
 				for side, ids := range linked {
 					share := 0.95
+					if more == [2]int{1000, 1000} && rows == "noisy" {
+						share = 0.9 // the person is two fifths of the file, so that their values look common
+					}
 					if more == [2]int{1000, 0} && rows == "noisy" {
 						share = 0.4 // one row finds at most 64 different records in the smaller file
 					}

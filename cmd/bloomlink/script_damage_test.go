@@ -10,13 +10,13 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// garble FILE SHARE COLUMN... puts other letters in a share of the cells of each column, counted from 0.
+// garble FILE SHARE COLUMN... puts random letters in a share of the cells of each column, counted from 0.
 func garble(ts *testscript.TestScript, args []string) {
 	lines, random := slices.Collect(strings.Lines(ts.ReadFile(args[0]))), rand.New(rand.NewPCG(1, 2))
 	shift := func(r rune) rune {
 		for _, first := range "aA" {
 			if r >= first && r < first+26 {
-				return first + (r-first+7)%26
+				return first + random.Int32N(26)
 			}
 		}
 		return r

@@ -24,7 +24,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	all := flag.Bool("all", false, "list every file on which a mechanism makes a difference")
-	only := flag.String("only", "", "switch off only the mechanisms whose description has this `text`")
+	only := flag.String("only", "", "switch off only the mechanisms whose description has this text")
 	flag.Parse()
 	mechanisms := slices.DeleteFunc(slices.Clone(mechanism.All), func(m mechanism.Mechanism) bool {
 		return !strings.Contains(string(m), *only)
