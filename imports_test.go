@@ -26,7 +26,7 @@ var flow = []string{
 	"record/clean index/store linkfile",
 	"frequency",
 	"record/rows equivalent sys/job",
-	"blocking",
+	"blocking binding",
 	"compare",
 	"model",
 	"resolve private/sealed private/clk private/dice source",

@@ -52,7 +52,7 @@ func (o *Options) linkTables(ctx context.Context, paths []string) (*engine.Resul
 	if o.Method == CIDACS {
 		decider, err = cidacs.NewDecider(t, o.Threshold, o.Candidates)
 	} else {
-		decider, err = o.labelledDecider(t.Job)
+		decider, err = o.labelledDecider(t)
 	}
 	if err != nil {
 		return nil, err
@@ -149,7 +149,7 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Expl
 		return nil, err
 	}
 	defer t.Close()
-	decider, err := options.labelledDecider(t.Job)
+	decider, err := options.labelledDecider(t)
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/resolve"
+	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
@@ -145,12 +147,15 @@ func (o *Options) decider(j *job.Job) *probabilistic.Decider {
 }
 
 // labelledDecider is decider with the labels, if there are any.
-func (o *Options) labelledDecider(j *job.Job) (*probabilistic.Decider, error) {
-	d := o.decider(j)
+func (o *Options) labelledDecider(t *source.Tables) (*probabilistic.Decider, error) {
+	d := o.decider(t.Job)
 	if o.Labels == "" {
 		return d, nil
 	}
-	return d, d.ReadLabels(o.Labels)
+	if err := d.ReadLabels(o.Labels); err != nil {
+		return nil, err
+	}
+	return d, binding.Files{Readers: t.Readers}.CheckLabels(t.Job.Pool.Context, d.Labels)
 }
 
 // settings lists, for a report, the options that could change the result.

@@ -5,20 +5,43 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/kind"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-// Witnesses is how many of the best links are enough to show which files they belong to.
-const Witnesses = 50
+// Witnesses is some of the sure pairs of a result, which are enough to show what files it was made from.
+type Witnesses struct {
+	// Path is the result's.
+	Path  string
+	Pairs [][2]Row
+}
 
-// VerifyLinks refuses files in which the best pairs of a result are strangers.
-func (f Files) VerifyLinks(path string, best [][2]Row, cells Cells) error {
-	if !f.areStrangers(best, cells) {
+// Wants reports whether a pair that has some score would be of use.
+func (w *Witnesses) Wants(score float64) bool { return len(w.Pairs) < 50 && score >= 0.9 }
+
+// AddLink adds a line of a file of links, if it is of use.
+func (w *Witnesses) AddLink(link linkfile.Link) {
+	if link.Linked && w.Wants(link.Score) {
+		w.Pairs = append(w.Pairs, [2]Row{{0, string(link.IDs[0])}, {1, string(link.IDs[1])}})
+	}
+}
+
+// Rows returns the rows of the pairs.
+func (w *Witnesses) Rows() (named []Row) {
+	for _, pair := range w.Pairs {
+		named = append(named, pair[:]...)
+	}
+	return named
+}
+
+// VerifyResult refuses files in which the sure pairs of a result are strangers.
+func (f Files) VerifyResult(w Witnesses, cells Cells) error {
+	if !f.areStrangers(w.Pairs, cells) {
 		return nil
 	}
-	return fmt.Errorf("%s: in these files its surest pairs are no more alike than strangers; "+
-		"give the files that it was made from, unchanged and in the same order", path)
+	return fmt.Errorf("%s: in these files its sure pairs are no more alike than strangers; "+
+		"give the files that it was made from, unchanged and in the same order", w.Path)
 }
 
 // areStrangers reports whether pairs are hardly more alike than they are with their partners passed on by one.

@@ -3,7 +3,9 @@ package evaluate
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
@@ -24,7 +26,8 @@ type ids struct {
 	// mentions is kept in chunks, so that it grows without copying.
 	mentions [][]mention
 	// shared is an id that both files have, if there is one.
-	shared string
+	shared    string
+	witnesses binding.Witnesses
 }
 
 type mention struct {
@@ -96,7 +99,20 @@ func (x *ids) check(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return x.checkOrder(ctx)
+}
+
+// checkOrder makes sure that files whose rows go by their numbers are those of the links, and in their order.
+func (x *ids) checkOrder(ctx context.Context) error {
+	if slices.ContainsFunc(x.files, func(file *rows.Reader) bool { return file.IDColumn() >= 0 }) {
+		return nil
+	}
+	files := binding.Files{Readers: x.files}
+	cells, err := files.Read(ctx, x.witnesses.Rows())
+	if err != nil {
+		return err
+	}
+	return files.VerifyResult(x.witnesses, cells)
 }
 
 func (x *ids) missing(m mention) error {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
@@ -30,6 +31,9 @@ func (l *Linkage) AgainstLabels(ctx context.Context, path string) (*Result, erro
 		}
 	}
 	if err := l.check(ctx); err != nil {
+		return nil, err
+	}
+	if err := (binding.Files{Readers: l.files}).CheckLabels(ctx, all); err != nil {
 		return nil, err
 	}
 	var r *Result
@@ -101,8 +105,15 @@ func (l *Linkage) estimate(path string, drawn []judgement) (*Result, error) {
 		h.kinds[pair]++
 	}
 	s := sample{population: population{Unlisted: Unlisted{Alone: l.files[l.smaller].Rows - l.rowsListed}}}
+	var ofLinks []Stratum
+	mixed := false
 	for _, h := range strata {
 		s.add(h.size, h.kinds)
+		if links := linksAmong(h.size, h.kinds); links.Judged == h.judged {
+			ofLinks = append(ofLinks, links)
+		} else if links.Judged > 0 {
+			mixed = true
+		}
 	}
 	r := s.result()
 	r.Basis = BasisSample
@@ -113,8 +124,12 @@ func (l *Linkage) estimate(path string, drawn []judgement) (*Result, error) {
 		}
 	}
 	unjudged := min(links-int(math.Round(r.TrueLinks+r.FalseLinks)), len(l.pairs)-covered)
-	if unjudged > 0 {
+	if !mixed && len(ofLinks) > 0 { // as in a review, whose page shows this same figure
+		r.Estimates[PPV] = Precision(append(ofLinks, Stratum{Size: max(unjudged, 0)}))
+	} else if unjudged > 0 {
 		r.Estimates[PPV] = r.widen(unjudged)
+	}
+	if unjudged > 0 {
 		r.note("Some links are in a stratum with no label yet. PPV leaves them out, and its interval allows them to " +
 			"be all true or all false.")
 	}
@@ -128,6 +143,19 @@ func (l *Linkage) estimate(path string, drawn []judgement) (*Result, error) {
 		r.note(neverFound)
 	}
 	return r, nil
+}
+
+// linksAmong counts the links that were judged in a stratum.
+func linksAmong(size int, judged map[Pair]int) Stratum {
+	links := Stratum{Size: size}
+	for pair, n := range judged {
+		if pair.Linked {
+			if links.Judged += n; pair.Match {
+				links.Matches += n
+			}
+		}
+	}
+	return links
 }
 
 // describe measures pairs that were not drawn at random, and so stand only for themselves.

@@ -30,12 +30,14 @@ func Read(ctx context.Context, path string, files []*rows.Reader) (*Linkage, err
 	}
 	defer file.Close()
 	l := &Linkage{ids: newIDs(files), path: file.Path, scoreName: file.ScoreName, candidates: file.Candidates}
+	l.witnesses.Path = file.Path
 	return l, file.Each(ctx, &l.numbers, func(link linkfile.Link) error {
 		key := l.mentionPair(link.IDs, link.Line)
 		if l.listed.has(key) {
 			return fmt.Errorf("%s: the pair of %q and %q is repeated; list each pair once",
 				link.Line, link.IDs[0], link.IDs[1])
 		}
+		l.witnesses.AddLink(link)
 		l.add(key, Pair{Score: link.Score, Linked: link.Linked})
 		return nil
 	})

@@ -12,8 +12,11 @@ type Stratum struct{ Size, Judged, Matches int }
 
 // Precision estimates the share of matches in all strata together. The interval
 // allows a stratum with no judged pair to be anything, and Value leaves it out.
-// With no judged pair at all it is 0, between 0 and 1.
+// With no judged pair at all it is 0, between 0 and 1. The order of the strata does not matter.
 func Precision(strata []Stratum) Estimate {
+	strata = slices.SortedFunc(slices.Values(strata), func(x, y Stratum) int {
+		return cmp.Or(x.Size-y.Size, x.Judged-y.Judged, x.Matches-y.Matches)
+	})
 	var s sample
 	unjudged := 0
 	for _, h := range strata {

@@ -28,7 +28,7 @@ var spellings = map[string]Decision{
 
 // Label is a line of a file of labels, which is CSV with the columns id_a, id_b and label.
 // Among several sources, source_a and source_b say whose ids those are.
-// A review adds stratum and stratum_size, which say what each pair was drawn from.
+// A review adds stratum and stratum_size, which say what each pair was drawn from, and check_a and check_b.
 type Label struct {
 	IDs [2]string
 	// Sources are the names of the ids' sources, or empty.
@@ -38,6 +38,8 @@ type Label struct {
 	// at random. It is empty for a pair that was chosen in another way.
 	Stratum     string
 	StratumSize int
+	// Checks tell the rows that were judged from others with the same ids. They may be empty.
+	Checks [2]string
 	// Line is where it stands in its file.
 	Line table.Line
 }
@@ -50,13 +52,24 @@ const SourcedLabelsHeader = "id_a,id_b,label,stratum,stratum_size,source_a,sourc
 
 // Append appends a label's line, which ends with its sources if it has any.
 func (l *Label) Append(line []byte) []byte {
-	size := ""
-	if l.Stratum != "" {
-		size = strconv.Itoa(l.StratumSize)
-	}
-	cells := [][]byte{[]byte(l.IDs[0]), []byte(l.IDs[1]), []byte(l.Decision), []byte(l.Stratum), []byte(size)}
 	if l.Sources != [2]string{} {
-		cells = append(cells, []byte(l.Sources[0]), []byte(l.Sources[1]))
+		return l.AppendUnder(SourcedLabelsHeader, line)
+	}
+	return l.AppendUnder(LabelsHeader, line)
+}
+
+// AppendUnder appends a label's line, with the columns of a header.
+func (l *Label) AppendUnder(header string, line []byte) []byte {
+	values := map[string]string{
+		"id_a": l.IDs[0], "id_b": l.IDs[1], "label": string(l.Decision), "stratum": l.Stratum,
+		"source_a": l.Sources[0], "source_b": l.Sources[1], "check_a": l.Checks[0], "check_b": l.Checks[1],
+	}
+	if l.Stratum != "" {
+		values["stratum_size"] = strconv.Itoa(l.StratumSize)
+	}
+	var cells [][]byte
+	for column := range strings.SplitSeq(strings.TrimSpace(header), ",") {
+		cells = append(cells, []byte(values[column]))
 	}
 	return table.AppendRow(line, cells)
 }
@@ -69,6 +82,11 @@ func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return LabelsOf(ctx, file)
+}
+
+// LabelsOf is ReadLabels for a file that is open.
+func LabelsOf(ctx context.Context, file *table.File) ([]Label, error) {
 	if !hasColumns(file, "id_a", "id_b", "label") {
 		return nil, fmt.Errorf("%s: labels need the columns id_a, id_b and label, as review writes them; it has %s",
 			file.Path, schema.ListHeader(file.Header))
@@ -79,12 +97,18 @@ func ReadLabels(ctx context.Context, path string) ([]Label, error) {
 	if (sourceA < 0) != (sourceB < 0) {
 		return nil, fmt.Errorf("%s: has only one of the columns source_a and source_b; give both or neither", file.Path)
 	}
+	checks := [2]int{file.Column("check_a"), file.Column("check_b")}
 	var all []Label
 	places := map[[2][2]string]int{}
-	err = file.EachRow(ctx, func(cells [][]byte, line table.Line) error {
+	err := file.EachRow(ctx, func(cells [][]byte, line table.Line) (err error) {
 		l := Label{IDs: [2]string{string(cells[a]), string(cells[b])}, Line: line}
 		if sourceA >= 0 {
 			l.Sources = [2]string{string(cells[sourceA]), string(cells[sourceB])}
+		}
+		for end, column := range checks {
+			if column >= 0 {
+				l.Checks[end] = string(cells[column])
+			}
 		}
 		l.Decision = spellings[strings.ToLower(string(cells[label]))]
 		if l.Decision == "" {
