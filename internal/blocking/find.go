@@ -3,6 +3,8 @@ package blocking
 import (
 	"math"
 	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // Pair is a candidate: a row of the held file and a row of the probing one.
@@ -99,6 +101,10 @@ func (f *Finder) lookUp(t *table, first uint32, within bool) int {
 			}
 			f.hashes[i] = hash
 		}
+	}
+	// A prefetch does not wait for its line as a load does, so more of them are under way at once.
+	for _, hash := range f.hashes[:len(lookups)] {
+		memory.Prefetch(&t.starts[ix.bucket(hash)])
 	}
 	for i, hash := range f.hashes[:len(lookups)] {
 		bucket := t.starts[ix.bucket(hash):][:2]

@@ -46,7 +46,7 @@ func (g *grouper) group(claims []claim) {
 	for range 2 {
 		for _, c := range claims {
 			x, y := g.Of(c.x), g.Of(c.y)
-			pair, records := [2]uint32{min(x, y), max(x, y)}, g.size[x]+g.size[y]
+			pair, records := [2]uint32{min(x, y), max(x, y)}, g.size(x)+g.size(y)
 			if x == y || g.refused[pair].records == records {
 				continue
 			}

@@ -71,9 +71,9 @@ func ends(edge model.Edge) [2]uint32 { return [2]uint32{edge.X, edge.Y} }
 // peopleCount returns the size of the file, less the repeats that were seen.
 func (s *Side) peopleCount() int {
 	n := s.Population - s.Set.RowCount()
-	for d, parent := range s.parent {
-		if parent == uint32(d) {
-			n += s.namesakes(parent)
+	for d := range uint32(s.Set.Len()) {
+		if s.Of(d) == d {
+			n += s.namesakes(d)
 		}
 	}
 	return max(n, 1)

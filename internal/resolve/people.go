@@ -11,36 +11,45 @@ import (
 // People groups the records of one file into people. A person goes by the number of one of their records.
 type People struct {
 	Set *rows.Set
-	// parent is a union-find forest; next threads each person's records into a ring.
-	parent, next, size []uint32
+	// joined marks the records that have company. Only those have a node, so that the many others cost a byte each.
+	joined []bool
+	nodes  []node
 }
+
+// node is a record's place in a union-find forest, and in the ring of its person's records.
+type node struct{ parent, next, size uint32 }
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	column := func() []uint32 { return memory.Make[uint32](set.Space, set.Len()) }
-	p := &People{Set: set, parent: column(), next: column(), size: column()}
-	for d := range uint32(set.Len()) {
-		p.parent[d], p.next[d], p.size[d] = d, d, 1
+	return &People{set, memory.Make[bool](set.Space, set.Len()), memory.Make[node](set.Space, set.Len())}
+}
+
+func (p *People) node(record uint32) node {
+	if !p.joined[record] {
+		return node{record, record, 1}
 	}
-	return p
+	return p.nodes[record]
 }
 
 // Of returns the person of a record.
 func (p *People) Of(record uint32) uint32 {
-	for p.parent[record] != record {
-		record = p.parent[record]
+	for p.node(record).parent != record {
+		record = p.nodes[record].parent
 	}
 	return record
 }
 
 // grouped reports whether a record's person has other records.
-func (p *People) grouped(record uint32) bool { return p.next[record] != record }
+func (p *People) grouped(record uint32) bool { return p.joined[record] }
+
+// size returns how many records a person has.
+func (p *People) size(person uint32) uint32 { return p.node(person).size }
 
 // Records yields a person's records.
 func (p *People) Records(person uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		for d := person; yield(d) && p.next[d] != person; {
-			d = p.next[d]
+		for d := person; yield(d) && p.node(d).next != person; {
+			d = p.nodes[d].next
 		}
 	}
 }
@@ -54,11 +63,12 @@ func (p *People) RowCount(person uint32) (n int) {
 }
 
 func (p *People) join(x, y uint32) uint32 {
-	if p.size[x] < p.size[y] {
+	if p.size(x) < p.size(y) {
 		x, y = y, x
 	}
-	p.parent[y], p.size[x] = x, p.size[x]+p.size[y]
-	p.next[x], p.next[y] = p.next[y], p.next[x]
+	a, b := p.node(x), p.node(y)
+	p.nodes[x], p.nodes[y] = node{x, b.next, a.size + b.size}, node{x, a.next, b.size}
+	p.joined[x], p.joined[y] = true, true
 	return x
 }
 
@@ -74,7 +84,7 @@ func (p *People) release(marked []bool) {
 	old := *p
 	*p = *NewPeople(p.Set)
 	for person := range uint32(p.Set.Len()) {
-		if old.parent[person] != person || old.size[person] == 1 {
+		if !old.grouped(person) || old.Of(person) != person {
 			continue
 		}
 		first := true
@@ -97,11 +107,11 @@ const mostWitnesses = 5
 // witnesses appends the record that brought a person into question, and a few that stand for their others.
 func (p *People) witnesses(witnesses []model.Witness, record uint32) []model.Witness {
 	witnesses = append(witnesses, p.witness(record))
-	others := p.size[p.Of(record)] - 1
+	others := p.size(p.Of(record)) - 1
 	taken := min(others, mostWitnesses-1)
 	for range taken {
 		for range min(others/taken, 8) {
-			record = p.next[record]
+			record = p.node(record).next
 		}
 		weight := float32(others) / float32(taken)
 		witnesses = append(witnesses, model.Witness{Record: p.Set.Record(record), Weight: weight})

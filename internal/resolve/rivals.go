@@ -116,7 +116,7 @@ func (r *rivalry) prior(s int, anchor uint32) float64 {
 func (r *rivalry) extendCrowds() (extended bool) {
 	for s, side := range r.sides {
 		for _, v := range r.rivals[s] {
-			if size := int(side.size[side.Of(v.best)]); size >= leastCrowd && size > r.crowds[s][v.anchor] {
+			if size := int(side.size(side.Of(v.best))); size >= leastCrowd && size > r.crowds[s][v.anchor] {
 				r.crowds[s][v.anchor], extended = size, true
 			}
 		}
