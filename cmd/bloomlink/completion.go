@@ -51,6 +51,7 @@ var flagValues = map[string][]string{
 	"method": {string(bloomlink.Probabilistic), string(bloomlink.CIDACS)},
 	"cardinality": {string(bloomlink.OneToOne), string(bloomlink.OneToMany), string(bloomlink.ManyToOne),
 		string(bloomlink.ManyToMany)},
+	"messages": {"text", "json"},
 	"encoding": {"utf-8", "utf-16le", "utf-16be", "windows-1250", "windows-1252", "iso-8859-1", "iso-8859-15"},
 }
 

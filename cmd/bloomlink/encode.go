@@ -91,5 +91,5 @@ func encodeSealed(j *job) (report, error) {
 	fmt.Fprintf(w, "fields\t%s\nkey\tfingerprint %s\n", s.Fields, s.KeyFingerprint)
 	fmt.Fprintf(w, "send\t%s, to the linker alone\nkeep\t%s\ntime\t%s\n", j.output, lookupPath, duration(s.Elapsed))
 	w.Flush()
-	return report{summary: text.String()}, nil
+	return report{summary: text.String(), details: s}, nil
 }

@@ -55,5 +55,5 @@ func summarizeCLKs(e *bloomlink.CLKEncoding, schemaPath string) report {
 	fmt.Fprintf(w, "caution\tpublished attacks reverse CLKs; sealed records are the default\ntime\t%s\n",
 		duration(e.Elapsed))
 	w.Flush()
-	return report{summary: text.String(), warnings: e.Warnings}
+	return report{summary: text.String(), warnings: e.Warnings, details: e}
 }

@@ -34,6 +34,9 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 			if page != "" {
 				outputs = append(outputs, page)
 			}
+			if j.summary != "" {
+				outputs = append(outputs, j.summary)
+			}
 			inputs := append([]string{j.options.Config, reference.Truth, reference.Labels}, j.paths...)
 			if err := output.Check(outputs, inputs); err != nil {
 				return report{}, err
@@ -51,7 +54,7 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 					return report{}, err
 				}
 			}
-			return report{}, j.write(func(w io.Writer) error {
+			return report{details: e}, j.write(func(w io.Writer) error {
 				if asTable {
 					return e.WriteTable(w, format)
 				}

@@ -28,7 +28,8 @@ weight. Give it the same flags as link. It prints the rows' values, as cleaned.`
 				if err != nil {
 					return report{}, err
 				}
-				return report{}, j.write(func(w io.Writer) error { return writeExplanation(w, args[2], args[3], e) })
+				err = j.write(func(w io.Writer) error { return writeExplanation(w, args[2], args[3], e) })
+				return report{details: e}, err
 			})(command, args[:2])
 		},
 	}

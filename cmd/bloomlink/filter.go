@@ -109,7 +109,8 @@ func lockFilter(ctx context.Context, path string) (*flock.Flock, error) {
 
 func describeFilter(path string, filter *bloom.Filter) report {
 	return report{summary: fmt.Sprintf("%s: about %s keys of %s, revision %d\n",
-		path, count(int(filter.Added())), count(int(filter.Capacity())), filter.Revision())}
+		path, count(int(filter.Added())), count(int(filter.Capacity())), filter.Revision()),
+		details: struct{ Keys, Capacity, Revision uint64 }{filter.Added(), filter.Capacity(), filter.Revision()}}
 }
 
 // checkRoom refuses a filter past its capacity. needed is a capacity that would do.

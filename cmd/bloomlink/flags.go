@@ -19,7 +19,7 @@ import (
 type settings struct {
 	options                      bloomlink.Options
 	output, unlinked, model, key string
-	report                       string
+	report, summary              string
 	clkhashSchema                string
 	shard                        shardFlag
 	quiet                        bool
@@ -60,6 +60,7 @@ func (s *settings) addReadingFlags(command *cobra.Command) {
 
 func (s *settings) addQuietFlag(command *cobra.Command) {
 	command.Flags().BoolVarP(&s.quiet, "quiet", "q", false, "show no progress and no summary")
+	command.Flags().StringVar(&s.summary, "summary", "", "also write the summary and the warnings to `FILE`, as JSON")
 }
 
 // refuseTerminal keeps a result that is not text off the screen.
@@ -125,7 +126,7 @@ func (s *settings) check(command *cobra.Command) error {
 	// An empty value is most often a shell variable that was never set.
 	for _, name := range []string{
 		"output", "config", "model", "unlinked", "report", "method", "cardinality", "labels", "column", "key",
-		"clkhash-schema",
+		"clkhash-schema", "summary",
 	} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)

@@ -59,7 +59,7 @@ A change is made whole or not at all, and does not disturb readers.`,
 			return report{}, err
 		}
 		text := describeIndex(summary, remove != "", time.Since(started))
-		return report{summary: text, warnings: warnNotFound(summary.NotFound)}, nil
+		return report{summary: text, warnings: warnNotFound(summary.NotFound), details: summary}, nil
 	})
 	return command
 }

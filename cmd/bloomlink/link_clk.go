@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,5 +47,12 @@ func linkCLKs(j *job, format bloomlink.Format) (report, error) {
 	}
 	fmt.Fprintf(w, "time\t%s\n", duration(l.Elapsed))
 	w.Flush()
-	return report{summary: text.String()}, j.writeTable(format, l.WriteTable)
+	details := struct {
+		Paths       [2]string
+		Rows        [2]int
+		Links, Bits int
+		Loss        any
+		Elapsed     time.Duration
+	}{l.Paths, l.Rows, len(l.Pairs), l.Bits, l.Loss, l.Elapsed}
+	return report{summary: text.String(), details: details}, j.writeTable(format, l.WriteTable)
 }

@@ -40,6 +40,7 @@ func linkShard(j *job) (report, error) {
 	}
 	r := report{summary: fmt.Sprintf("shard       %d/%d, %s rows of %s\ncandidates  %s\n", j.shard.Index, j.shard.Of,
 		count(s.Rows), s.Path, count(s.Candidates))}
+	r.details = s
 	if s.Skipped {
 		r.summary += "skipped     " + j.output + " is already done\n"
 	}

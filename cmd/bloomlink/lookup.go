@@ -24,7 +24,7 @@ tokens stay. Rows that encode merged into one person each get a line.`,
 				lines, err = bloomlink.LookupTable(j.ctx, j.paths[0], j.paths[1], w, format, j.options)
 				return err
 			})
-			return report{summary: "links  " + count(lines) + "\n"}, err
+			return report{summary: "links  " + count(lines) + "\n", details: struct{ Links int }{lines}}, err
 		}),
 	}
 	s.addOutputFlag(command)

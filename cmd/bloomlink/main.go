@@ -25,12 +25,17 @@ func main() {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "bloomlink:", inFlags.Replace(strings.TrimSpace(err.Error())))
-	if errors.As(err, new(failure)) && !errors.Is(err, bloomlink.ErrOption) {
-		os.Exit(1)
+	text := inFlags.Replace(strings.TrimSpace(err.Error()))
+	switch {
+	case !errors.As(err, new(failure)) || errors.Is(err, bloomlink.ErrOption):
+		sayError("usage", text, "see '"+command.CommandPath()+" --help'\n")
+		os.Exit(2)
+	case errors.Is(err, errInterrupted):
+		sayError("interrupted", text, "")
+	default:
+		sayError("failure", text, "")
 	}
-	fmt.Fprintf(os.Stderr, "see '%s --help'\n", command.CommandPath())
-	os.Exit(2)
+	os.Exit(1)
 }
 
 // failure marks an error in the work itself. Any other error is wrong usage.
@@ -51,6 +56,8 @@ It needs no rules and no labels.`,
 	}
 	root.SetVersionTemplate("bloomlink {{.Version}}\n")
 	root.Flags().Bool("version", false, "print the version")
+	root.PersistentFlags().Var(&messages, "messages",
+		"write errors, warnings and progress in this `FORMAT`: text, or json for programs")
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Link:", linkCommand(), dedupeCommand(), inspectCommand())
 	addGroup(root, "Check the links:", explainCommand(), reviewCommand(), evaluateCommand())

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -47,14 +46,14 @@ decisions as --labels.`,
 			}
 			defer review.Close()
 			err = review.Serve(ctx, int(port), func(url string) {
-				fmt.Fprintf(os.Stderr, "open this address in a browser, and end with Ctrl-C; decisions go to %s\n",
-					printable(options.Labels))
+				sayNote("open this address in a browser, and end with Ctrl-C; decisions go to " +
+					printable(options.Labels) + "\n")
 				fmt.Println(url)
 			})
 			if err != nil {
 				return failure{err}
 			}
-			fmt.Fprint(os.Stderr, "\n", describeReview(review.Summary(), options.Labels))
+			sayNote("\n" + describeReview(review.Summary(), options.Labels))
 			return nil
 		},
 	}

@@ -33,6 +33,8 @@ type report struct {
 	summary string
 	// warnings are shown even with --quiet.
 	warnings []string
+	// details holds the summary's figures, for --summary. It is a struct, most often one of the library's.
+	details any
 }
 
 var errInterrupted = errors.New("interrupted")
@@ -51,11 +53,11 @@ func (s *settings) run(do work) func(*cobra.Command, []string) error {
 		j := &job{settings: *s, ctx: ctx, paths: paths}
 		r, err := j.supervise(do)
 		if err == nil {
-			r.print(os.Stderr, s.quiet)
+			r.print(s.quiet)
 			return nil
 		}
 		if errors.Is(err, syscall.EPIPE) {
-			r.print(os.Stderr, true)
+			r.print(true)
 		}
 		return failure{err}
 	}
@@ -73,7 +75,11 @@ func (j *job) supervise(do work) (report, error) {
 		return report{}, err
 	}
 	defer j.results.Abort()
-	if !j.quiet && isTerminal(os.Stderr) {
+	switch {
+	case j.quiet:
+	case messages.isJSON():
+		j.options.Progress = new(progressLines).show
+	case isTerminal(os.Stderr):
 		j.bars = new(bars)
 		j.options.Progress = j.bars.show
 		defer j.bars.clear()
@@ -113,6 +119,9 @@ func (j *job) await(do work) (report, error) {
 }
 
 func (j *job) checkOutputs(outputs ...string) error {
+	if j.summary != "" {
+		outputs = append(outputs, j.summary)
+	}
 	named := []string{j.options.Config, j.options.Labels, j.model, j.key, j.clkhashSchema}
 	return output.Check(outputs, append(named, j.paths...))
 }
@@ -128,8 +137,14 @@ func (j *job) complete(do work) (r report, err error) {
 			return r, err
 		}
 	}
-	if r, err = do(j); err != nil || j.commitsItself {
+	if r, err = do(j); err == nil && j.summary != "" {
+		err = j.writeSummary(r)
+	}
+	switch {
+	case err != nil:
 		return r, err
+	case j.commitsItself:
+		return r, j.results.Commit() // the work is in place, so an interrupt comes too late
 	}
 	return r, j.commit()
 }

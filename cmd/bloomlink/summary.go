@@ -12,12 +12,12 @@ import (
 	"github.com/bloomlink/bloomlink"
 )
 
-func (r report) print(w io.Writer, quiet bool) {
-	if !quiet {
-		fmt.Fprint(w, r.summary)
+func (r report) print(quiet bool) {
+	if !quiet && r.summary != "" {
+		sayNote(r.summary)
 	}
 	for _, warning := range r.warnings {
-		fmt.Fprintln(w, "bloomlink: warning:", warning)
+		sayWarning(warning)
 	}
 }
 
@@ -41,7 +41,7 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 	}
 	fmt.Fprintf(w, "time\t%s\n", duration(elapsed))
 	w.Flush()
-	return report{summary: text.String(), warnings: s.Warnings}
+	return report{summary: text.String(), warnings: s.Warnings, details: s}
 }
 
 func describeColumns(w io.Writer, file bloomlink.FileSummary) {

@@ -41,7 +41,7 @@ func train(j *job) (report, error) {
 		return err
 	})
 	summary := fmt.Sprintf("model  %s\ntime   %s\n", model.Basis(), duration(time.Since(started)))
-	r := report{summary: summary}
+	r := report{summary: summary, details: struct{ Model string }{model.Basis()}}
 	if objection := model.Objection(); objection != "" {
 		r.warnings = []string{objection}
 	}
