@@ -152,15 +152,19 @@ func (f *Finder) keep(n int, first uint32, within bool) {
 	}
 }
 
-// insert puts a candidate in its place in a row's list, and drops the last if that is one too many.
 func (f *Finder) insert(probing, held uint32, weight int32) {
-	list, candidate := f.found[probing], uint64(math.MaxInt16-weight)<<32|uint64(held)
+	f.found[probing] = f.ix.plan.insert(f.found[probing], held, weight)
+}
+
+// insert puts a candidate in its place in a row's list, and drops the last if that is one too many.
+func (p *Plan) insert(list []uint64, held uint32, weight int32) []uint64 {
+	candidate := uint64(math.MaxInt16-weight)<<32 | uint64(held)
 	at := 0
 	for at < len(list) && list[at] < candidate {
 		at++
 	}
 	if at < len(list) && list[at] == candidate {
-		return
+		return list
 	}
 	list = append(list, 0)
 	last := len(list) - 1
@@ -168,10 +172,10 @@ func (f *Finder) insert(probing, held uint32, weight int32) {
 		list[i] = list[i-1]
 	}
 	list[at] = candidate
-	if last == keepAtMost || last >= f.ix.plan.effort().keep && weightOf(list[last]) < f.ix.plan.Floor+sureMargin {
+	if last == keepAtMost || last >= p.effort().keep && weightOf(list[last]) < p.Floor+sureMargin {
 		list = list[:last]
 	}
-	f.found[probing] = list
+	return list
 }
 
 func weightOf(candidate uint64) int32 { return math.MaxInt16 - int32(candidate>>32) }

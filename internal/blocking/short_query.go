@@ -20,9 +20,6 @@ const (
 	Worded
 )
 
-// storedKeys is how many of a plan's keys are worth their space on a disk.
-const storedKeys = 14
-
 // shortQueryKeys returns blocking keys for queries that give only a name or a number. A plan's keys
 // skip such queries, whose blocks would be too large. Each of these has an atom that ends it early,
 // and the atoms after that one sort its large block by whatever else the query may give.

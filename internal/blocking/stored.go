@@ -41,7 +41,7 @@ func Store(pool parallel.Pool, plan Plan, sketches []Sketch, variants ...uint32)
 }
 
 func storeKeys(pool parallel.Pool, plan Plan, sketches []Sketch) (Shape, [][]byte, error) {
-	planned, sections := plan.Keys[:min(len(plan.Keys), storedKeys)], [][]byte{memory.Bytes(sketches), nil}
+	planned, sections := plan.Keys[:min(len(plan.Keys), usualEffort.keys)], [][]byte{memory.Bytes(sketches), nil}
 	if plan.Keys = nil; len(sketches) <= fewRows {
 		return Shape{Plan: &plan}, sections, nil
 	}
@@ -199,14 +199,19 @@ func (s *Stored) FindEqual(hits []Hit, probe *Sketch) []Hit {
 
 // lookUp visits at most so many rows that share a key with the probe, and reports whether the probe has that key.
 func (s *Stored) lookUp(k int, probe *Sketch, most int, visit func(row uint32)) bool {
-	ix, t := &s.ix, &s.ix.tables[k]
-	hash, _ := t.key.hash(probe, s.Plan.Need)
+	hash, _ := s.ix.tables[k].key.hash(probe, s.Plan.Need)
 	if hash == noKey {
 		return false
 	}
-	if maybe, _ := s.filter.MayContainHash(filterKey(k, hash)); !maybe { // in doubt, it says maybe
-		return true
+	if maybe, _ := s.filter.MayContainHash(filterKey(k, hash)); maybe { // in doubt, it says maybe
+		s.visitBucket(k, hash, probe, most, visit)
 	}
+	return true
+}
+
+// visitBucket visits at most so many rows that have a hash of key k, and of more those nearest to the probe.
+func (s *Stored) visitBucket(k int, hash uint32, probe *Sketch, most int, visit func(row uint32)) {
+	ix, t := &s.ix, &s.ix.tables[k]
 	bucket, fingerprint := s.words(t.starts[ix.bucket(hash):][:2]), ix.fingerprint(hash)
 	entries := t.entries[bucket[0]:bucket[1]]
 	if len(entries) > most {
@@ -230,5 +235,4 @@ func (s *Stored) lookUp(k int, probe *Sketch, most int, visit func(row uint32)) 
 			visit(row)
 		}
 	}
-	return true
 }

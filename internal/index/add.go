@@ -1,10 +1,10 @@
 package index
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/bloom"
 	"github.com/bloomlink/bloomlink/internal/date"
 	"github.com/bloomlink/bloomlink/internal/index/store"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
@@ -16,7 +16,7 @@ import (
 
 // Add adds the rows of the one table of a spec to an index.
 func Add(j *job.Job, spec source.Spec, dir string) (*Summary, error) {
-	return commit(j, dir, store.Update, func(c *change) error {
+	return commit(j, dir, store.Update, func(e *Editor, summary *Summary) error {
 		t, err := source.OpenUnread(j, spec, nil)
 		if err != nil {
 			return err
@@ -25,31 +25,84 @@ func Add(j *job.Job, spec source.Spec, dir string) (*Summary, error) {
 		if err := t.Survey(); err != nil {
 			return err
 		}
-		return c.add(t)
+		put, err := e.put(t, false)
+		if err == nil {
+			summary.Added = put.Added
+		}
+		return err
 	})
 }
 
-func (c *change) add(t *source.Tables) error {
-	ix, reader := &c.writer.Index, t.Readers[0]
-	places, err := matchColumns(ix, reader.File)
+// Put says what became of the rows of a file.
+type Put struct {
+	// Serials has one for each row of the file.
+	Serials []uint32
+	// Added counts the rows that were stored, whose serials run from First.
+	First uint32
+	Added int
+	// Replaced has the old serial and the new of each row that came again with other values.
+	Replaced [][2]uint32
+}
+
+// Put stores the rows of one surveyed table. A row that is there already is
+// left alone, or is retired in favour of the new one if its values differ.
+func (e *Editor) Put(t *source.Tables) (*Put, error) { return e.put(t, true) }
+
+func (e *Editor) put(t *source.Tables, mayReplace bool) (*Put, error) {
+	arrange, err := e.arrangement(t)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := c.inferAddition(t, places); err != nil {
-		return err
+	put, stored, id := &Put{First: e.table.NextSerial}, NewReader(&e.writer.Index, e.table), e.table.ID()
+	var old []uint32
+	err = e.appendRows(t.Readers[0], func(cells [][]byte, line table.Line) ([][]byte, error) {
+		row, serial := arrange(cells), put.First+uint32(put.Added)
+		if !e.table.Numbered {
+			was, found, err := stored.Serial(row[id])
+			switch {
+			case err != nil:
+				return nil, err
+			case found && !mayReplace:
+				return nil, fmt.Errorf("%s: the id %q is in the index already; give the row a new id, "+
+					"or first remove the old one with bloomlink.RemoveFromIndex", line, row[id])
+			case found && slices.EqualFunc(stored.cells, row, bytes.Equal):
+				put.Serials = append(put.Serials, was)
+				return nil, nil
+			case found:
+				put.Replaced, old = append(put.Replaced, [2]uint32{was, serial}), append(old, was)
+			}
+		}
+		put.Serials = append(put.Serials, serial)
+		put.Added++
+		return row, nil
+	})
+	if err != nil || put.Added == 0 {
+		return put, err
 	}
-	if ix.Numbered {
+	if err := e.Retire(old); err != nil {
+		return nil, err
+	}
+	return put, e.compact(put.Added)
+}
+
+// arrangement returns a function that puts the rows of a table in the index's form.
+func (e *Editor) arrangement(t *source.Tables) (func(cells [][]byte) [][]byte, error) {
+	reader := t.Readers[0]
+	places, err := matchColumns(e.table, reader.File)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.inferAddition(t, places); err != nil {
+		return nil, err
+	}
+	if e.table.Numbered {
 		if err := t.CountBlankRows(reader); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	taken, err := c.takenIDs(reader)
-	if err != nil {
-		return err
-	}
-	own, added, id := ix.Schema.Files[0].Columns, reader.Schema.Files[reader.Side].Columns, ix.ID()
+	own, added := e.table.Schema.Files[0].Columns, reader.Schema.Files[reader.Side].Columns
 	row := make([][]byte, len(places))
-	return c.appendRows(reader, func(cells [][]byte, line table.Line) ([][]byte, error) {
+	return func(cells [][]byte) [][]byte {
 		for i, place := range places {
 			row[i] = cells[place]
 			if added[place].Role == schema.RoleBirthDate {
@@ -59,16 +112,12 @@ func (c *change) add(t *source.Tables) error {
 				row[i] = respell(row[i], added[place].DateOrder, own[i].DateOrder)
 			}
 		}
-		if len(taken) > 0 && taken[string(row[id])] {
-			return nil, fmt.Errorf("%s: the id %q is in the index already; "+
-				"give the row a new id, or first remove the old one with bloomlink.RemoveFromIndex", line, row[id])
-		}
-		return row, nil
-	})
+		return row
+	}, nil
 }
 
 // matchColumns returns the file's column for each of the index's.
-func matchColumns(ix *store.Index, file *table.File) (places []int, err error) {
+func matchColumns(ix *store.Table, file *table.File) (places []int, err error) {
 	header := ix.Header()
 	if ix.Numbered {
 		header = header[:len(header)-1]
@@ -86,8 +135,8 @@ func matchColumns(ix *store.Index, file *table.File) (places []int, err error) {
 }
 
 // inferAddition gives a table the index's roles, and settles the order of its dates as a link to the index would.
-func (c *change) inferAddition(t *source.Tables, places []int) (err error) {
-	ix, reader, sample := &c.writer.Index, t.Readers[0], t.Samples[0]
+func (e *Editor) inferAddition(t *source.Tables, places []int) (err error) {
+	ix, reader, sample := e.table, t.Readers[0], t.Samples[0]
 	given, header := t.Config.Settings(0, sample.Header), ix.Header()
 	own, added := make([]schema.Setting, len(header)), make([]schema.Setting, len(places))
 	for i, column := range ix.Schema.Files[0].Columns {
@@ -103,9 +152,15 @@ func (c *change) inferAddition(t *source.Tables, places []int) (err error) {
 	config := &schema.Config{Missing: ix.Schema.Missing}
 	config.Fill(0, header, own)
 	config.Fill(1, sample.Header, added)
-	indexed := schema.Sample{Path: ix.Dir, Header: header}
-	if len(ix.Segments) > 0 {
-		if _, indexed.Rows, err = rows.Survey(c.job.Pool, segmentTable(ix, ix.Segments[:1])); err != nil {
+	indexed := schema.Sample{Path: e.writer.Dir, Header: header}
+	if ix.Rows() > 0 {
+		const surveyed = 2000
+		stored := NewReader(&e.writer.Index, ix)
+		some, err := stored.Table(stored.Sample(surveyed))
+		if err != nil {
+			return err
+		}
+		if _, indexed.Rows, err = rows.Survey(e.job.Pool, some); err != nil {
 			return err
 		}
 	}
@@ -145,27 +200,4 @@ func respell(cell []byte, from, to date.Order) []byte {
 		layout = "%02[2]d/%02[3]d/%04[1]d"
 	}
 	return fmt.Appendf(nil, layout, parts.Year, parts.Month, parts.Day)
-}
-
-// takenIDs returns ids of the index that a file probably has too. If it has any, one is among them.
-func (c *change) takenIDs(reader *rows.Reader) (map[string]bool, error) {
-	ix := &c.writer.Index
-	if ix.Numbered {
-		return nil, nil
-	}
-	filter, err := bloom.New(uint64(reader.Rows), bloom.MinErrorRate)
-	if err != nil {
-		return nil, err
-	}
-	advance := c.job.Step("checking", "rows", reader.Rows+ix.Rows())
-	if err := c.eachID(reader.File, reader.Schema.Files[reader.Side].ID(), advance, filter.Add); err != nil {
-		return nil, err
-	}
-	const plenty = 1000 // far more than the filter can get wrong
-	taken := map[string]bool{}
-	return taken, c.eachID(segmentTable(ix, ix.Segments), ix.ID(), advance, func(id []byte) {
-		if len(taken) < plenty && filter.MayContain(id) {
-			taken[string(id)] = true
-		}
-	})
 }

@@ -40,7 +40,7 @@ func (s *segment) mended(ix *Index) (*mending, error) {
 	if s.mending != nil {
 		return s.mending, nil
 	}
-	stored := *ix.files.Schema
+	stored := *ix.table.Schema
 	stored.KeepsRelatives = ix.query.KeepsRelatives
 	var (
 		plan     = *s.keys.Plan
@@ -54,7 +54,7 @@ func (s *segment) mended(ix *Index) (*mending, error) {
 		record   clean.Record
 	)
 	for row := range uint32(s.file.Rows) {
-		block, err := parser.Parse(s.line(row))
+		block, err := parser.Parse(line(s.file, row))
 		if err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func (s *segment) mended(ix *Index) (*mending, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.keys, err = blocking.OpenStored(shape, sections, func(b []byte) []byte { return b }); err != nil {
+	if m.keys, err = blocking.OpenStored(shape, sections, inMemory); err != nil {
 		return nil, err
 	}
 	s.mending = m

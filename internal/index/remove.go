@@ -1,66 +1,83 @@
 package index
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/index/store"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
 )
 
-// Remove erases the rows with some ids, by rewriting the segments that hold them.
+// Remove erases the rows with some ids from an index.
 func Remove(j *job.Job, ids []string, dir string) (*Summary, error) {
-	return commit(j, dir, store.Update, func(c *change) error { return c.remove(ids) })
-}
-
-func (c *change) remove(ids []string) error {
-	w := c.writer
-	wanted := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		wanted[id] = true
-	}
-	found, holders, err := c.locate(wanted)
-	if err != nil {
+	return commit(j, dir, store.Update, func(e *Editor, summary *Summary) error {
+		serials, notFound, err := e.Erase(ids)
+		summary.Removed, summary.NotFound = len(serials), notFound
 		return err
-	}
-	for _, id := range ids {
-		if wanted[id] && !found[id] {
-			c.summary.NotFound = append(c.summary.NotFound, id)
-			wanted[id] = false // so that it is listed once
-		}
-	}
-	c.summary.Removed = len(found)
-	rewritten := -len(found)
-	for _, i := range holders {
-		rewritten += w.Segments[i].Rows
-	}
-	s := newSegmenter(c.job, w, w.Rows()-len(found))
-	s.advance = c.job.Step("rewriting", "rows", rewritten)
-	for _, i := range slices.Backward(holders) {
-		if err := s.rewrite(i, i+1, found); err != nil {
-			return err
-		}
-	}
-	return s.compact()
+	})
 }
 
-// locate returns the wanted ids that the index has, and the segments that hold them.
-func (c *change) locate(wanted map[string]bool) (found map[string]bool, holders []int, _ error) {
-	w := c.writer
-	found = map[string]bool{}
-	advance := c.job.Step("reading", "rows", w.Rows())
-	for i := range w.Segments {
-		before := len(found)
-		err := c.eachID(segmentTable(&w.Index, w.Segments[i:i+1]), w.ID(), advance, func(id []byte) {
-			if wanted[string(id)] {
-				found[string(id)] = true
+// Erase rewrites the segments that hold the rows with some ids, or retired versions of those, without them.
+// It returns the serials that the rows had, and the ids that no row has.
+func (e *Editor) Erase(ids []string) (serials []uint32, notFound []string, _ error) {
+	t, stored := e.table, NewReader(&e.writer.Index, e.table)
+	seen, holders := map[string]bool{}, map[int]bool{}
+	for _, id := range ids {
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		before := len(serials)
+		err := stored.eachVersion([]byte(id), func(segment int, row uint32) bool {
+			if s := t.Segments[segment]; !s.IsRetired(row) {
+				serials = append(serials, s.Serial(row))
 			}
+			holders[segment] = true
+			return true
 		})
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(found) > before {
-			holders = append(holders, i)
+		if len(serials) == before {
+			notFound = append(notFound, id)
 		}
 	}
-	return found, holders, nil
+	if err := e.Retire(serials); err != nil {
+		return nil, nil, err
+	}
+	rewritten := 0
+	for i := range holders {
+		rewritten += t.Segments[i].Live()
+	}
+	s := e.newSegmenter(t.Rows())
+	s.advance = e.job.Step("rewriting", "rows", rewritten)
+	for _, i := range slices.Backward(slices.Sorted(maps.Keys(holders))) {
+		if err := s.rewrite(i, i+1); err != nil {
+			return nil, nil, err
+		}
+	}
+	return serials, notFound, e.compact(rewritten)
+}
+
+// Retire takes some rows out of the table, but leaves their values in their segments.
+func (e *Editor) Retire(serials []uint32) error {
+	t := e.table
+	bySegment := make([][]store.Retired, len(t.Segments))
+	err := e.writer.Guard(func() error {
+		for _, serial := range serials {
+			segment, row, found := t.Locate(serial)
+			if !found {
+				return errNoRow(e.writer.Dir, serial)
+			}
+			start, end := span(t.Segments[segment], row)
+			bySegment[segment] = append(bySegment[segment], store.Retired{Row: row, Start: start, End: end})
+		}
+		return nil
+	})
+	for i, retired := range bySegment {
+		if err == nil && len(retired) > 0 {
+			t.Segments[i], err = e.writer.Retire(t.Segments[i], retired)
+		}
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -21,6 +22,7 @@ type Index struct {
 	ID, Rows int
 
 	files    *store.Index
+	table    *store.Table
 	segments []*segment
 	// query has the columns that a query may fill, and queryColumns finds them by name.
 	query        *schema.Schema
@@ -48,13 +50,25 @@ func Open(dir string) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	ix := &Index{
-		Header: files.Header(), ID: files.ID(), Rows: files.Rows(), files: files,
-		query: querySchema(files.Schema), nicknames: compare.NewNicknames(files.Schema.Nicknames),
-	}
-	ix.queryColumns = &table.File{Header: (&store.Manifest{Schema: ix.query}).Header()}
-	if err := files.Guard(ix.openSegments); err != nil {
+	if files.Register != nil {
 		files.Close()
+		return nil, fmt.Errorf("%s: this is a register, not an index", dir)
+	}
+	ix, err := View(files, &files.Table)
+	if err != nil {
+		files.Close()
+	}
+	return ix, err
+}
+
+// View readies a table of some open files for searching. Later edits of the table do not show in it.
+func View(files *store.Index, t *store.Table) (*Index, error) {
+	ix := &Index{
+		Header: t.Header(), ID: t.ID(), Rows: t.Rows(), files: files, table: t.Snapshot(),
+		query: querySchema(t.Schema), nicknames: compare.NewNicknames(t.Schema.Nicknames),
+	}
+	ix.queryColumns = &table.File{Header: (&store.Table{Schema: ix.query}).Header()}
+	if err := files.Guard(ix.openSegments); err != nil {
 		return nil, err
 	}
 	ix.allowForOutdated()
@@ -66,8 +80,8 @@ func Open(dir string) (*Index, error) {
 }
 
 func (ix *Index) openSegments() error {
-	for _, file := range ix.files.Segments {
-		s, err := openSegment(ix.files, file)
+	for _, file := range ix.table.Segments {
+		s, err := openSegment(ix, file)
 		if err != nil {
 			return err
 		}

@@ -181,7 +181,7 @@ func (s *seeker) findExact() (bool, error) {
 	for i, segment := range s.segments {
 		s.found = segment.keys.FindEqual(s.found[:0], &s.probes[i][0])
 		for _, found := range s.found {
-			if s.seen[place{uint32(i), found.Row}] {
+			if s.seen[place{uint32(i), found.Row}] || segment.file.IsRetired(found.Row) {
 				continue
 			}
 			evidence, err := s.weigh(place{uint32(i), found.Row})
@@ -221,7 +221,8 @@ func (s *seeker) weighHits(limit int) error {
 		}
 		return x.compare(y.place)
 	})
-	best := slices.Compact(s.hits)
+	retired := func(h hit) bool { return s.segments[h.segment].file.IsRetired(h.row) }
+	best := slices.DeleteFunc(slices.Compact(s.hits), retired)
 	for _, h := range best[:min(len(best), limit+spareHits)] {
 		if !s.seen[h.place] {
 			if _, err := s.weigh(h.place); err != nil {
@@ -234,7 +235,7 @@ func (s *seeker) weighHits(limit int) error {
 
 // compareRow loads a row into cells and row, and compares it with the query.
 func (s *seeker) compareRow(p place) (compare.Vector, error) {
-	block, err := s.parser.Parse(s.segments[p.segment].line(p.row))
+	block, err := s.parser.Parse(line(s.segments[p.segment].file, p.row))
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ const (
 	textSection    = 0 // the rows, as CSV
 	offsetsSection = 1 // where each row starts in the text, and where the last ends
 	factsSection   = 2 // segmentFacts, as JSON
-	keySections    = 3 // from here on, what blocking.Store returns
+	keySections    = 3 // from here on, what blocking.Store returns, and then the idTable
 )
 
 // segmentFacts is what a segment learned from its own rows. No other segment
@@ -31,9 +31,9 @@ type segmentFacts struct {
 	Cleaning int `json:"Cleaning"`
 }
 
-// segmentTable returns the rows of some segments as a table.
-func segmentTable(ix *store.Index, segments []*store.Segment) *table.File {
-	return table.OpenRows(ix.Dir, ix.Header(), store.Text(segments), func() {})
+// Whole returns all the rows of a table, in the order of their serials.
+func Whole(files *store.Index, t *store.Table) *table.File {
+	return table.OpenRows(files.Dir, t.Header(), store.Text(t.Segments), func() {})
 }
 
 // segment is a segment that is open for searching.
@@ -48,25 +48,34 @@ type segment struct {
 }
 
 // openSegment must run within the index's Guard.
-func openSegment(ix *store.Index, file *store.Segment) (*segment, error) {
+func openSegment(ix *Index, file *store.Segment) (*segment, error) {
 	var facts segmentFacts
 	err := json.Unmarshal(file.Verified(file.Section(factsSection)), &facts)
 	s := &segment{file: file, outdated: facts.Cleaning != cleaningVersion}
-	s.rules = compare.Rules{Fields: ix.Schema.Fields, Frequencies: facts.Frequencies, Features: facts.Features}
+	s.rules = compare.Rules{Fields: ix.table.Schema.Fields, Frequencies: facts.Frequencies, Features: facts.Features}
 	if err != nil || !s.rules.Restore() {
 		return nil, fault.Damaged("%s: the index is damaged: "+
-			"the parts of a segment do not fit together; build it again", ix.Dir)
+			"the parts of a segment do not fit together; build it again", ix.files.Dir)
 	}
 	var sections [][]byte
 	for i := keySections; i < len(file.Sizes); i++ {
 		sections = append(sections, file.Section(i))
 	}
+	if file.HasIDs {
+		sections = sections[:len(sections)-1]
+	}
 	s.keys, err = blocking.OpenStored(facts.Shape, sections, file.Verified)
 	return s, err
 }
 
-// line returns the text of a row.
-func (s *segment) line(row uint32) []byte {
-	span := memory.Cast[uint32](s.file.Verified(s.file.Section(offsetsSection)[4*row:][:8]))
-	return s.file.Verified(s.file.Section(textSection)[span[0]:span[1]])
+// span returns where a row lies in the text. It must run within the index's Guard.
+func span(file *store.Segment, row uint32) (start, end uint32) {
+	offsets := memory.Cast[uint32](file.Verified(file.Section(offsetsSection)[4*row:][:8]))
+	return offsets[0], offsets[1]
+}
+
+// line returns the text of a row, in place.
+func line(file *store.Segment, row uint32) []byte {
+	start, end := span(file, row)
+	return file.Verified(file.Section(textSection)[start:end])
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/bloomlink/bloomlink/internal/index/store"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
-	"github.com/bloomlink/bloomlink/internal/sys/job"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 	"github.com/bloomlink/bloomlink/internal/table"
 	"github.com/bloomlink/bloomlink/internal/trained"
+	"github.com/zeebo/xxh3"
 )
 
 const (
@@ -30,33 +30,37 @@ const (
 
 // segmenter turns a stream of rows into segments.
 type segmenter struct {
-	job    *job.Job
-	writer *store.Writer
+	*Editor
 	// total is the number of rows that the index will have.
 	total              int
 	fullRows, fullText int
 
 	text     []byte
 	offsets  []uint32
+	serials  []uint32
+	idHashes []uint64
 	sketches []blocking.Sketch
 	made     []*store.Segment
 	advance  func(rows int)
 }
 
-func newSegmenter(j *job.Job, w *store.Writer, total int) *segmenter {
+func (e *Editor) newSegmenter(total int) *segmenter {
 	return &segmenter{
-		job: j, writer: w, total: total, offsets: []uint32{0},
-		fullRows: int(min(j.Memory/buildBytesPerRow, mostSegmentRows)),
-		fullText: int(min(j.Memory/4, mostSegmentText)),
+		Editor: e, total: total, offsets: []uint32{0},
+		fullRows: int(min(e.job.Memory/buildBytesPerRow, mostSegmentRows)),
+		fullText: int(min(e.job.Memory/4, mostSegmentText)),
 	}
 }
 
-// copyRows returns segments that hold the count rows of a table, as edited.
-func (s *segmenter) copyRows(file *table.File, count int, edit rowEdit) ([]*store.Segment, error) {
+// copyRows returns segments that hold the count rows of a table, as edited. It calls serial for each one kept.
+func (s *segmenter) copyRows(
+	file *table.File, count int, edit rowEdit, serial func() uint32,
+) ([]*store.Segment, error) {
 	s.made = nil
 	expected := file.Size / int64(count) * int64(min(count, s.fullRows)) * 9 / 8
 	s.text = slices.Grow(s.text, int(min(expected, int64(s.fullText))))
 	var cells [][]byte
+	id := s.table.ID()
 	err := file.Scan(s.job.Pool.Context, 1, func(_ int, block *table.Block) error {
 		for i := range block.Len() {
 			cells = block.Row(i, cells)
@@ -69,6 +73,7 @@ func (s *segmenter) copyRows(file *table.File, count int, edit rowEdit) ([]*stor
 			}
 			s.text = table.AppendRow(s.text, row)
 			s.offsets = append(s.offsets, uint32(len(s.text)))
+			s.serials, s.idHashes = append(s.serials, serial()), append(s.idHashes, xxh3.Hash(row[id]))
 			if len(s.offsets) > s.fullRows || len(s.text) >= s.fullText {
 				if err := s.flush(); err != nil {
 					return err
@@ -81,36 +86,6 @@ func (s *segmenter) copyRows(file *table.File, count int, edit rowEdit) ([]*stor
 		err = s.flush()
 	}
 	return s.made, err
-}
-
-// rewrite replaces the index's segments from lo to hi with new ones, which lack the rows with some ids.
-func (s *segmenter) rewrite(lo, hi int, dropped map[string]bool) error {
-	w, id := s.writer, s.writer.ID()
-	old := &store.Manifest{Segments: w.Segments[lo:hi]}
-	file := segmentTable(&w.Index, old.Segments)
-	made, err := s.copyRows(file, old.Rows(), func(cells [][]byte, _ table.Line) ([][]byte, error) {
-		if dropped[string(cells[id])] {
-			return nil, nil
-		}
-		return cells, nil
-	})
-	w.Segments = slices.Replace(w.Segments, lo, hi, made...)
-	return err
-}
-
-// compact merges the segments that have piled up.
-func (s *segmenter) compact() error {
-	for {
-		before := len(s.writer.Segments)
-		lo, hi := store.Pile(s.writer.Segments, s.fullRows, s.fullText)
-		if lo == hi {
-			return nil
-		}
-		s.advance = s.job.Step("compacting", "rows", (&store.Manifest{Segments: s.writer.Segments[lo:hi]}).Rows())
-		if err := s.rewrite(lo, hi, nil); err != nil || len(s.writer.Segments) >= before {
-			return err
-		}
-	}
 }
 
 // flush writes the rows gathered so far as a segment. That fits the
@@ -133,17 +108,17 @@ func (s *segmenter) flush() error {
 		return err
 	}
 	sections := append([][]byte{s.text, memory.Bytes(s.offsets), facts}, keys...)
-	written, err := s.writer.Write(len(s.offsets)-1, sections)
+	written, err := s.writer.WriteRows(s.serials, append(sections, memory.Bytes(newIDTable(s.idHashes))))
 	s.made = append(s.made, written)
-	s.text, s.offsets = s.text[:0], s.offsets[:1]
+	s.text, s.offsets, s.serials, s.idHashes = s.text[:0], s.offsets[:1], s.serials[:0], s.idHashes[:0]
 	return err
 }
 
 // describeRows returns the term frequencies, u and blocking keys of the rows gathered so far.
 func (s *segmenter) describeRows() (*trained.Model, error) {
-	pool, w := s.job.Pool, s.writer
+	pool, w := s.job.Pool, s.table
 	lines := io.NewSectionReader(bytes.NewReader(s.text), 0, int64(len(s.text)))
-	file := table.OpenRows(w.Dir, w.Header(), lines, func() {})
+	file := table.OpenRows(s.writer.Dir, w.Header(), lines, func() {})
 	reader := rows.Reader{File: file, Schema: w.Schema, Rows: len(s.offsets) - 1, Stored: true}
 	sample, err := reader.Sample(pool, segmentSample, func(int) {})
 	if err != nil {
@@ -174,8 +149,8 @@ func (s *segmenter) sketchRows(m *trained.Model) (rows []uint32, _ error) {
 	}
 	own := parallel.PerWorker(pool, func() *tools {
 		return &tools{
-			table.NewRowParser(s.writer.Dir, len(s.writer.Header())),
-			clean.NewCleaner(s.writer.Schema, 0),
+			table.NewRowParser(s.writer.Dir, len(s.table.Header())),
+			clean.NewCleaner(s.table.Schema, 0),
 			blocking.NewSketcher(m.Plan.Lanes, m.Rules.Frequencies),
 		}
 	})

@@ -55,6 +55,7 @@ func (s *Spec) open(i int, chart *table.Chart) (*table.File, error) {
 		return nil, err
 	}
 	if ix.Rows() == 0 {
+		ix.Close()
 		return nil, fmt.Errorf("%s: the index has no rows; add some with bloomlink.AddToIndex", path)
 	}
 	s.Config.Fill(i, ix.Header(), ix.Settings)

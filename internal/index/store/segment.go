@@ -33,11 +33,20 @@ func aligned(size int) int { return (size + alignment - 1) / alignment * alignme
 
 func pages(size int) int { return (size + pageBytes - 1) / pageBytes }
 
-// Segment is an immutable run of rows. Its first section is their text.
+// Segment is an immutable file. In a table it is a run of rows, and its first section is their text.
 type Segment struct {
 	Number int   `json:"Number"`
 	Rows   int   `json:"Rows"`
 	Sizes  []int `json:"Sizes"`
+	// First is the serial of the first row.
+	First uint32 `json:"First,omitzero"`
+	// HasIDs is true if the last section finds rows by their ids. The first version had none.
+	HasIDs bool `json:"HasIDs,omitzero"`
+	// Ledger, if set, is a small file that says which rows are retired, and where the serials jump.
+	Ledger *Segment `json:"Ledger,omitempty"`
+
+	retired []Retired
+	jumps   []jump
 
 	file *os.File
 	data mmap.MMap
@@ -164,10 +173,19 @@ func (ix *Index) Guard(read func() error) (err error) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// readText fills p from the rows' text. It goes round the mapping, so that a scan does not keep the
-// whole text resident.
-func (s *Segment) readText(p []byte, at int) error {
-	at += s.starts[0]
+// Read returns a verified copy of a section.
+func (s *Segment) Read(section int) ([]byte, error) {
+	content := make([]byte, s.Sizes[section])
+	return content, s.ReadAt(content, section, 0)
+}
+
+// ReadAt fills p from a place in a section, and verifies it. It goes round the mapping, so that
+// what it reads does not stay resident.
+func (s *Segment) ReadAt(p []byte, section, at int) error {
+	if len(p) == 0 {
+		return nil
+	}
+	at += s.starts[section]
 	first, last := at/pageBytes, pages(at+len(p))
 	size := min(last*pageBytes, s.end()) - first*pageBytes
 	buffer := buffers.Get().(*[]byte)
@@ -186,29 +204,4 @@ func (s *Segment) readText(p []byte, at int) error {
 	}
 	copy(p, content[at%pageBytes:])
 	return err
-}
-
-// Text returns the verified text of some segments, joined.
-func Text(segments []*Segment) *io.SectionReader {
-	size := int64(0)
-	for _, s := range segments {
-		size += int64(s.Sizes[0])
-	}
-	return io.NewSectionReader(joined(segments), 0, size)
-}
-
-type joined []*Segment
-
-func (j joined) ReadAt(p []byte, offset int64) (n int, err error) {
-	at := int(offset)
-	for _, s := range j {
-		if size := min(len(p)-n, s.Sizes[0]-at); size > 0 {
-			if err := s.readText(p[n:n+size], at); err != nil {
-				return n, err
-			}
-			n += size
-		}
-		at = max(at-s.Sizes[0], 0)
-	}
-	return n, nil
 }

@@ -13,10 +13,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
 )
 
@@ -24,37 +25,48 @@ const manifestName, nextManifestName, lockName = "manifest", "manifest.next", "l
 
 var format = framing.Format{Name: "index", Version: 2}
 
-// Manifest describes an index. It holds no value of any row.
+// Manifest describes an index, which is one table, or a register, which has one for each
+// source. One manifest lists the files of them all, so they change together.
 type Manifest struct {
-	// Schema has the one layout of all the rows.
-	Schema *schema.Schema `json:"Schema"`
-	// Settings is what the config said of each column.
-	Settings []schema.Setting `json:"Settings"`
-	// Numbered is true if the last column is an id that the index makes, and LastID is the latest.
-	Numbered bool `json:"Numbered"`
-	LastID   int  `json:"LastID"`
+	Table
+	LastSegment int `json:"LastSegment"`
 
-	Segments    []*Segment `json:"Segments"`
-	LastSegment int        `json:"LastSegment"`
+	// Register is set if this is a register. Its content, and that of the attached files, is the register's business.
+	Register json.RawMessage       `json:"Register,omitempty"`
+	Sources  []*Table              `json:"Sources,omitempty"`
+	Attached map[string][]*Segment `json:"Attached,omitempty"`
 }
 
-// Header returns the names of the columns.
-func (m *Manifest) Header() (header []string) {
-	for _, column := range m.Schema.Files[0].Columns {
-		header = append(header, column.Header)
+// tables returns the one table of an index, or the sources of a register.
+func (m *Manifest) tables() []*Table {
+	if m.Register != nil {
+		return m.Sources
 	}
-	return header
+	return []*Table{&m.Table}
 }
 
-// ID returns the place of the id column.
-func (m *Manifest) ID() int { return m.Schema.Files[0].ID() }
-
-// Rows counts the rows of all segments.
-func (m *Manifest) Rows() (rows int) {
-	for _, s := range m.Segments {
-		rows += s.Rows
+// files returns all the segments that the manifest lists.
+func (m *Manifest) files() (files []*Segment) {
+	for _, t := range append([]*Table{&m.Table}, m.Sources...) {
+		for _, s := range t.Segments {
+			if files = append(files, s); s.Ledger != nil {
+				files = append(files, s.Ledger)
+			}
+		}
 	}
-	return rows
+	for _, name := range slices.Sorted(maps.Keys(m.Attached)) {
+		files = append(files, m.Attached[name]...)
+	}
+	return files
+}
+
+// names returns the names of those files.
+func (m *Manifest) names() map[string]bool {
+	names := map[string]bool{}
+	for _, s := range m.files() {
+		names[s.name()] = true
+	}
+	return names
 }
 
 // Index is an index as it was when opened.
@@ -86,8 +98,15 @@ func readManifest(dir string) (m Manifest, file []byte, err error) {
 	if err != nil {
 		return m, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if json.Unmarshal(content, &m) != nil || m.Schema == nil || len(m.Schema.Files) != 1 || m.ID() < 0 {
+	unfit := func(t *Table) bool { return t == nil || t.Schema == nil || len(t.Schema.Files) != 1 || t.ID() < 0 }
+	if json.Unmarshal(content, &m) != nil || slices.ContainsFunc(m.tables(), unfit) {
 		return m, nil, damaged(path, "the parts of its manifest do not fit together")
+	}
+	if m.NextSerial == 0 { // the first version had no serials
+		for _, s := range m.Segments {
+			s.First = m.NextSerial
+			m.NextSerial += uint32(s.Rows)
+		}
 	}
 	return m, file, nil
 }
@@ -118,7 +137,7 @@ func Open(dir string) (*Index, error) {
 }
 
 func (ix *Index) attach() error {
-	for _, s := range ix.Segments {
+	for _, s := range ix.files() {
 		if err := BeforeStep("open"); err != nil {
 			return err
 		}
@@ -130,12 +149,17 @@ func (ix *Index) attach() error {
 			return err
 		}
 	}
+	for _, s := range ix.files() {
+		if err := s.readLedger(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 // Close releases the segments.
 func (ix *Index) Close() {
-	for _, s := range ix.Segments {
+	for _, s := range ix.files() {
 		s.close()
 	}
 }

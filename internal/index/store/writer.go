@@ -82,7 +82,7 @@ func Update(dir string) (*Writer, error) {
 	if err != nil {
 		return nil, cmp.Or(err, w.lock.Close())
 	}
-	w.Index, w.opened = *ix, slices.Clone(ix.Segments)
+	w.Index, w.opened = *ix, ix.files()
 	if err := w.sweep(); err != nil {
 		return nil, cmp.Or(err, w.Close())
 	}
@@ -141,7 +141,7 @@ func (w *Writer) create(name string) (file *os.File, err error) {
 	return file, err
 }
 
-// Write makes a segment, for the caller to put among the Segments.
+// Write makes a segment, for the caller to list in the manifest.
 func (w *Writer) Write(rows int, sections [][]byte) (*Segment, error) {
 	w.LastSegment++
 	s := &Segment{Number: w.LastSegment, Rows: rows}
@@ -173,8 +173,9 @@ func (w *Writer) Commit() error {
 		err = w.step("sync", file.Sync)
 	}
 	err = cmp.Or(err, writeError(w.Dir, file.Close()))
+	listed := w.names()
 	for _, s := range w.fresh {
-		if err == nil && slices.Contains(w.Segments, s) {
+		if err == nil && listed[s.name()] {
 			err = w.step("sync", s.file.Sync)
 		}
 	}
@@ -196,15 +197,13 @@ func (w *Writer) syncFolder(dir string) error {
 
 // sweep makes the manifest on the disk last, and then deletes the files that it does not list.
 func (w *Writer) sweep() error {
-	listed := map[string]bool{}
+	var listed map[string]bool
 	if Exists(w.Dir) {
 		manifest, _, err := readManifest(w.Dir)
 		if err = cmp.Or(err, w.syncFolder(w.Dir)); err != nil {
 			return err
 		}
-		for _, s := range manifest.Segments {
-			listed[s.name()] = true
-		}
+		listed = manifest.names()
 	}
 	entries, err := os.ReadDir(w.Dir)
 	if err != nil {

@@ -1,0 +1,90 @@
+package blocking
+
+import (
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// Batch is rows to be looked up together in a Stored.
+type Batch struct {
+	Sketches []Sketch
+	// Reach is that of the last keys to try.
+	Reach Reach
+	// Skip reports whether a stored row no longer counts.
+	Skip func(row uint32) bool
+	// Guard runs code that reads the stored sections, on any goroutine.
+	Guard func(read func() error) error
+	// Release is called when enough has been read that its memory should be given back.
+	Release func()
+}
+
+// FindAll returns what a Finder would: the candidates of each sketch, in their order. Held is the
+// stored row. It takes one key at a time, so that few of the stored pages are needed at once.
+func (s *Stored) FindAll(pool parallel.Pool, b Batch) (pairs []Pair, _ error) {
+	found := make([][]uint64, len(b.Sketches))
+	screen := func(probing int, sketch uint32) {
+		probe, held := &b.Sketches[probing], s.sketch(sketch)
+		weight := s.ix.screen.weigh(probe, held)
+		if weight < s.Plan.Floor || probing >= TrainingRows && s.ix.screen.onlyRelatives(probe, held) {
+			return
+		}
+		if row := s.rowOf(sketch); !b.Skip(row) {
+			found[probing] = s.Plan.insert(found[probing], row, weight)
+		}
+	}
+	batches := batchesOf(b.Sketches)
+	errs := make([]error, len(batches))
+	// A Stored without keys is screened whole, in one pass.
+	for k := range max(s.Ends[b.Reach], 1) {
+		err := pool.Each(len(batches), func(_, i int) {
+			errs[i] = b.Guard(func() error {
+				s.visitAll(k, &batches[i], func(probing int, sketch uint32) { screen(i*stride+probing, sketch) })
+				return nil
+			})
+		})
+		if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
+			err = errs[i]
+		}
+		if err != nil {
+			return nil, err
+		}
+		if k%keysAtOnce == keysAtOnce-1 {
+			b.Release()
+		}
+	}
+	b.Release()
+	for probing, candidates := range found {
+		for _, candidate := range candidates {
+			pairs = append(pairs, Pair{uint32(candidate), uint32(probing), weightOf(candidate)})
+		}
+	}
+	return pairs, nil
+}
+
+// keysAtOnce is how many tables stay in memory. Those of a full segment take about as much as its sketches.
+const keysAtOnce = 12
+
+// visitAll visits the stored sketches that share key k with each of a batch.
+func (s *Stored) visitAll(k int, b *batch, visit func(probing int, sketch uint32)) {
+	if len(s.ix.tables) == 0 {
+		for i := range b.sketches {
+			for sketch := range uint32(len(s.ix.sketches)) {
+				visit(i, sketch)
+			}
+		}
+		return
+	}
+	var hashes [stride]uint32
+	t := &s.ix.tables[k]
+	hashBatch(&hashes, b, t.key, s.Plan.Need)
+	for _, hash := range hashes[:len(b.sketches)] {
+		memory.Prefetch(&t.starts[s.ix.bucket(hash)])
+	}
+	for i, hash := range hashes[:len(b.sketches)] {
+		if hash != noKey {
+			s.visitBucket(k, hash, &b.sketches[i], maxHits, func(sketch uint32) { visit(i, sketch) })
+		}
+	}
+}
