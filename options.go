@@ -27,6 +27,9 @@ type Options struct {
 	// Sources holds tables that are not files. A call that is given one of
 	// these names in place of a table's path reads the source.
 	Sources map[string]Source
+	// SourceNames has a name for each table, in the order of the call. If it is
+	// empty, a source is named after its file, less the extension.
+	SourceNames []string
 	// Encoding names the encoding of text files that are not UTF-8, such as "windows-1252".
 	Encoding string
 	// Sheet names the sheet to read from a workbook that has several tables.

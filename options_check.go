@@ -49,7 +49,16 @@ const (
 	inShards
 	oneShard
 	merging
+	pooled
 )
+
+// pooledIf returns the kinds of a job whose tables may be pooled.
+func pooledIf(several bool, kinds ...jobKind) []jobKind {
+	if several {
+		return append(kinds, pooled)
+	}
+	return kinds
+}
 
 // unfit says which options each kind of job refuses, and why. A job ignores any other that it has no use for.
 var unfit = [...]struct {
@@ -75,6 +84,8 @@ var unfit = [...]struct {
 		[]option{threshold, precision, cardinality, candidates}},
 	merging: {"merge, which reads the parts alone; give it to the shards",
 		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
+	pooled: {"several sources that are grouped into people; leave it out",
+		[]option{methodCIDACS, cardinality}},
 }
 
 // checkFit refuses the first option that is unfit for a job of these kinds.

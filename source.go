@@ -3,13 +3,13 @@ package bloomlink
 import (
 	"context"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/date"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/source"
-	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
 )
 
@@ -38,6 +38,10 @@ type Config struct {
 	// Columns has the settings of each table, in the order of the call.
 	// A key is a header in any letter case, or a position, as in "#3".
 	Columns []map[string]ColumnConfig
+	// Sources has the settings of tables by the names of their sources, in place of Columns.
+	Sources map[string]map[string]ColumnConfig
+	// OneRowPerPerson names the sources in which no person has two rows. [DedupeSources] never joins two of those.
+	OneRowPerPerson []string
 	// CIDACSWeights replaces the weights of fields under [CIDACS].
 	CIDACSWeights map[string]float64
 }
@@ -66,10 +70,10 @@ type ColumnConfig struct {
 	Tolerance float64
 }
 
-// Inspect returns what is made of each column of one file or two, as a TOML
-// file that can be edited and given as [Options.Config].
+// Inspect returns what is made of each column of some files, as a TOML file that can be edited and
+// given as [Options.Config]. Two files are read as [Link] reads them, and more as [DedupeSources] does.
 func Inspect(ctx context.Context, paths []string, options Options) ([]byte, error) {
-	t, err := options.open(ctx, paths)
+	t, err := options.open(ctx, paths, pooledIf(len(paths) > 2)...)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +93,7 @@ func (o *Options) open(ctx context.Context, paths []string, kinds ...jobKind) (*
 // startOnTables starts a job, and says how its tables are to be read.
 func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jobKind) (*job.Job, source.Spec, error) {
 	spec := source.Spec{Paths: paths, Openers: map[string]source.Opener{}, Reading: o.reading(), Keep: o.Keep}
+	spec.Names = o.SourceNames
 	spec.Unseeded = o.Method == CIDACS // its fields are the published method's
 	for name, s := range o.Sources {
 		spec.Openers[name] = s.open
@@ -99,6 +104,7 @@ func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jo
 	}
 	if err == nil {
 		spec.Config.Training = o.Model.unwrap().Training()
+		spec.Config.Pooled = slices.Contains(kinds, pooled)
 	}
 	return j, spec, err
 }
@@ -112,34 +118,39 @@ func (o *Options) config() (*schema.Config, error) {
 	case o.Config != "":
 		return schema.LoadConfig(o.Config)
 	case o.InlineConfig != nil:
-		return o.InlineConfig.convert()
+		return o.InlineConfig.convert(), nil
 	}
 	return new(schema.Config), nil
 }
 
 // convert copies the config, since a job adds to its own.
-func (c *Config) convert() (*schema.Config, error) {
+func (c *Config) convert() *schema.Config {
 	converted := &schema.Config{Fields: c.Fields}
 	converted.Missing, converted.Nicknames = slices.Clone(c.Missing), slices.Clone(c.Nicknames)
-	if len(c.Columns) > len(converted.Files) {
-		return nil, fault.Option("the config has columns for %d tables, and a job has two at most", len(c.Columns))
-	}
+	converted.OneRowPerPerson = c.OneRowPerPerson
 	converted.SetWeights(c.CIDACSWeights)
-	for i := range converted.Files {
-		converted.Files[i] = map[string]schema.Setting{}
-	}
+	converted.Files = [2]map[string]schema.Setting{{}, {}}
 	for i, columns := range c.Columns {
-		for key, column := range columns {
-			converted.Files[i][key] = schema.Setting{
-				Role: schema.Role(column.Role), Field: column.Field, DateOrder: date.Order(column.DateOrder),
-				SurnameFirst: column.SurnameFirst, Female: column.Female, Further: column.Further, List: column.List,
-				Reading: schema.Reading{
-					Epoch: date.Epoch(column.Epoch), Recode: schema.Recoding(column.Recode), Tolerance: column.Tolerance,
-				},
-			}.Expanded()
-		}
+		maps.Copy(converted.Table(i), convertColumns(columns))
 	}
-	return converted, nil
+	for name, columns := range c.Sources {
+		converted.Name(name, convertColumns(columns))
+	}
+	return converted
+}
+
+func convertColumns(columns map[string]ColumnConfig) map[string]schema.Setting {
+	settings := map[string]schema.Setting{}
+	for key, column := range columns {
+		settings[key] = schema.Setting{
+			Role: schema.Role(column.Role), Field: column.Field, DateOrder: date.Order(column.DateOrder),
+			SurnameFirst: column.SurnameFirst, Female: column.Female, Further: column.Further, List: column.List,
+			Reading: schema.Reading{
+				Epoch: date.Epoch(column.Epoch), Recode: schema.Recoding(column.Recode), Tolerance: column.Tolerance,
+			},
+		}.Expanded()
+	}
+	return settings
 }
 
 // anySealed reports whether one of the paths names a sealed file.

@@ -91,6 +91,11 @@ func (s *settings) addPairingFlags(command *cobra.Command) {
 		"obey and learn from the decisions that review wrote to `FILE`")
 }
 
+func (s *settings) addSourceNamesFlag(command *cobra.Command) {
+	command.Flags().StringSliceVar(&s.options.SourceNames, "source", nil,
+		"call the sources by these `NAMES`, in the order of the files (default: each file's name, less its extension)")
+}
+
 func (s *settings) addCardinalityFlag(command *cobra.Command) {
 	command.Flags().StringVar((*string)(&s.options.Cardinality), "cardinality", "",
 		"how many rows of A and of B a person may have, as `A:B`: 1:1, 1:n, n:1 or n:n (default: detected)")

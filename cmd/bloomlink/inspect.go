@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -11,16 +12,18 @@ import (
 func inspectCommand() *cobra.Command {
 	var s settings
 	command := &cobra.Command{
-		Use:   "inspect A [B]",
+		Use:   "inspect A [B...]",
 		Short: "Show what is made of each column",
 		Long: `  bloomlink inspect a.csv b.csv -o job.toml
 
 Shows what is made of each column, and why. The result is a TOML file: edit
-it, and pass it to the other commands with --config.`,
-		Args: files(1, 2, "one file or two"),
+it, and pass it to the other commands with --config. Two files are read as link
+reads them, and more as dedupe does.`,
+		Args: files(1, math.MaxInt, "one file or more"),
 		RunE: s.run(inspect),
 	}
 	s.addCommonFlags(command)
+	s.addSourceNamesFlag(command)
 	return command
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -86,8 +87,8 @@ func files(least, most int, wanted string) cobra.PositionalArgs {
 		switch {
 		case len(paths) < least || len(paths) > most:
 			return fmt.Errorf("%s takes %s, but was given %d", command.Name(), wanted, len(paths))
-		case len(paths) == 2 && paths[0] == "-" && paths[1] == "-":
-			return errors.New("standard input can be only one of the two files")
+		case slices.Contains(paths, "-") && slices.Contains(paths[slices.Index(paths, "-")+1:], "-"):
+			return errors.New("standard input can be only one of the files")
 		}
 		return nil
 	}

@@ -21,6 +21,7 @@ var inFlags = strings.NewReplacer(
 	"Options.Report", "--report",
 	"Options.SheetB", "a second --sheet",
 	"Options.Sheet", "--sheet",
+	"Options.SourceNames", "--source",
 	"Options.Threshold", "--threshold",
 	"Options.Unlinked", "--unlinked",
 	"Reference.Labels", "--labels",

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,11 +26,26 @@ type Config struct {
 	// Files holds the settings of A and of B by header, in any letter case, or
 	// by position, as in "#3".
 	Files [2]map[string]Setting `json:"Files"`
+	// Pooled is true if the rows of several files are compared all with all, and not just across two.
+	Pooled bool `json:"-"`
+	// OneRowPerPerson names the sources in which no person has two rows.
+	OneRowPerPerson []string `json:"OneRowPerPerson,omitzero"`
+	// Standing is true of a config that may speak of sources that the job lacks.
+	Standing bool `json:"-"`
 	// EncodedAlone is true for a file that is encoded without the other owner's file in view.
 	// Its JSON name is part of a stored digest.
 	EncodedAlone bool `json:"Apart"`
 	// Training is set if a saved model is to compare the files.
 	Training Training `json:"-"`
+
+	// more goes on from Files, and named holds the tables that go by the names of sources until they are bound.
+	more  []map[string]Setting
+	named map[string]map[string]Setting
+	// names are those of the job's sources, and titles those of the tables that were bound to them.
+	names  []string
+	titles map[int]string
+	// settled is how many of the first files have layouts that no other file may change.
+	settled int
 
 	weights map[string]any // the [cidacs] table
 	path    string
@@ -68,17 +84,12 @@ func LoadConfig(path string) (*Config, error) {
 		Fields    []string       `toml:"fields"`
 		Missing   []string       `toml:"missing"`
 		Nicknames [][]string     `toml:"nicknames"`
-		A         map[string]any `toml:"a"`
-		B         map[string]any `toml:"b"`
+		OneRow    []string       `toml:"one_row_per_person"`
 		CIDACS    map[string]any `toml:"cidacs"`
 	}
-	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&document)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return nil, fmt.Errorf("%s:%d: unknown key %q; use fields, missing, nicknames, [a], [b] or [cidacs]",
-			path, line, key)
-	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+	var entries map[string]any
+	err = cmp.Or(toml.Unmarshal(data, &entries), toml.Unmarshal(data, &document))
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		cause := strings.TrimPrefix(err.Error(), "toml: ")
 		return nil, fmt.Errorf("%s:%d: %s; inspect prints a config to start from", path, line, cause)
@@ -88,17 +99,39 @@ func LoadConfig(path string) (*Config, error) {
 
 	config := &Config{
 		Fields: document.Fields, Missing: document.Missing, Nicknames: document.Nicknames,
-		weights: document.CIDACS, path: path, lines: keyLines(data),
+		weights: document.CIDACS, path: path, lines: keyLines(data), OneRowPerPerson: document.OneRow,
+		Files: [2]map[string]Setting{{}, {}},
 	}
-	for i, table := range []map[string]any{document.A, document.B} {
-		config.Files[i] = map[string]Setting{}
-		for _, key := range slices.Sorted(maps.Keys(table)) {
-			if config.Files[i][key], err = readSetting(table[key]); err != nil {
-				return nil, config.errorAt(i, key, err)
-			}
+	for _, title := range slices.Sorted(maps.Keys(entries)) {
+		if slices.Contains(reservedKeys, strings.ToLower(title)) {
+			continue
+		}
+		if err := config.readTable(title, entries[title]); err != nil {
+			return nil, err
 		}
 	}
 	return config, nil
+}
+
+// readTable takes in the settings of one source.
+func (c *Config) readTable(title string, entry any) (err error) {
+	table, ok := entry.(map[string]any)
+	if !ok {
+		return fmt.Errorf("%s: unknown key %q; use fields, missing, nicknames, %s, "+
+			"or a table: [a], [b], [cidacs] or one named after a source", c.place(title), title, oneRowKey)
+	}
+	settings := map[string]Setting{}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		if settings[key], err = readSetting(table[key]); err != nil {
+			return c.errorAt(title, key, err)
+		}
+	}
+	if i := slices.Index(tables[:], strings.ToLower(title)); i >= 0 {
+		c.Files[i] = settings
+	} else {
+		c.Name(title, settings)
+	}
+	return nil
 }
 
 // keyLines finds the line of each column's entry, which decoding does not keep.
@@ -121,8 +154,9 @@ func keyLines(data []byte) map[string]int {
 		if expression.Kind != unstable.KeyValue {
 			table = path
 		}
-		if len(path) >= 2 && lines[path[0]+"."+path[1]] == 0 {
-			lines[path[0]+"."+path[1]] = line
+		for depth := range min(len(path), 2) {
+			entry := strings.Join(path[:depth+1], ".")
+			lines[entry] = cmp.Or(lines[entry], line)
 		}
 	}
 	return lines
@@ -139,8 +173,8 @@ func (c *Config) place(entry string) string {
 	return c.path
 }
 
-func (c *Config) errorAt(file int, key string, err error) error {
-	return fmt.Errorf("%s: column %q in [%s]: %w", c.place(tables[file]+"."+key), key, tables[file], err)
+func (c *Config) errorAt(title, key string, err error) error {
+	return fmt.Errorf("%s: column %q in [%s]: %w", c.place(title+"."+key), key, title, err)
 }
 
 // readSetting reads a column's entry: a table, or just a role.
@@ -271,10 +305,16 @@ func (f *file) fits(table map[string]Setting) bool {
 }
 
 // keepListed leaves out the columns of the fields that the config does not list, if it lists any.
-func (c *Config) keepListed(f *file) error {
-	f.listed = c.Fields
-	own := slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool { return !f.mentions(name) })
-	for _, column := range f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 }) {
+// Each of those must be in one of the files.
+func (c *Config) keepListed(files ...*file) error {
+	var own, paths []string
+	var fed []*column
+	for _, f := range files {
+		f.listed, paths = c.Fields, append(paths, f.path)
+		own = append(own, slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool { return !f.mentions(name) })...)
+		fed = append(fed, f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 })...)
+	}
+	for _, column := range fed {
 		own = append(own, column.Field)
 		if slices.ContainsFunc(c.Fields, func(name string) bool { return matches(name, column.Field) }) {
 			column.setting.Role = column.Role // so that it stays, whatever its values
@@ -286,7 +326,7 @@ func (c *Config) keepListed(f *file) error {
 		if !slices.ContainsFunc(own, func(field string) bool { return matches(name, field) }) {
 			return fmt.Errorf("%s has no field %q, which the config lists; it has %s; "+
 				"give a column that field in the config, or take it off the list",
-				f.path, name, strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
+				strings.Join(paths, " with "), name, strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
 		}
 	}
 	return nil
@@ -295,8 +335,8 @@ func (c *Config) keepListed(f *file) error {
 // apply hands the settings for file number i to its columns.
 func (c *Config) apply(i int, f *file) error {
 	named := f.columnFinder()
-	for _, key := range slices.Sorted(maps.Keys(c.Files[i])) {
-		setting := c.Files[i][key]
+	for _, key := range slices.Sorted(maps.Keys(c.settingsOf(i))) {
+		setting := c.settingsOf(i)[key]
 		columns := named(key)
 		var rivals []*column
 		if setting.Role.single() && setting.Further == 0 {
@@ -316,7 +356,7 @@ func (c *Config) apply(i int, f *file) error {
 			err = fmt.Errorf("%s has the role %s too; give it to one column", rivals[0].label(), setting.Role)
 		}
 		if err != nil {
-			return c.errorAt(i, key, err)
+			return c.errorAt(c.title(i), key, err)
 		}
 		columns[0].setting, columns[0].Reading = setting, setting.Reading
 	}

@@ -75,7 +75,6 @@ func TestConfigErrors(t *testing.T) {
 	a := sample("id,name,dob,x,x", "1,Ana Lima,1984-03-04,p,q")
 	for _, test := range [][2]string{
 		{"\nmising = []", `job.toml:2: unknown key "mising"; use fields, missing, nicknames`},
-		{"[c]", `job.toml:1: unknown key "c"`},
 		{"[a]\nname = ", `job.toml:2: `},
 		{"[a]\n\nname = { rol = 'name' }", `job.toml:3: column "name" in [a]: unknown key "rol"; use role, field`},
 		{"[a.name]\nrole = 'nome'", `job.toml:1: column "name" in [a]: unknown role "nome"; use ignore, id, person_id, name`},

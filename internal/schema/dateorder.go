@@ -201,7 +201,11 @@ func settleDates(files []*file) error {
 		}
 	}
 	for i, f := range files {
-		other := files[len(files)-1-i]
+		other := f.partner(files, func(other *file) float64 {
+			whole := other.with(RoleBirthDate)
+			settled := len(whole) == 0 || len(possible[whole[0]]) == 1
+			return bit(other.with(RoleBirthDate, RoleBirthDay) != nil) * (1 + bit(settled))
+		})
 		for _, c := range f.with(RoleBirthDate) {
 			if len(possible[c]) == 1 {
 				continue

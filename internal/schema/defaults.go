@@ -8,11 +8,11 @@ import (
 // keyOf returns the key under which the config names a column, or "".
 func (c *Config) keyOf(file int, header []string, column int) string {
 	for _, exact := range []string{positionKey(column), header[column]} {
-		if _, found := c.Files[file][exact]; found {
+		if _, found := c.settingsOf(file)[exact]; found {
 			return exact
 		}
 	}
-	for key := range c.Files[file] {
+	for key := range c.settingsOf(file) {
 		if matches(key, header[column]) {
 			return key
 		}
@@ -25,7 +25,7 @@ func (c *Config) Settings(file int, header []string) []Setting {
 	settings := make([]Setting, len(header))
 	for i := range header {
 		if key := c.keyOf(file, header, i); key != "" {
-			settings[i] = c.Files[file][key]
+			settings[i] = c.settingsOf(file)[key]
 		}
 	}
 	return settings
@@ -33,9 +33,7 @@ func (c *Config) Settings(file int, header []string) []Setting {
 
 // Fill gives the columns of a file the default settings that the config does not contradict.
 func (c *Config) Fill(file int, header []string, defaults []Setting) {
-	if c.Files[file] == nil {
-		c.Files[file] = map[string]Setting{}
-	}
+	table := c.Table(file)
 	given := c.Settings(file, header)
 	for i, d := range defaults {
 		own := given[i]
@@ -43,7 +41,7 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 		if d == (Setting{}) || own.Role != d.Role && (taken || own.Role != "" && d.Role != "") {
 			continue
 		}
-		c.Files[file][cmp.Or(c.keyOf(file, header, i), positionKey(i))] = Setting{
+		table[cmp.Or(c.keyOf(file, header, i), positionKey(i))] = Setting{
 			Role:         cmp.Or(own.Role, d.Role),
 			Field:        cmp.Or(own.Field, d.Field),
 			DateOrder:    cmp.Or(own.DateOrder, d.DateOrder),

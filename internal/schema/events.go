@@ -43,9 +43,11 @@ func (f *file) eventColumn() *column {
 // orderEvents pairs a date in each of two files, so that their order is evidence.
 // A death comes last. Of other dates, training finds the order, which takes more than a few rows.
 func orderEvents(files []*file, config *Config) {
-	if len(files) == 1 {
-		for _, c := range files[0].with(eventRoles...) {
-			c.drop("the order of events is compared only between two files")
+	if len(files) == 1 || config.Pooled {
+		for _, f := range files {
+			for _, c := range f.with(eventRoles...) {
+				c.drop("the order of events is compared only between two files")
+			}
 		}
 		return
 	}

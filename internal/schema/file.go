@@ -13,8 +13,13 @@ type file struct {
 	columns []*column
 	// sureOfOrder is true if sex has shown which word of the name is the given name.
 	sureOfOrder bool
-	listed      []string // the config's fields
-	further     []furtherColumn
+	// settled is true if the file's layout was given whole, and followed names the field in which others follow its order.
+	settled  bool
+	followed string
+	// pooled is true if its rows are compared with each other and with those of any number of files.
+	pooled  bool
+	listed  []string // the config's fields
+	further []furtherColumn
 }
 
 func newFile(sample Sample, missing []string) *file {

@@ -15,58 +15,48 @@ type Sample struct {
 	Path   string
 	Header []string
 	Rows   [][]string
+	// Size is the number of rows in the whole file, if that is known.
+	Size int
 	// Draw, if set, returns many more rows, in which to look for seed pairs.
 	Draw func() ([][]string, error)
 	// NamesRows, if set, reports whether a column is filled and unique in the whole file.
 	NamesRows func(column int) bool
 }
 
-// Infer works out the schema of one file to deduplicate, or of two to link.
+// Infer works out the schema of one file to deduplicate, of two to link, or of any number that the config pools.
 // The config, which may be nil, overrides whatever it names.
 //
 // Each column first gets the role that its header suggests and its values
 // allow. Then each file is read as a whole, for the roles that depend on other
 // columns. Last, the files are fitted to each other, and seed pairs settle what is still in doubt.
 func Infer(samples []Sample, config *Config) (*Schema, error) {
-	if len(samples) != 1 && len(samples) != 2 {
-		return nil, errors.New("a schema describes one file or two")
-	}
 	if config == nil {
 		config = &Config{}
+	}
+	if len(samples) == 0 || len(samples) > 2 && !config.Pooled {
+		return nil, errors.New("a schema describes one file, two, or more that are pooled")
 	}
 	files := make([]*file, len(samples))
 	for i, sample := range samples {
 		f := newFile(sample, config.Missing)
+		f.pooled, f.settled = config.Pooled, i < config.settled
 		table := i
-		if len(samples) == 1 {
+		if len(samples) == 1 && !config.Pooled {
 			table = config.tableFor(f)
 		}
 		if err := cmp.Or(config.apply(table, f), f.checkHeader()); err != nil {
 			return nil, err
 		}
-		config.Training.recall(table, f)
+		config.Training.recall(table, config.name(i), f)
 		f.guess(config)
 		files[i] = f
 	}
 
-	for i, f := range files {
-		other := files[len(files)-1-i]
-		if other != f {
-			f.borrowRoles(other)
-		}
-		f.arrangeAddress(other)
+	fit := fitPair
+	if config.Pooled && len(files) > 1 {
+		fit = fitPooled
 	}
-	if len(files) == 2 {
-		a, b := files[0], files[1]
-		a.trimAddress(b)
-		b.trimAddress(a)
-		for _, field := range nameFields {
-			alignNames(a, b, field)
-		}
-	}
-	settleSex(files)
-	pairColumns(files)
-	if err := learnColumns(files, samples); err != nil {
+	if err := fit(files, samples); err != nil {
 		return nil, err
 	}
 	for i, f := range files {
@@ -76,7 +66,10 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	for _, f := range files {
 		f.restoreFurther()
 		f.findLists(!config.EncodedAlone)
-		if err := config.keepListed(f); err != nil {
+	}
+	// Linked files must each have the listed fields, and pooled ones between them.
+	for some := range slices.Chunk(files, 1+len(files)*int(bit(config.Pooled))) {
+		if err := config.keepListed(some...); err != nil {
 			return nil, err
 		}
 	}
@@ -95,17 +88,45 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	}
 
 	s := &Schema{Fields: fields, Nicknames: config.Nicknames, Missing: config.Missing, Learned: learnedIn(files)}
-	for _, f := range files {
+	for i, f := range files {
 		var layout Layout
+		if config.Pooled {
+			layout.Source = config.name(i)
+		}
+		layout.OneRowPerPerson = slices.Contains(config.OneRowPerPerson, config.name(i))
 		for _, c := range f.columns {
 			layout.Columns = append(layout.Columns, c.Column)
 		}
 		s.Files = append(s.Files, layout)
 	}
-	if model := config.Training.Fields; len(model) > 0 {
+	if model := config.Training.Fields; len(model) > 0 && config.Pooled {
+		s.Fields = model
+	} else if len(model) > 0 {
 		s.FitTo(model)
 	}
 	return s, nil
+}
+
+// fitPair fits two files to each other, or a lone one to itself.
+func fitPair(files []*file, samples []Sample) error {
+	for i, f := range files {
+		other := files[len(files)-1-i]
+		if other != f {
+			f.borrowRoles(other)
+		}
+		f.arrangeAddress(other)
+	}
+	if len(files) == 2 {
+		a, b := files[0], files[1]
+		a.trimAddress(b)
+		b.trimAddress(a)
+		for _, field := range nameFields {
+			alignNames(a, b, field)
+		}
+	}
+	settleSex(files)
+	pairColumns(files)
+	return learnColumns(files, samples)
 }
 
 // guess gives roles to the columns of a file, with no other file in view.
@@ -145,10 +166,11 @@ type candidate struct {
 
 func (c candidate) fixed() bool { return slices.ContainsFunc(c.columns, (*column).fixed) }
 
-// repeats reports whether, in every file, the field only recodes the other.
+// repeats reports whether, in every file that has it, the field only recodes the other.
 func (c candidate) repeats(other candidate, files []*file) bool {
 	return !slices.ContainsFunc(files, func(f *file) bool {
-		return !slices.ContainsFunc(f.feeding(other.Name), f.feeding(c.Name)[0].recodes)
+		own := f.feeding(c.Name)
+		return len(own) > 0 && !slices.ContainsFunc(f.feeding(other.Name), own[0].recodes)
 	})
 }
 
@@ -209,7 +231,7 @@ func chooseFields(files []*file, impliedMother bool) ([]Field, error) {
 			lists = append(lists, f.path+" has "+ListHeader(f.headers()))
 		}
 		hint := `, in lines such as COLUMN = "name" under [a]`
-		if len(files) == 2 {
+		if len(files) > 1 {
 			hint = " (run inspect on each file alone for one to start from)"
 		}
 		return nil, fmt.Errorf("no columns can be compared: %s; give their roles with Options.Config%s",
@@ -230,8 +252,11 @@ func (c candidate) objection(kept []candidate, files []*file) string {
 	first := c.columns[0]
 	varies := func(other *column) bool { return !other.constant() || overlap(first.codes, other.codes) == 0 }
 	lacks := func(f *file) bool { return !slices.ContainsFunc(c.columns, f.holds) && !f.offers(c.Name) }
+	having := len(slices.DeleteFunc(slices.Clone(files), lacks))
 	switch {
-	case slices.ContainsFunc(files, lacks):
+	case files[0].pooled && having < min(len(files), 2) && c.objectionToLone() != "":
+		return c.objectionToLone()
+	case !files[0].pooled && having < len(files):
 		return "the other file has nothing to compare it with"
 	case len(kept) == MaxFields:
 		return fmt.Sprintf("only the %d most informative fields are compared", MaxFields)

@@ -23,7 +23,9 @@ const (
 
 // learner judges columns by seed pairs. A lone file stands on both of its sides.
 type learner struct {
-	files  [2]*file
+	files [2]*file
+	// third lists the other files that are pooled with them.
+	third  []*file
 	rows   [2][][]string
 	within bool
 	seeds  []seed.Pair
@@ -33,18 +35,26 @@ type learner struct {
 }
 
 // learnColumns revises the roles and fields of paired columns. It reads no more rows if nothing is in doubt.
-func learnColumns(files []*file, samples []Sample) (err error) {
+func learnColumns(files []*file, samples []Sample) error {
 	l := &learner{files: [2]*file{files[0], files[len(files)-1]}, within: len(files) == 1}
-	if slices.ContainsFunc(samples, func(s Sample) bool { return s.Draw == nil }) || !l.inDoubt() {
+	if slices.ContainsFunc(samples, func(s Sample) bool { return s.Draw == nil }) {
 		return nil
 	}
-	for i, sample := range samples {
-		if l.rows[i], err = sample.Draw(); err != nil {
+	return l.learn(samples[0].Draw, samples[len(samples)-1].Draw)
+}
+
+// learn draws rows from its files if anything is in doubt, and judges the columns by them.
+func (l *learner) learn(drawA, drawB func() ([][]string, error)) (err error) {
+	if !l.inDoubt() {
+		return nil
+	}
+	if l.rows[0], err = drawA(); err != nil {
+		return err
+	}
+	if l.rows[1] = l.rows[0]; !l.within {
+		if l.rows[1], err = drawB(); err != nil {
 			return err
 		}
-	}
-	if l.within {
-		l.rows[1] = l.rows[0]
 	}
 	if l.findSeeds(); len(l.seeds) == 0 {
 		return nil
@@ -172,6 +182,9 @@ func (l *learner) dropUnsteady() {
 			_, found := unsteady[c.Field]
 			asked := func(twin *column) bool { return twin.fixed() && twin.loose() }
 			doubtful := c.loose() || c.vague || c.Role == RoleAddress
+			if side == 0 && l.reliedOn(c) {
+				return false // the later file may hold another thing under the same name
+			}
 			return found && l.sure && doubtful && !slices.ContainsFunc(l.files[1-side].feeding(c.Field), asked)
 		})
 	}
@@ -273,6 +286,9 @@ func (l *learner) findNames() {
 	f := l.files[0]
 	if len(f.feeding(fieldName))+len(l.files[1].feeding(fieldName)) > 0 || len(l.seeds) < manyValues {
 		return
+	}
+	if slices.ContainsFunc(l.third, func(f *file) bool { return len(f.feeding(fieldName)) == 0 }) {
+		return // its columns would be left without partners
 	}
 	var words, binary []*column
 	for _, field := range l.commonFields() {

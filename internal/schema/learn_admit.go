@@ -116,6 +116,10 @@ func (p proposal) role() Role {
 
 // admit gives two columns a role and a field of their own.
 func (l *learner) admit(p proposal, role Role) {
+	if l.reliedOn(p.a.column) || l.reliedOn(p.b.column) {
+		l.admitToField(p)
+		return
+	}
 	base := p.a.fieldFor(role)
 	field := base
 	for _, v := range []*view{p.a, p.b} {
@@ -126,7 +130,9 @@ func (l *learner) admit(p proposal, role Role) {
 		}
 	}
 	others := func(c *column) bool { return c.Field == field && c != p.a.column && c != p.b.column }
-	for n := 2; slices.ContainsFunc(slices.Concat(l.files[0].columns, l.files[1].columns), others); n++ {
+	taken := func(f *file) bool { return slices.ContainsFunc(f.columns, others) }
+	shared := slices.Contains(birthRoles, role) // a third file has the same field, if it has one at all
+	for n := 2; slices.ContainsFunc(l.files[:], taken) || !shared && slices.ContainsFunc(l.third, taken); n++ {
 		field = fmt.Sprint(base, "_", n)
 	}
 	for _, v := range [][2]*view{{p.a, p.b}, {p.b, p.a}} {

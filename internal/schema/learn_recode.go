@@ -49,10 +49,10 @@ func (l *learner) findRecodings() {
 // recodePair writes one column in the codes of the other, which is the one with a role if only one has.
 func (l *learner) recodePair(a, b *view) bool {
 	side, from, to := 1, b, a
-	if b.loose() && !b.plain() || b.fixed() {
+	if (b.loose() && !b.plain() || b.fixed() || l.reliedOn(b.column)) && !l.reliedOn(a.column) {
 		side, from, to = 0, a, b
 	}
-	if from.fixed() || !from.mostly(isCode) && !to.mostly(isCode) {
+	if from.fixed() || l.reliedOn(from.column) || to.Recode != "" || !from.mostly(isCode) && !to.mostly(isCode) {
 		return false
 	}
 	recoding, fit := l.recoding(side, from.column, to.code)

@@ -144,6 +144,9 @@ func (rows nameRows) startWithSurnames(headed bool) bool {
 
 // mayTurn reports whether the order of a name is open: no config, comma or caret has settled it.
 func (f *file) mayTurn(field string) bool {
+	if f.followed == field {
+		return false
+	}
 	if full := f.feeding(field, RoleFullName); len(full) > 0 {
 		c := full[0]
 		return c.setting.SurnameFirst == nil && c.meanWords() >= 1.5 && !c.mostlyHas(",") && !c.mostlyHas("^")

@@ -26,11 +26,12 @@ func (f *file) mentions(field string) bool {
 	})
 }
 
-// addRelatives adds the fields that no column feeds, and that the names of every file mention.
+// addRelatives adds the fields that no column feeds, and that the names of two files, or of a lone one, mention.
 func addRelatives(kept []candidate, files []*file) []candidate {
 	for _, field := range relativeFields {
 		fed := slices.ContainsFunc(kept, func(c candidate) bool { return c.Name == field })
-		lacking := slices.ContainsFunc(files, func(f *file) bool { return !f.offers(field) })
+		offering := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !f.offers(field) })
+		lacking := len(offering) < min(len(files), 2)
 		if !fed && !lacking && len(kept) < MaxFields {
 			kept = append(kept, candidate{Field: Field{Name: field, Kind: kind.ParentName, Incidental: true}})
 		}

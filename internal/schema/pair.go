@@ -113,29 +113,66 @@ func (f *file) countRoles() map[Role]int {
 	return counts
 }
 
-// pairColumns gives the loose columns that correspond the same field, surest
-// pairs first, and every other loose column a field of its own.
-func pairColumns(files []*file) {
-	type pair struct {
-		a, b     *column
-		affinity float64
-	}
-	var pairs []pair
-	if len(files) == 2 {
-		inA, inB := files[0].where((*column).loose), files[1].where((*column).loose)
-		nameless := len(files[0].feeding(fieldName)) == 0 || len(files[1].feeding(fieldName)) == 0
-		rolesA, rolesB, partners := files[0].countRoles(), files[1].countRoles(), possiblePartners(inB)
+// pair is two loose columns of different files that may hold the same thing.
+type pair struct {
+	a, b     *column
+	affinity float64
+}
+
+// likelyPairs returns the pairs of all files, the surest first.
+func likelyPairs(files []*file) (pairs []pair) {
+	eachPair(files, func(first, second *file) {
+		inA, inB := first.where((*column).loose), second.where((*column).loose)
+		nameless := len(first.feeding(fieldName)) == 0 || len(second.feeding(fieldName)) == 0
+		rolesA, rolesB, partners := first.countRoles(), second.countRoles(), possiblePartners(inB)
 		for i, a := range inA {
 			alone := rolesA[a.Role] == 1 && rolesB[a.Role] == 1
 			for _, b := range partners(i, a) {
-				if score := affinity(a, b, alone, nameless); score > 0 {
+				if score := affinity(a, b, alone, nameless); score > 0 && !(first.pooled && codedDifferently(a, b)) {
 					pairs = append(pairs, pair{a, b, score})
 				}
 			}
 		}
-		slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(q.affinity, p.affinity) })
-	}
+	})
+	slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(q.affinity, p.affinity) })
+	return pairs
+}
 
+// correspondences groups the loose columns that hold the same thing, the surest group first.
+// No group has two columns of one file, or two that the config gives different fields.
+func correspondences(files []*file) (groups [][]*column) {
+	groupOf := map[*column]int{}
+	members := func(c *column) []*column {
+		if g, grouped := groupOf[c]; grouped {
+			return groups[g]
+		}
+		return []*column{c}
+	}
+	clash := func(a, b *column) bool {
+		differ := func(x, y string) bool { return x != "" && y != "" && x != y }
+		return differ(a.setting.Field, b.setting.Field) ||
+			slices.ContainsFunc(files, func(f *file) bool { return f.holds(a) && f.holds(b) })
+	}
+	for _, p := range likelyPairs(files) {
+		as, bs := members(p.a), members(p.b)
+		clashes := func(a *column) bool { return slices.ContainsFunc(bs, func(b *column) bool { return clash(a, b) }) }
+		if slices.ContainsFunc(as, clashes) {
+			continue
+		}
+		joined := slices.Concat(as, bs)
+		for _, c := range joined {
+			if g, grouped := groupOf[c]; grouped {
+				groups[g] = nil
+			}
+			groupOf[c] = len(groups)
+		}
+		groups = append(groups, joined)
+	}
+	return slices.DeleteFunc(groups, func(group []*column) bool { return group == nil })
+}
+
+// pairColumns gives the loose columns that correspond the same field, and every other loose column a field of its own.
+func pairColumns(files []*file) {
 	taken := map[string]bool{}
 	for _, f := range files {
 		for _, c := range f.columns {
@@ -163,11 +200,9 @@ func pairColumns(files []*file) {
 			c.Field, placed[c] = field, true
 		}
 	}
-	for _, p := range pairs {
-		if !placed[p.a] && !placed[p.b] {
-			place(p.a, p.b)
-			reconcile(p.a, p.b)
-		}
+	for _, group := range correspondences(files) {
+		place(group...)
+		reconcile(group)
 	}
 	for _, f := range files {
 		for _, c := range f.columns {
@@ -178,13 +213,28 @@ func pairColumns(files []*file) {
 	}
 }
 
-// reconcile gives two corresponding columns one role, or leaves them out if
-// they are coded differently.
-func reconcile(a, b *column) {
-	if !sameHeader(a, b) {
-		a.Reason += "; goes with " + b.label()
-		b.Reason += "; goes with " + a.label()
+// reconcile gives corresponding columns one role, or leaves two out if they are coded differently.
+func reconcile(group []*column) {
+	a, b := group[0], group[1]
+	for _, c := range group {
+		if i := slices.IndexFunc(group, func(other *column) bool { return !sameHeader(c, other) }); i >= 0 {
+			c.Reason += "; goes with " + group[i].label()
+		}
 	}
+	if len(group) == 2 && codedDifferently(a, b) {
+		a.leaveOut("shares no value with " + b.label() + " in the other file")
+		b.leaveOut("shares no value with " + a.label() + " in the other file")
+		return
+	}
+	// A column that the config names decides the role, or else the one with more values.
+	role := best(group, func(c *column) float64 { return bit(c.fixed())*1e9 + float64(c.filled) }).Role
+	for _, c := range group {
+		c.assign(role, c.Field, c.Reason)
+	}
+}
+
+// codedDifferently reports whether two columns of codes would share some if they held the same ones.
+func codedDifferently(a, b *column) bool {
 	coded := a.Role == RoleCategory || b.Role == RoleCategory
 	widthA, uniformA := a.width()
 	widthB, uniformB := b.width()
@@ -192,13 +242,5 @@ func reconcile(a, b *column) {
 	otherWidth := max(widthA, widthB) > min(widthA, widthB)+1 && min(uniformA, uniformB) == 1
 	telling := min(a.filled, b.filled) >= enoughRows && max(a.variety(), b.variety()) < 0.5 ||
 		min(a.filled, b.filled) >= someRows/2 && otherWidth && !a.mostly(hasLetter)
-	if coded && !a.fixed() && !b.fixed() && telling && overlap(a.codes, b.codes) == 0 {
-		a.leaveOut("shares no value with " + b.label() + " in the other file")
-		b.leaveOut("shares no value with " + a.label() + " in the other file")
-	} else if a.Role != b.Role {
-		// A column that the config names decides the role, or else the one with more values.
-		role := best([]*column{a, b}, func(c *column) float64 { return bit(c.fixed())*1e9 + float64(c.filled) }).Role
-		a.assign(role, a.Field, a.Reason)
-		b.assign(role, b.Field, b.Reason)
-	}
+	return coded && !a.fixed() && !b.fixed() && telling && overlap(a.codes, b.codes) == 0
 }

@@ -1,5 +1,5 @@
 // Package schema works out what each column of a table means and which columns
-// of two tables describe the same thing.
+// of several tables describe the same thing.
 //
 // A column has a role. One or more columns of each file feed a field, which is
 // what gets compared: "given_name" and "surname" in one file and "name" in the
@@ -103,10 +103,13 @@ type Column struct {
 // a whole and its parts (a full name and a surname; a date and a year), the
 // parts serve for the rows in which the whole is empty.
 type Layout struct {
-	Columns []Column `json:"Columns"`
+	// Source names a pooled file, and OneRowPerPerson says that no person has two rows in it.
+	Source          string   `json:"Source,omitzero"`
+	OneRowPerPerson bool     `json:"OneRowPerPerson,omitzero"`
+	Columns         []Column `json:"Columns"`
 }
 
-// Schema describes a whole job: the fields that all its files have, and one
+// Schema describes a whole job: the fields that its files have in common, and one
 // layout for each file.
 type Schema struct {
 	// Fields come in the order of their kinds, then of their names.

@@ -92,7 +92,9 @@ func settleSex(files []*file) {
 	}
 	for _, c := range untold {
 		codes := c.sexCodes()
-		other := columns[len(columns)-1-slices.Index(columns, c)]
+		other := best(columns, func(other *column) float64 {
+			return 4*bit(other != c) + bit(slices.Equal(codes, other.sexCodes()))*(2+bit(other.Female != ""))
+		})
 		if slices.Equal(codes, other.sexCodes()) {
 			c.Female = cmp.Or(other.Female, codes[0])
 			c.Reason += "; which code means women is a guess, and either gives the same links"

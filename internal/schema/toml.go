@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -26,8 +27,17 @@ func (s *Schema) TOML() []byte {
 		quoteGroup := func(group []string) string { return array(group, quote) }
 		fmt.Fprintf(&out, "\nnicknames = %s\n", array(s.Nicknames, quoteGroup))
 	}
+	if s.Files[0].Source != "" {
+		var single []string
+		for _, layout := range s.Files {
+			if layout.OneRowPerPerson {
+				single = append(single, layout.Source)
+			}
+		}
+		fmt.Fprintf(&out, "\n# List the sources in which no person has two rows.\n%s = %s\n", oneRowKey, array(single, quote))
+	}
 	for i, layout := range s.Files {
-		fmt.Fprintf(&out, "\n[%s]\n", tables[i])
+		fmt.Fprintf(&out, "\n[%s]\n", layout.title(i))
 		aligned := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
 		for j, c := range layout.Columns {
 			fmt.Fprintf(aligned, "%s\t= { %s }\t# %s\n", layout.key(j), c.settings(), c.Reason)
@@ -35,6 +45,19 @@ func (s *Schema) TOML() []byte {
 		aligned.Flush()
 	}
 	return out.Bytes()
+}
+
+// title returns the name of the table for the layout of file i.
+func (l Layout) title(i int) string {
+	switch {
+	case l.Source == "":
+		return tables[i]
+	case slices.Contains(reservedKeys, strings.ToLower(l.Source)):
+		return quote(sourceMark + l.Source)
+	case isBareKey(l.Source):
+		return l.Source
+	}
+	return quote(l.Source)
 }
 
 // key returns the header of column i, or its position if the header will not do.

@@ -6,15 +6,20 @@ import "slices"
 type Training struct {
 	Fields  []Field
 	Learned Learned
+	// Sources names the files that were pooled, in the order of Learned.
+	Sources []string
 }
 
-// Learned holds what seed pairs showed of the columns of A and of B, by header.
+// Learned holds what seed pairs showed of the columns of each file, by header.
 // A model keeps it, since later files may be too small to show it again.
-type Learned [2]map[string]Setting
+type Learned []map[string]Setting
 
 func learnedIn(files []*file) (learned Learned) {
 	for i, f := range files {
 		for _, c := range f.where(func(c *column) bool { return c.learned && c.Field != "" }) {
+			if learned == nil {
+				learned = make(Learned, max(len(files), 2))
+			}
 			if learned[i] == nil {
 				learned[i] = map[string]Setting{}
 			}
@@ -31,7 +36,13 @@ func (c *column) learn(role Role, field, reason string) {
 }
 
 // recall gives the columns of a file what was learned of their namesakes, unless the config speaks of them.
-func (t Training) recall(side int, f *file) {
+func (t Training) recall(side int, source string, f *file) {
+	if t.Sources != nil {
+		side = slices.Index(t.Sources, source)
+	}
+	if side < 0 || side >= len(t.Learned) {
+		return
+	}
 	for _, c := range f.columns {
 		setting, found := t.Learned[side][c.Header]
 		meanings := setting.Recode.Meanings()
@@ -45,17 +56,20 @@ func (t Training) recall(side int, f *file) {
 	}
 }
 
-// conform makes the files feed the model's fields and no others. It changes nothing if they lack one.
+// conform makes the files feed the model's fields and no others. It changes nothing if
+// they lack one, unless they are pooled.
 func (t Training) conform(files []*file) {
 	chosen := map[*column]Field{}
 	for _, field := range t.Fields {
-		for i, f := range files {
+		for _, f := range files {
 			columns := t.columnsFor(field, f)
 			// A field is named after the column of either file, so the other file's may lead to this one's.
-			if twins := t.columnsFor(field, files[len(files)-1-i]); len(columns) == 0 && len(twins) > 0 {
-				columns = f.where(func(c *column) bool { return c.loose() && c.Field == twins[0].Field })
+			for k := 0; k < len(files) && len(columns) == 0; k++ {
+				if twins := t.columnsFor(field, files[k]); len(twins) > 0 {
+					columns = f.where(func(c *column) bool { return c.loose() && c.Field == twins[0].Field })
+				}
 			}
-			if len(columns) == 0 && !field.Incidental {
+			if len(columns) == 0 && !field.Incidental && !f.pooled {
 				return
 			}
 			for _, c := range columns {

@@ -28,6 +28,9 @@ func (r Reading) For(i, tables int) table.Options {
 
 // Check refuses what none of a job's tables can take.
 func (r Reading) Check(files ...*table.File) error {
+	if len(files) > 2 && r.EncodingB+r.SheetB != "" {
+		return fault.Option("three files or more take one encoding and one sheet; give each once")
+	}
 	const noB = "%s is for file B, and there is no such table; leave it out"
 	switch {
 	case len(files) < 2 && r.EncodingB != "":

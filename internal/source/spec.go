@@ -21,6 +21,8 @@ type Spec struct {
 	// Unseeded keeps seed pairs from judging the columns.
 	Unseeded bool
 	Paths    []string
+	// Names, if set, replace the names that the sources take from their paths.
+	Names []string
 	// Openers serve the paths that name no file.
 	Openers map[string]Opener
 	Reading Reading

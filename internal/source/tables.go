@@ -16,13 +16,15 @@ import (
 // Tables is the open tables of a job. The caller must close them.
 type Tables struct {
 	Job *job.Job
-	// Readers has one for each source, in the order given.
+	// Readers and Names have one for each source, in the order given.
 	Readers []*rows.Reader
+	Names   []string
 	Config  *schema.Config
 	Schema  *schema.Schema
 	// Samples holds the rows that the schema was inferred from.
 	Samples []schema.Sample
 	// Held is the smallest table, which is kept in memory, and Probing is streamed past it. A lone table is both.
+	// Pooled tables are all held, and these two say nothing of them.
 	Held, Probing *rows.Reader
 
 	unseeded bool
@@ -46,10 +48,21 @@ func Open(j *job.Job, spec Spec) (*Tables, error) {
 
 // OpenUnread opens the tables, and leaves them without a schema. The charts, if given, say where their rows lie.
 func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
-	if len(spec.Paths) != 1 && len(spec.Paths) != 2 {
-		return nil, fault.Option("a job takes one file or two, not %d", len(spec.Paths))
+	switch n := len(spec.Paths); {
+	case spec.Config.Pooled && (n == 0 || n > schema.MaxSources):
+		return nil, fault.Option("a job takes from 1 to %d files, not %d; put files of one layout in a folder, "+
+			"which is one source", schema.MaxSources, n)
+	case !spec.Config.Pooled && n != 1 && n != 2:
+		return nil, fault.Option("a job takes one file or two, not %d", n)
 	}
-	t := &Tables{Job: j, Config: spec.Config, keep: spec.Keep, unseeded: spec.Unseeded}
+	names, err := spec.names()
+	if err == nil {
+		err = spec.Config.Bind(names, spec.Paths)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t := &Tables{Job: j, Names: names, Config: spec.Config, keep: spec.Keep, unseeded: spec.Unseeded}
 	var files []*table.File
 	for i := range spec.Paths {
 		var chart *table.Chart
@@ -78,8 +91,8 @@ func (t *Tables) Close() {
 	}
 }
 
-// Within reports whether pairs are sought within one table.
-func (t *Tables) Within() bool { return len(t.Readers) == 1 }
+// Within reports whether pairs are sought within one table, or within the pooled rows of several.
+func (t *Tables) Within() bool { return len(t.Readers) == 1 || t.Config.Pooled }
 
 // Survey counts the rows of each table, and takes the Samples.
 func (t *Tables) Survey() (err error) {
@@ -91,6 +104,7 @@ func (t *Tables) Survey() (err error) {
 		if err := checkRowCount(reader); err != nil {
 			return err
 		}
+		sample.Size = reader.Rows
 		sample.NamesRows = func(column int) bool { return rows.CanName(t.Job.Pool, reader, column) }
 		t.Samples = append(t.Samples, sample)
 	}

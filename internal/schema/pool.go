@@ -1,0 +1,183 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// Pooled files have their rows compared all with all. A field serves wherever two of them have it, so
+// they are fitted to each other pair by pair, and no pair may undo what a third file relies on.
+
+// MaxSources is the most files that may be pooled.
+const MaxSources = 64
+
+// fitPooled is fitPair for any number of files.
+func fitPooled(given []*file, samples []Sample) error {
+	// The files that are settled or large show most, so they come first, and the others follow them.
+	order := make([]int, len(given))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(bit(given[j].settled), bit(given[i].settled)), samples[j].Size-samples[i].Size)
+	})
+	var files []*file
+	for _, i := range order {
+		files = append(files, given[i])
+	}
+	eachPair(files, func(a, b *file) {
+		b.borrowRoles(a)
+		a.borrowRoles(b)
+	})
+	for _, f := range files {
+		f.arrangeAddress(f.partner(files, func(other *file) float64 { return bit(other.with(RoleAddress) != nil) }))
+	}
+	eachPair(files, func(a, b *file) {
+		a.trimAddress(b)
+		b.trimAddress(a)
+	})
+	for _, field := range nameFields {
+		alignAllNames(files, field)
+	}
+	settleSex(files)
+	pairColumns(files)
+	if slices.ContainsFunc(samples, func(s Sample) bool { return s.Draw == nil }) {
+		return nil
+	}
+	draws := make([]func() ([][]string, error), len(files))
+	for k, i := range order {
+		draws[k] = sync.OnceValues(samples[i].Draw)
+	}
+	return learnPooled(files, draws)
+}
+
+// eachPair calls do for each file and each one before it.
+func eachPair(files []*file, do func(earlier, later *file)) {
+	for j, later := range files {
+		for _, earlier := range files[:j] {
+			do(earlier, later)
+		}
+	}
+}
+
+// partner returns the first of the other files that has the highest merit, or the file itself if it is alone.
+func (f *file) partner(files []*file, merit func(*file) float64) *file {
+	others := slices.DeleteFunc(slices.Clone(files), func(other *file) bool { return other == f })
+	return cmp.Or(best(others, merit), f)
+}
+
+// alignAllNames aligns each file's names with those of the first that has any.
+func alignAllNames(files []*file, field string) {
+	var first *file
+	for _, f := range files {
+		if f.nameRows(field) == nil {
+			continue
+		}
+		if first == nil {
+			first = f
+			continue
+		}
+		alignNames(first, f, field)
+		first.followed = field
+	}
+}
+
+// learnPooled judges the columns of each file by its seed pairs with the first few files.
+func learnPooled(files []*file, draws []func() ([][]string, error)) error {
+	const mostTeachers = 5
+	for j, later := range files {
+		for i := 0; i < min(j, mostTeachers) && !later.settled; i++ {
+			l := &learner{files: [2]*file{files[i], later}}
+			l.third = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f == files[i] || f == later })
+			if err := l.learn(draws[i], draws[j]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// reliedOn reports whether a third file feeds the column's field, which must therefore stay as it is.
+func (l *learner) reliedOn(c *column) bool {
+	return c.Field != "" && slices.ContainsFunc(l.third, func(f *file) bool { return len(f.feeding(c.Field)) > 0 })
+}
+
+// admitToField is admit where a third file has the field of one of the columns, which the other then joins.
+// If both have such fields, those become one, unless some file has them both.
+func (l *learner) admitToField(p proposal) {
+	host, guest := p.a.column, p.b.column
+	if !l.reliedOn(host) {
+		host, guest = guest, host
+	}
+	joining := []*column{guest}
+	for _, f := range l.third {
+		if guest.Field != "" && len(f.feeding(guest.Field)) > 0 {
+			if len(f.feeding(host.Field)) > 0 {
+				return
+			}
+			joining = append(joining, f.feeding(guest.Field)...)
+		}
+	}
+	if !host.loose() || slices.ContainsFunc(joining, func(c *column) bool { return c.setting.Field != "" }) {
+		return
+	}
+	for _, c := range joining {
+		if !c.fixed() || c.Role == host.Role {
+			c.learn(host.Role, host.Field, l.because(p.Agreement, host))
+			c.Field, c.Tolerance = host.Field, cmp.Or(c.Tolerance, host.Tolerance)
+		}
+	}
+}
+
+// objectionToLone returns the reason not to compare a field that one pooled file alone has, or "".
+// What plainly points to a person still finds that file's own repeats.
+func (c candidate) objectionToLone() string {
+	if first := c.columns[0]; c.fixed() || !first.vague && (c.Kind.Spec().Identifies || !first.loose()) {
+		return ""
+	}
+	return "no other file has anything to compare it with"
+}
+
+// Extend returns a pooled schema with one more file, which feeds whichever of the schema's fields it can.
+// The fields and the earlier layouts stay as they are. There is a sample of each earlier file, in the
+// schema's order, and then one of the new file. The config, which may be nil, has been bound to them all.
+func (s *Schema) Extend(samples []Sample, config *Config) (*Schema, error) {
+	added := len(s.Files)
+	if len(samples) != added+1 {
+		return nil, fmt.Errorf("a schema of %d files is extended by %d samples, not %d", added, added+1, len(samples))
+	}
+	given := *cmp.Or(config, new(Config))
+	table := given.settingsOf(added)
+	given.Files, given.more, given.Pooled, given.settled = [2]map[string]Setting{}, nil, true, added
+	given.Missing, given.Training = slices.Concat(s.Missing, given.Missing), Training{Fields: s.Fields}
+	for key, setting := range table {
+		given.Table(added)[key] = setting
+	}
+	for i, layout := range s.Files {
+		for k, c := range layout.Columns {
+			given.Table(i)[positionKey(k)] = c.Setting()
+		}
+	}
+	inferred, err := Infer(samples, &given)
+	if err != nil {
+		return nil, err
+	}
+	layout := inferred.Files[added]
+	if !slices.ContainsFunc(layout.Columns, func(c Column) bool { return c.Field != "" }) {
+		return nil, fmt.Errorf("%s: no column can be compared with the other sources: it has %s; "+
+			"give their roles with Options.Config", samples[added].Path, ListHeader(samples[added].Header))
+	}
+	extended := *s
+	extended.Files = append(slices.Clone(s.Files), layout)
+	return &extended, nil
+}
+
+// Setting returns the setting that reproduces a column.
+func (c Column) Setting() Setting {
+	return Setting{
+		Role: c.Role, Field: c.Field, DateOrder: c.DateOrder, SurnameFirst: &c.SurnameFirst, Female: c.Female,
+		Further: c.Further, List: &c.List, Reading: c.Reading,
+	}
+}
