@@ -51,6 +51,10 @@ type Options struct {
 	Labels string
 	// Candidates makes [Link] also list the best candidate of each unlinked row of the smaller file.
 	Candidates bool
+	// Draws makes [Link] and [Merge] also draw so many whole linkages from the posterior, for [Linkage.Draws].
+	// It is at most [MaxDraws]. The same Seed, which may be zero, gives the same draws.
+	Draws int
+	Seed  uint64
 	// Keep names columns to carry into the result, from whichever file has them.
 	Keep []string
 	// Report, if set, is where [Link] and [Dedupe] write an HTML page that accounts for the job without names or ids.
@@ -68,6 +72,9 @@ type Options struct {
 	// in their order, then B's. An error ends the job.
 	Unlinked func(Unlinked) error
 }
+
+// MaxDraws is the most linkages that a job can draw.
+const MaxDraws = 10_000
 
 // Method says how [Link] decides.
 type Method string
@@ -146,7 +153,10 @@ func (o *Options) start(ctx context.Context, kinds ...jobKind) (*job.Job, error)
 // decider returns the probabilistic decider, without labels.
 func (o *Options) decider(j *job.Job) *probabilistic.Decider {
 	cutoff := resolve.Cutoff{Threshold: cmp.Or(o.Threshold, 0.5), Precision: o.Precision}
-	return &probabilistic.Decider{Job: j, Cutoff: cutoff, Repeats: repeatsOf[o.Cardinality], ListRejected: o.Candidates}
+	return &probabilistic.Decider{
+		Job: j, Cutoff: cutoff, Repeats: repeatsOf[o.Cardinality], ListRejected: o.Candidates,
+		Draws: o.Draws, Seed: o.Seed,
+	}
 }
 
 // labelledDecider is decider with the labels, if there are any.

@@ -25,6 +25,7 @@ var (
 	precision    = option{"Options.Precision", func(o *Options) bool { return o.Precision != 0 }}
 	labels       = option{"Options.Labels", func(o *Options) bool { return o.Labels != "" }}
 	candidates   = option{"Options.Candidates", func(o *Options) bool { return o.Candidates }}
+	draws        = option{"Options.Draws", func(o *Options) bool { return o.Draws != 0 }}
 	keep         = option{"Options.Keep", func(o *Options) bool { return len(o.Keep) > 0 }}
 	reportPage   = option{"Options.Report", func(o *Options) bool { return o.Report != nil }}
 	biasBy       = option{"Options.BiasBy", func(o *Options) bool { return len(o.BiasBy) > 0 }}
@@ -68,20 +69,20 @@ var unfit = [...]struct {
 	byModel: {"this job, since that method only links two tables; leave it out",
 		[]option{methodCIDACS}},
 	byCIDACS: {"the cidacs method, which links one to one by a fixed score; leave it out",
-		[]option{savedModel, precision, labels, repeats}},
+		[]option{savedModel, precision, labels, repeats, draws}},
 	trainingOnOne: {"training on one file, since it speaks of two; leave it out",
 		[]option{cardinality}},
 	ofSealed: {"sealed files, which show no columns and have one record for each person; leave it out",
 		[]option{methodCIDACS, configFile, inlineConfig, encoding, sheet, labels, keep, biasBy, repeats}},
 	ofCLKs: {"CLK files, which are linked one to one, in memory, by their similarity alone; leave it out",
 		[]option{anyMethod, configFile, inlineConfig, encoding, sheet, savedModel, precision, labels, candidates,
-			keep, biasBy, unlinked, cardinality}},
+			keep, biasBy, unlinked, cardinality, draws}},
 	byClkhashSchema: {"a clkhash schema, which says itself what the columns hold; leave it out",
 		[]option{configFile, inlineConfig}},
 	inShards: {"shards, since it would need the files whole; leave it out, or link without shards",
 		[]option{methodCIDACS, labels, reportPage, biasBy, unlinked}},
 	oneShard: {"a shard, which makes no links; give it to merge",
-		[]option{threshold, precision, cardinality, candidates}},
+		[]option{threshold, precision, cardinality, candidates, draws}},
 	merging: {"merge, which reads the parts alone; give it to the shards",
 		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
 	pooled: {"several sources that are grouped into people; leave it out",
@@ -120,6 +121,10 @@ func (o *Options) checkValues(kinds []jobKind) error {
 		return fault.Option("%d bytes of memory are too few; give at least 1MiB, such as 4GiB", o.Memory)
 	case len(o.BiasBy) > 0 && o.Report == nil:
 		return fault.Option("the check for bias is part of the report; ask for one with Options.Report")
+	case o.Draws < 0 || o.Draws > MaxDraws:
+		return fault.Option("the number of draws must lie between 1 and %d, such as 20, not at %d", MaxDraws, o.Draws)
+	case o.Seed != 0 && o.Draws == 0:
+		return fault.Option("Options.Seed only seeds the draws; ask for some with Options.Draws")
 	case o.Threads < 0:
 		return fault.Option("the number of threads cannot be negative")
 	case o.Config != "" && o.InlineConfig != nil:

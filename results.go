@@ -52,6 +52,9 @@ type Pair struct {
 	Linked bool
 }
 
+// DrawnPair is two rows that are one person in a draw.
+type DrawnPair struct{ A, B Row }
+
 // Member is a row and the person that it belongs to.
 type Member struct {
 	Row
@@ -76,6 +79,19 @@ func (l *Linkage) Pairs() iter.Seq[Pair] {
 				pair.Weight = math.Round(100*float64(link.Weight)) / 100
 			}
 			if !yield(pair) {
+				return
+			}
+		}
+	}
+}
+
+// Draws yields the links of each linkage that [Options.Draws] asked for, with its number from 1. A draw obeys the
+// cardinality and the labels, and no threshold. Analyse each as if it were the truth, and pool by Rubin's rules.
+func (l *Linkage) Draws() iter.Seq2[int, DrawnPair] {
+	return func(yield func(int, DrawnPair) bool) {
+		sources := l.result.Sources
+		for number, rows := range l.result.EachDrawn() {
+			if !yield(number, DrawnPair{newRow(sources[0], rows[0]), newRow(sources[1], rows[1])}) {
 				return
 			}
 		}
@@ -118,6 +134,9 @@ func (l *Linkage) WriteCSV(w io.Writer) error { return l.WriteTable(w, Format{})
 // under [CIDACS]. With [Options.Candidates], linked follows, as true or false. Kept columns come last,
 // with _a or _b after their names.
 func (l *Linkage) WriteTable(w io.Writer, format Format) error { return l.result.WriteTable(w, format) }
+
+// WriteDraws writes [Linkage.Draws] under the header draw,id_a,id_b. Kept columns follow.
+func (l *Linkage) WriteDraws(w io.Writer, format Format) error { return l.result.WriteDraws(w, format) }
 
 // WriteCSV is [Clusters.WriteTable] for CSV.
 func (c *Clusters) WriteCSV(w io.Writer) error { return c.WriteTable(w, Format{}) }

@@ -70,7 +70,7 @@ func (s Shard) check(part string, m *Model) error {
 
 // Merge resolves the parts that [LinkShard] saved, in any order, into the links that [Link]
 // would make with their model. It refuses a missing, repeated or foreign part. Of the options,
-// Threshold, Precision, Cardinality, Candidates, Threads, Memory and Progress apply.
+// Threshold, Precision, Cardinality, Candidates, Draws, Seed, Threads, Memory and Progress apply.
 func Merge(ctx context.Context, paths []string, options Options) (*Linkage, error) {
 	j, err := options.start(ctx, merging, inShards)
 	if err != nil {

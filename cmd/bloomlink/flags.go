@@ -137,7 +137,8 @@ func (s *settings) check(command *cobra.Command) error {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)
 		}
 	}
-	return cmp.Or(table.CheckEncoding(s.options.Encoding), table.CheckEncoding(s.options.EncodingB))
+	return cmp.Or(s.checkDraws(command), table.CheckEncoding(s.options.Encoding),
+		table.CheckEncoding(s.options.EncodingB))
 }
 
 // reading returns how to read the one table that the command opens itself.

@@ -24,6 +24,9 @@ for standard input. Each link is a line with:
   weight        the evidence, in bits
   stage         exact, semi-exact (all fields but one agree) or fuzzy
 
+--draws N writes draw, id_a and id_b instead: N whole linkages drawn from the
+posterior, so that an analysis can carry linkage error by multiple imputation.
+
 --method cidacs follows the published CIDACS-RL method. It writes score in
 place of probability and weight, and --threshold is the least score (0.896).
 
@@ -53,6 +56,7 @@ Their links are id_a, id_b and score, with rows numbered from 0.`,
 	s.addMatchingFlags(command)
 	s.addPairingFlags(command)
 	s.addCandidatesFlag(command)
+	s.addDrawFlags(command)
 	command.Flags().Var(&s.shard, "shard",
 		"search only part `I/N` of the larger file, and save the candidates for merge; needs --model")
 	command.Flags().StringVar(&s.unlinked, "unlinked", "", "list the rows without a link, and why, in `FILE`")
@@ -72,6 +76,5 @@ func link(j *job, format bloomlink.Format) (report, error) {
 	if err := endUnlinked(); err != nil {
 		return report{}, err
 	}
-	err = j.writeTable(format, linkage.WriteTable)
-	return summarize(linkage.Summary, time.Since(started)), err
+	return j.writeLinkage(linkage, format, started)
 }

@@ -28,6 +28,7 @@ and reads nothing else.`,
 	s.addCutoffFlags(command)
 	s.addCardinalityFlag(command)
 	s.addCandidatesFlag(command)
+	s.addDrawFlags(command)
 	s.addResourceFlags(command)
 	return command
 }
@@ -38,6 +39,5 @@ func merge(j *job, format bloomlink.Format) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	err = j.writeTable(format, linkage.WriteTable)
-	return summarize(linkage.Summary, time.Since(started)), err
+	return j.writeLinkage(linkage, format, started)
 }

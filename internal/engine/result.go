@@ -36,6 +36,7 @@ type Result struct {
 	Linked int
 	// ListsRejected is true if the Links include the best candidates of unlinked rows.
 	ListsRejected bool
+	Draws         Draws
 
 	// Placings has one for each row of a deduplicated source, which make so many Clusters.
 	Placings []Placing

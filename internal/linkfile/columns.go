@@ -17,6 +17,7 @@ var typedColumns = map[string]result.Column{
 	"probability":    {Kind: result.Number, Decimals: 6},
 	"score":          {Kind: result.Number, Decimals: 6},
 	"weight":         {Kind: result.Number, Decimals: 2},
+	"draw":           {Kind: result.Number},
 	"linked":         {Kind: result.Bool},
 }
 

@@ -112,10 +112,13 @@ func (s Sizes) PriorOdds(matches float64) float64 {
 // mostOdds keeps a sum of odds exact enough to take one of them out again.
 const mostOdds = 1e13
 
+// Odds returns the posterior odds of an edge that has no rival.
+func Odds(prior float64, net float32) float64 { return min(prior*float64(net), mostOdds) }
+
 // Round updates the probabilities and the expected number of matches once.
 func (c *Contest) Round() {
 	prior := c.PriorOdds()
-	odds := func(e uint32) float64 { return min(prior*float64(c.edges[e].Net), mostOdds) }
+	odds := func(e uint32) float64 { return Odds(prior, c.edges[e].Net) }
 	matches := 0.0
 	settle := func(e uint32, odds float64) {
 		probability := odds / (1 + odds)

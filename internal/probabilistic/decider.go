@@ -22,6 +22,9 @@ type Decider struct {
 	Labels []linkfile.Label
 	// ListRejected adds the best candidate of each unlinked held row to the links.
 	ListRejected bool
+	// Draws is how many linkages to draw from the posterior, by the Seed.
+	Draws int
+	Seed  uint64
 }
 
 // Request pins the labelled pairs.

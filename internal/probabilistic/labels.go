@@ -72,10 +72,10 @@ func (d *Decider) heedLabels(c *engine.Candidates, edges []model.Edge, judge *mo
 	return edges
 }
 
-// obeyLabels has the last word, row by row, where repeats or rivals would undo a label.
-func (d *Decider) obeyLabels(c *engine.Candidates, matches []resolve.Match, judge *model.Judge) []resolve.Match {
+// lastWord returns what makes matches obey the labels, row by row, where repeats or rivals would undo one.
+func (d *Decider) lastWord(c *engine.Candidates, judge *model.Judge) func([]resolve.Match) []resolve.Match {
 	if len(d.Labels) == 0 {
-		return matches
+		return func(matches []resolve.Match) []resolve.Match { return matches }
 	}
 	decided := map[[2]uint32]bool{}
 	// A row that must have another partner loses the one that it got, unless it may have several.
@@ -88,8 +88,10 @@ func (d *Decider) obeyLabels(c *engine.Candidates, matches []resolve.Match, judg
 			takenHeld[pair[0]], takenProbing[pair[1]] = !c.Probing.Repeats, !c.Held.Repeats
 		}
 	}
-	matches = slices.DeleteFunc(matches, func(m resolve.Match) bool {
+	overruled := func(m resolve.Match) bool {
 		return decided[m.Rows] || takenHeld[m.Rows[0]] || takenProbing[m.Rows[1]]
-	})
-	return append(matches, certain...)
+	}
+	return func(matches []resolve.Match) []resolve.Match {
+		return append(slices.DeleteFunc(matches, overruled), certain...)
+	}
 }

@@ -38,7 +38,7 @@ func (d *Decider) link(c *engine.Candidates) (l *linkage, err error) {
 	for end, s := range c.Ends() {
 		s.Repeats = l.Sides[end].Repeats == resolve.RepeatsSome
 	}
-	l.matches = d.obeyLabels(c, l.Matches, l.judge)
+	l.matches = d.lastWord(c, l.judge)(l.Matches)
 	return l, d.Job.Pool.Context.Err()
 }
 
@@ -74,6 +74,12 @@ func (d *Decider) decideLinks(c *engine.Candidates, r *engine.Result) error {
 	}
 	r.SetLinks(d.Job.Pool.Space, c, l.matches, rejected)
 	r.ListsRejected = d.ListRejected
+	if d.Draws > 0 {
+		posterior, obeyLabels, workers := l.Posterior(), d.lastWord(c, l.judge), d.Job.Pool.Workers
+		r.Draws = engine.Draws{Count: d.Draws, Held: c.Held.Index, Draw: func(number int) []resolve.Match {
+			return obeyLabels(posterior.Draw(d.Seed, number, workers))
+		}}
+	}
 	r.Threshold, r.FalseLinks, r.MissedLinks = l.Threshold, l.FalseLinks, l.MissedLinks
 	addUnfound(r, c, float64(r.Linked))
 	r.Verdict, r.EachCandidate, r.Scorer = l.Verdict, l.EachCandidate, l.scorer

@@ -19,9 +19,14 @@ type Linkage struct {
 	// people has an edge for each pair of people, and records their best pair of records.
 	people, records []model.Edge
 	probabilities   []float32
+	// sizes counts the people of each side, and expected those who are on both.
+	sizes    model.Sizes
+	expected float64
 	// chosen marks the pairs of people who are probable enough, and each other's clear first choice.
 	chosen    []bool
 	standings [2][]standing
+	// eachToEach is true if both sides were declared to have repeats.
+	eachToEach bool
 	// linked marks the rows that are in a match.
 	linked [2][]bool
 }
@@ -43,12 +48,13 @@ func Link(judge *model.Judge, sides [2]*Side, edges []model.Edge, cutoff Cutoff)
 	}
 	l := &Linkage{Sides: sides}
 	l.pairPeople(edges)
-	contest := model.NewContest(l.space(), l.people, model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()})
+	l.sizes = model.Sizes{X: sides[0].peopleCount(), Y: sides[1].peopleCount()}
+	contest := model.NewContest(l.space(), l.people, l.sizes)
 	if judge != nil && mechanism.Recalibration.On() {
 		contest.Recalibrate()
 	}
 	contest.Finish()
-	l.probabilities, l.chosen = contest.Probabilities, make([]bool, len(l.people))
+	l.probabilities, l.expected, l.chosen = contest.Probabilities, contest.Matches, make([]bool, len(l.people))
 	l.rank()
 	for e, edge := range l.people {
 		clear := l.standings[0][edge.X].clearly(e) && l.standings[1][edge.Y].clearly(e)
@@ -118,14 +124,18 @@ func (l *Linkage) pairPeople(edges []model.Edge) {
 	}
 }
 
+// tiedRows returns how many namesakes with one record share an edge's probability.
+func (l *Linkage) tiedRows(e int) int {
+	return max(l.Sides[0].namesakes(l.records[e].X), l.Sides[1].namesakes(l.records[e].Y))
+}
+
 // rank finds each person's best two candidates.
 func (l *Linkage) rank() {
 	for s, side := range l.Sides {
 		l.standings[s] = memory.Make[standing](l.space(), side.Set.Len())
 	}
 	for e, edge := range l.people {
-		// Namesakes with one record share its probability, and tie.
-		tied := max(l.Sides[0].namesakes(l.records[e].X), l.Sides[1].namesakes(l.records[e].Y))
+		tied := l.tiedRows(e)
 		l.probabilities[e] /= float32(tied)
 		for s, person := range ends(edge) {
 			p, st := l.probabilities[e], &l.standings[s][person]

@@ -27,7 +27,7 @@ const mostRepeats = 100
 
 // listMatches pairs up the rows of the chosen people.
 func (l *Linkage) listMatches(judge *model.Judge) {
-	declared := l.Sides[0].Repeats == RepeatsSome && l.Sides[1].Repeats == RepeatsSome
+	l.eachToEach = l.Sides[0].Repeats == RepeatsSome && l.Sides[1].Repeats == RepeatsSome
 	chosen := 0
 	for _, is := range l.chosen {
 		if is {
@@ -43,11 +43,7 @@ func (l *Linkage) listMatches(judge *model.Judge) {
 		xs, ys = l.Sides[0].members(xs[:0], best.X), l.Sides[1].members(ys[:0], best.Y)
 		edge := best
 		for i, x := range xs {
-			partners := ys
-			if i > 0 && !declared && min(len(xs), len(ys)) > mostRepeats {
-				partners = ys[:1]
-			}
-			for _, y := range partners {
+			for _, y := range l.partnersOf(i, xs, ys) {
 				if x.record != edge.X || y.record != edge.Y {
 					a, b := l.Sides[0].Set.Record(x.record), l.Sides[1].Set.Record(y.record)
 					edge.X, edge.Y = x.record, y.record
@@ -60,11 +56,27 @@ func (l *Linkage) listMatches(judge *model.Judge) {
 	}
 }
 
+// partnersOf returns the rows of one person that are linked to row i of another.
+func (l *Linkage) partnersOf(i int, xs, ys []member) []member {
+	if i > 0 && !l.eachToEach && min(len(xs), len(ys)) > mostRepeats {
+		return ys[:1]
+	}
+	return ys
+}
+
 // members appends the rows that are linked with a person's best record, starting with one of its own.
+func (s *Side) members(members []member, best uint32) []member {
+	if members = s.allMembers(members, best); s.Repeats == RepeatsNone {
+		return members[:1]
+	}
+	return members
+}
+
+// allMembers is members, whatever the cardinality.
 //
 // A repeat and the best record may both be the partner's rows, or only one of them may. If the repeat's evidence
 // is t times the best one's, and q is the odds that they are one person, those three cases weigh q, t and 1.
-func (s *Side) members(members []member, best uint32) []member {
+func (s *Side) allMembers(members []member, best uint32) []member {
 	add := func(record uint32, p float32) {
 		for _, row := range s.Set.Rows(record) {
 			members = append(members, member{row, record, p})
@@ -84,9 +96,6 @@ func (s *Side) members(members []member, best uint32) []member {
 	}
 	for i := range s.Set.Rows(best) {
 		members[i].probability = own
-	}
-	if s.Repeats == RepeatsNone {
-		return members[:1]
 	}
 	return members
 }

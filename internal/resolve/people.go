@@ -21,7 +21,14 @@ type node struct{ parent, next, size uint32 }
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	return &People{set, memory.Make[bool](set.Space, set.Len()), memory.Make[node](set.Space, set.Len())}
+	p := newForest(set.Space, set.Len())
+	p.Set = set
+	return p
+}
+
+// newForest returns so many groups of one, which belong to no set of rows.
+func newForest(space *memory.Space, n int) *People {
+	return &People{joined: memory.Make[bool](space, n), nodes: memory.Make[node](space, n)}
 }
 
 func (p *People) node(record uint32) node {

@@ -9,7 +9,7 @@ import (
 type Column struct {
 	Name string
 	Kind Kind
-	// Decimals is what a Number is rounded to, from 1 to maxDecimals.
+	// Decimals is what a Number is rounded to, from 0 to maxDecimals.
 	Decimals int
 }
 
@@ -82,8 +82,10 @@ func fixed(room []byte, value float64, decimals int) []byte {
 		at--
 		room[at], scaled = '0'+byte(scaled%10), scaled/10
 	}
-	at--
-	room[at] = '.'
+	if decimals > 0 {
+		at--
+		room[at] = '.'
+	}
 	for more := true; more; more = scaled > 0 {
 		at--
 		room[at], scaled = '0'+byte(scaled%10), scaled/10
