@@ -40,7 +40,7 @@ func (j *job) writeLinkage(linkage *bloomlink.Linkage, format bloomlink.Format, 
 	content, note := linkage.WriteTable, ""
 	if j.options.Draws > 0 {
 		content = linkage.WriteDraws
-		note = fmt.Sprintf("draws: %d, with the seed %d, written in place of the links above\n",
+		note = fmt.Sprintf("draws      %d, with the seed %d, written in place of the links above\n",
 			j.options.Draws, j.options.Seed)
 	}
 	err := j.writeTable(format, content)
