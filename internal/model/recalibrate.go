@@ -30,8 +30,8 @@ func (c *Contest) Recalibrate() {
 	}
 	const pseudoPairs, mostFactor = 20, 4.0
 	factor := min(max((predicted+pseudoPairs)/(seen+pseudoPairs), 1/mostFactor), mostFactor)
-	// Where hardly a match is sure, nothing holds their number down, and raising the weights would raise it in turn.
-	const leastSure = 0.02
+	// Where few matches are sure, nothing holds their number down, and raising the weights would raise it in turn.
+	const leastSure = 0.1
 	if sure < leastSure*c.Matches {
 		factor = min(factor, 1)
 	}
