@@ -55,7 +55,11 @@ func newSample(features []compare.Feature, edges []model.Edge, sizes model.Sizes
 func (d *Decider) fit(c *engine.Candidates) error {
 	m := c.Model
 	sizes := model.Sizes{X: min(c.Held.Set.Len(), blocking.TrainingRows), Y: c.Probing.Usable, Within: c.Within()}
-	sample := newSample(m.Rules.Features, c.Edges, sizes, trainingEdges)
+	most := trainingEdges
+	if m.Plan.Thorough {
+		most *= 2 // its rows have many candidates, so that few would fit
+	}
+	sample := newSample(m.Rules.Features, c.Edges, sizes, most)
 	m.Weights = model.Prior(m.Rules.Features)
 	judge := m.Judges(d.Job.Pool, c.Probing.Usable)
 	err := c.EachPair(d.Job, sample.Edges, "training", func(worker, e int, x, y clean.Record) {
