@@ -5,6 +5,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/cidacs"
 	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/pairing"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
@@ -35,7 +36,7 @@ func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error
 		return nil, err
 	}
 	defer t.Close()
-	r, err := options.runOnTables(t, options.decider(t.Job), nil)
+	r, err := options.runOnTables(t, options.supplier(t), options.decider(t.Job), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -43,11 +44,12 @@ func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error
 }
 
 func (o *Options) linkTables(ctx context.Context, paths []string) (*engine.Result, error) {
-	t, err := o.open(ctx, paths)
+	supplier, err := o.openPair(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	defer t.Close()
+	defer supplier.Close()
+	t := supplier.Tables
 	var decider engine.Decider
 	if o.Method == CIDACS {
 		decider, err = cidacs.NewDecider(t, o.Threshold, o.Candidates)
@@ -57,10 +59,23 @@ func (o *Options) linkTables(ctx context.Context, paths []string) (*engine.Resul
 	if err != nil {
 		return nil, err
 	}
-	return o.runOnTables(t, decider, o.listUnlinked(t.Job))
+	return o.runOnTables(t, supplier, decider, o.listUnlinked(t.Job))
 }
 
-func (o *Options) runOnTables(t *source.Tables, d engine.Decider, consumers []engine.Consumer) (*engine.Result, error) {
+// openPair opens the two tables of a link. The caller must close the supplier.
+func (o *Options) openPair(ctx context.Context, paths []string, kinds ...jobKind) (*index.Supplier, error) {
+	j, spec, err := o.startOnTables(ctx, paths, kinds...)
+	if err != nil {
+		return nil, err
+	}
+	// A report and a list of unlinked rows read every row, and CIDACS-RL takes fainter candidates.
+	scan := o.Report != nil || o.Unlinked != nil || o.Method == CIDACS
+	return index.OpenSupplier(j, spec, o.Model.unwrap(), scan)
+}
+
+func (o *Options) runOnTables(
+	t *source.Tables, supplier engine.Supplier, d engine.Decider, consumers []engine.Consumer,
+) (*engine.Result, error) {
 	if o.Report != nil {
 		reporter, err := gather.WatchTables(t, o.BiasBy)
 		if err != nil {
@@ -69,7 +84,7 @@ func (o *Options) runOnTables(t *source.Tables, d engine.Decider, consumers []en
 		defer reporter.Stop()
 		consumers = append(consumers, reporter.Consumer(o.Report, o.settings()))
 	}
-	return engine.Run(t.Job, o.supplier(t), d, consumers...)
+	return engine.Run(t.Job, supplier, d, consumers...)
 }
 
 func (o *Options) supplier(t *source.Tables) pairing.Supplier {
@@ -144,16 +159,16 @@ type Contribution struct {
 // Explain runs the job that [Link] would, and explains one pair of its rows.
 func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Explanation, error) {
 	options.Keep = nil
-	t, err := options.open(ctx, []string{a, b}, byModel)
+	supplier, err := options.openPair(ctx, []string{a, b}, byModel)
 	if err != nil {
 		return nil, err
 	}
-	defer t.Close()
-	decider, err := options.labelledDecider(t)
+	defer supplier.Close()
+	decider, err := options.labelledDecider(supplier.Tables)
 	if err != nil {
 		return nil, err
 	}
-	e, err := decider.Explain(options.supplier(t), []string{idA, idB})
+	e, err := decider.Explain(supplier, []string{idA, idB})
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
 package blocking
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
@@ -20,9 +20,28 @@ type Batch struct {
 	Release func()
 }
 
-// FindAll returns what a Finder would: the candidates of each sketch, in their order. Held is the
-// stored row. It takes one key at a time, so that few of the stored pages are needed at once.
+// FindAll returns what a Finder would: the candidates of each sketch, in their order. Held is the stored row.
 func (s *Stored) FindAll(pool parallel.Pool, b Batch) (pairs []Pair, _ error) {
+	defer b.Release()
+	suits, err := s.suits(b)
+	if err != nil {
+		return nil, err
+	}
+	find := s.lookUpAll
+	if !suits {
+		find = s.scan
+	}
+	found, err := find(pool, b)
+	for probing, candidates := range found {
+		for _, candidate := range candidates {
+			pairs = append(pairs, Pair{uint32(candidate), uint32(probing), weightOf(candidate)})
+		}
+	}
+	return pairs, err
+}
+
+// lookUpAll takes one key at a time, so that few of the stored pages are needed at once.
+func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	found := make([][]uint64, len(b.Sketches))
 	screen := func(probing int, sketch uint32) {
 		probe, held := &b.Sketches[probing], s.sketch(sketch)
@@ -44,23 +63,14 @@ func (s *Stored) FindAll(pool parallel.Pool, b Batch) (pairs []Pair, _ error) {
 				return nil
 			})
 		})
-		if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-			err = errs[i]
-		}
-		if err != nil {
+		if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 			return nil, err
 		}
 		if k%keysAtOnce == keysAtOnce-1 {
 			b.Release()
 		}
 	}
-	b.Release()
-	for probing, candidates := range found {
-		for _, candidate := range candidates {
-			pairs = append(pairs, Pair{uint32(candidate), uint32(probing), weightOf(candidate)})
-		}
-	}
-	return pairs, nil
+	return found, nil
 }
 
 // keysAtOnce is how many tables stay in memory. Those of a full segment take about as much as its sketches.

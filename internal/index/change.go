@@ -116,8 +116,8 @@ func (e *Editor) appendRows(reader *rows.Reader, arrange rowEdit) error {
 		return fmt.Errorf("%s: the index would have %d rows, and the limit is %d; start another",
 			e.writer.Dir, max(total, int(t.NextSerial)+reader.Rows), source.MaxRows)
 	}
-	const checkedRows = 1000 // enough to show a column that cannot be read
-	if _, err := reader.Sample(e.job.Pool, checkedRows, e.job.Step("reading", "rows", reader.Rows)); err != nil {
+	const sampled = 1000 // enough to show a column that cannot be read
+	if _, err := reader.Sample(e.job.Pool, sampled, e.job.Step("reading", "rows", reader.Rows)); err != nil {
 		return err
 	}
 	if t.Numbered {

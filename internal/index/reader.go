@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/index/store"
@@ -132,13 +133,16 @@ func (r *Reader) Table(serials []uint32) (*table.File, error) {
 	return table.OpenRows(r.files.Dir, r.table.Header(), lines, func() {}), nil
 }
 
-// Sample returns the serials of about n rows, evenly spread, or of all if there are no more.
+// Sample returns the serials of about n rows, in order, or of all if there are no more. The gaps between
+// them are random, since neighbours are often relatives and an even spread would hold none.
 func (r *Reader) Sample(n int) (serials []uint32) {
-	step, row := max(r.table.Rows()/n, 1), 0
+	random, gaps := rand.New(rand.NewPCG(1, 1)), 2*max(r.table.Rows()/n, 1)-1
+	row := 0
 	for _, s := range r.table.Segments {
-		for ; row < s.Rows; row += step {
+		for ; row < s.Rows; row++ {
 			if !s.IsRetired(uint32(row)) {
 				serials = append(serials, s.Serial(uint32(row)))
+				row += random.IntN(gaps)
 			}
 		}
 		row -= s.Rows

@@ -20,6 +20,8 @@ type Supplier struct {
 	Tables *source.Tables
 	// Saved, if set, gives the term frequencies and u, and its blocking keys if they suit the tables.
 	Saved *trained.Model
+	// ProbingSample, if set, spares the probing table its first pass.
+	ProbingSample *rows.Sample
 }
 
 // Need implements [engine.Supplier].
@@ -42,6 +44,11 @@ func (s Supplier) Candidates(request engine.Request) (*engine.Candidates, error)
 	if err != nil {
 		return nil, err
 	}
+	return s.SearchBy(m, samples, request)
+}
+
+// SearchBy finds the candidates, given what Prepare returned.
+func (s Supplier) SearchBy(m *trained.Model, samples []rows.Sample, request engine.Request) (*engine.Candidates, error) {
 	c, err := Search(s.Tables, m, request)
 	for i := 0; i < len(samples) && err == nil && m.Weights == nil; i++ {
 		c.Sources[i].Sample = samples[i]
@@ -85,6 +92,11 @@ func (s Supplier) sample() (samples []rows.Sample, _ error) {
 	}
 	advance := t.Job.Step("reading", "rows", total)
 	for _, reader := range t.Readers {
+		if reader == t.Probing && s.ProbingSample != nil {
+			samples = append(samples, *s.ProbingSample)
+			advance(reader.Rows)
+			continue
+		}
 		sample, err := reader.Sample(t.Job.Pool, trained.SampleSize(reader.Rows), advance)
 		if err != nil {
 			return nil, err

@@ -1,0 +1,90 @@
+package blocking
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+)
+
+// sample returns some stored sketches, evenly spread.
+func (s *Stored) sample(n int) (sample []Sketch) {
+	for row := 0; row < len(s.ix.sketches); row += len(s.ix.sketches)/n + 1 {
+		sample = append(sample, *s.sketch(uint32(row)))
+	}
+	return sample
+}
+
+// fieldShares returns, for each field that has lanes, the share of the sketches that have it.
+func (p *Plan) fieldShares(sketches []Sketch) (shares []float64) {
+	for _, lanes := range p.lanesByField() {
+		filled := 0
+		for i := range sketches {
+			if slices.ContainsFunc(lanes, func(lane int) bool { return sketches[i][lane] != 0 }) {
+				filled++
+			}
+		}
+		shares = append(shares, float64(filled)/float64(len(sketches)))
+	}
+	return shares
+}
+
+// suits reports whether the stored keys serve a batch. They were chosen for rows like the stored ones,
+// and few of them are left to a batch that mostly lacks a field which those mostly have.
+func (s *Stored) suits(b Batch) (suits bool, _ error) {
+	const fewestToTell, sampled = 20, 64
+	if len(b.Sketches) < fewestToTell || len(s.ix.tables) == 0 {
+		return true, nil
+	}
+	var stored []float64
+	err := b.Guard(func() error { stored = s.Plan.fieldShares(s.sample(sampled)); return nil })
+	asked := s.Plan.fieldShares(b.Sketches)
+	for f := range stored {
+		if stored[f]-asked[f] > 0.5 {
+			return false, err
+		}
+	}
+	return true, err
+}
+
+// scan is FindAll by keys that are chosen for the batch. The batch is indexed, and the stored sketches stream past it.
+func (s *Stored) scan(pool parallel.Pool, b Batch) ([][]uint64, error) {
+	var stored []Sketch
+	if err := b.Guard(func() error { stored = s.sample(planSample); return nil }); err != nil {
+		return nil, err
+	}
+	asked := b.Sketches[:min(len(b.Sketches), planSample/4)]
+	plan := &Plan{Lanes: s.Plan.Lanes, HeldRows: len(b.Sketches), ProbingRows: s.Plan.HeldRows}
+	plan.setThresholds(asked)
+	if err := plan.chooseKeys(pool, stored, asked); err != nil {
+		return nil, err
+	}
+	ix, err := NewIndex(pool, plan, plan.Keys, b.Sketches)
+	if err != nil {
+		return nil, err
+	}
+	const piece = 1 << 14
+	finder := parallel.PerWorker(pool, ix.NewFinder)
+	pieces := parallel.Pieces(len(s.ix.sketches), piece)
+	pairs, errs := make([][]Pair, pieces), make([]error, pieces)
+	err = pool.Ranges(len(s.ix.sketches), piece, func(worker, lo, hi int) {
+		errs[lo/piece] = b.Guard(func() error {
+			s.verified(memory.Bytes(s.ix.sketches[lo:hi]))
+			for _, pair := range finder(worker).Find(s.ix.sketches[lo:hi], nil) {
+				pair.Probing = s.rowOf(pair.Probing + uint32(lo))
+				pairs[lo/piece] = append(pairs[lo/piece], pair)
+			}
+			return nil
+		})
+	})
+	found := make([][]uint64, len(b.Sketches))
+	for _, some := range pairs {
+		for _, pair := range some {
+			if !b.Skip(pair.Probing) {
+				found[pair.Held] = plan.insert(found[pair.Held], pair.Probing, pair.weight)
+			}
+		}
+	}
+	return found, cmp.Or(err, cmp.Or(errs...))
+}
