@@ -31,12 +31,23 @@ func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
 
 // Dedupe finds the rows of one file that are the same person. The path "-" is standard input.
 func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error) {
-	t, err := options.open(ctx, []string{path}, byModel)
+	return DedupeSources(ctx, []string{path}, options)
+}
+
+// DedupeSources groups the rows of up to 64 files into people. Each file is a source with its own columns,
+// formats and rates of error, and a field is compared wherever two rows have it. Of one file, it is [Dedupe].
+func DedupeSources(ctx context.Context, paths []string, options Options) (*Clusters, error) {
+	t, err := options.open(ctx, paths, pooledIf(len(paths) != 1, byModel)...)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	r, err := options.runOnTables(t, options.supplier(t), options.decider(t.Job), nil)
+	decider, err := options.labelledDecider(t)
+	if err != nil {
+		return nil, err
+	}
+	decider.Standing = true
+	r, err := options.runOnTables(t, options.supplier(t), decider, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,8 @@ type Model struct{ model *trained.Model }
 
 var errEmptyModel = fault.Option("the model is empty; get one from Train or LoadModel")
 
-// Train learns the model that [Dedupe] would for one file, or [Link] for two, which may be sealed.
+// Train learns the model that [Dedupe] would for one file, [Link] for two, which may be sealed,
+// or [DedupeSources] for more.
 func Train(ctx context.Context, paths []string, options Options) (*Model, error) {
 	train := options.trainOnTables
 	if len(paths) == 2 && options.anySealed(paths) {
@@ -30,7 +31,7 @@ func Train(ctx context.Context, paths []string, options Options) (*Model, error)
 }
 
 func (o *Options) trainOnTables(ctx context.Context, paths []string) (*trained.Model, error) {
-	kinds := []jobKind{byModel}
+	kinds := pooledIf(len(paths) > 2, byModel)
 	if len(paths) == 1 {
 		kinds = append(kinds, trainingOnOne)
 	}

@@ -48,6 +48,7 @@ type Options struct {
 	// Cardinality declares which files may have several rows for one person. Empty means that it is detected.
 	Cardinality Cardinality
 	// Labels is the path of a review's decisions. [Link] obeys them, and corrects its other probabilities by them.
+	// [Dedupe] and [DedupeSources] obey them for whole people, and pass over those that name rows of another job.
 	Labels string
 	// Candidates makes [Link] also list the best candidate of each unlinked row of the smaller file.
 	Candidates bool

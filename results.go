@@ -22,7 +22,7 @@ type Linkage struct {
 	result  *engine.Result
 }
 
-// Clusters is the result of [Dedupe].
+// Clusters is the result of [Dedupe] or [DedupeSources].
 type Clusters struct {
 	Summary Summary
 	result  *engine.Result
@@ -58,7 +58,10 @@ type DrawnPair struct{ A, B Row }
 // Member is a row and the person that it belongs to.
 type Member struct {
 	Row
-	// Cluster is the least id among the person's rows.
+	// Source is the name of the row's source.
+	Source string
+	// Cluster is the least id among the person's rows. Among several sources it is
+	// such as "births:17", for the least id in the person's source whose name comes first.
 	Cluster string
 	// Probability is how likely the row is to be rightly placed: with its cluster, or alone if it is alone.
 	Probability float64
@@ -98,13 +101,14 @@ func (l *Linkage) Draws() iter.Seq2[int, DrawnPair] {
 	}
 }
 
-// Members yields every row, in the order of the file.
+// Members yields every row, in the order of the files.
 func (c *Clusters) Members() iter.Seq[Member] {
 	return func(yield func(Member) bool) {
 		defer runtime.KeepAlive(c.result) // it may lie in files that go with it
-		from := c.result.Sources[0]
-		for row, placing := range c.result.Placings {
-			if !yield(Member{newRow(from, uint32(row)), from.ID(placing.Leader), float64(placing.Probability)}) {
+		for i, placing := range c.result.Placings {
+			row := uint32(i)
+			from, cluster := c.result.SourceOf(row), string(c.result.AppendCluster(nil, row))
+			if !yield(Member{newRow(from, row), from.Name, cluster, float64(placing.Probability)}) {
 				return
 			}
 		}
@@ -142,6 +146,7 @@ func (l *Linkage) WriteDraws(w io.Writer, format Format) error { return l.result
 func (c *Clusters) WriteCSV(w io.Writer) error { return c.WriteTable(w, Format{}) }
 
 // WriteTable writes every row under the header id,cluster,probability. Kept columns follow, with _a after their names.
+// For several sources the header starts with source, and kept columns keep their names.
 func (c *Clusters) WriteTable(w io.Writer, format Format) error {
 	return c.result.WriteTable(w, format)
 }
@@ -238,7 +243,7 @@ func (u *Unlinked) fill(r *result.Row) {
 
 // Summary accounts for a job.
 type Summary struct {
-	// Files describes A, then B if there is one.
+	// Files describes each file, in the order given.
 	Files []FileSummary
 	// Method is [CIDACS] if that was used, and then no errors are estimated.
 	Method Method
@@ -254,6 +259,8 @@ type Summary struct {
 	Candidates int
 	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
 	Links, Clusters int
+	// Decisions counts the labels that [Dedupe] obeyed, and IdleLabels those that named rows of another job.
+	Decisions, IdleLabels int
 	// FalseLinks and MissedLinks are the numbers of pairs of rows that the
 	// model expects to be wrongly linked, and wrongly left unlinked.
 	FalseLinks, MissedLinks float64
@@ -265,7 +272,9 @@ type Summary struct {
 
 // FileSummary accounts for one file. Linked, Unlinked, Ambiguous and Unusable add up to Rows.
 type FileSummary struct {
-	Path    string
+	Path string
+	// Name is that of the file as a source.
+	Name    string
 	Columns []Column
 	// Kept lists the headers of the columns that are carried into the result.
 	Kept []string
@@ -296,7 +305,7 @@ func newSummary(r *engine.Result) Summary {
 	s := Summary{
 		Files: convert(r.Sources, func(s *engine.Source) FileSummary { return newFileSummary(s.Summary) }),
 		Model: r.Basis, Objection: r.Objection, Warnings: r.Warnings, Threshold: r.Threshold,
-		Candidates: r.Compared, Links: r.Linked, Clusters: r.Clusters,
+		Candidates: r.Compared, Links: r.Linked, Clusters: r.Clusters, Decisions: r.Decisions, IdleLabels: r.IdleLabels,
 		FalseLinks: r.FalseLinks, MissedLinks: r.MissedLinks, UnfoundLinks: r.UnfoundLinks, Elapsed: r.Elapsed,
 	}
 	if r.Scored() {
@@ -309,7 +318,7 @@ func newFileSummary(s source.Summary) FileSummary {
 	return FileSummary{
 		Path: s.Path, Columns: convert(s.Columns, func(c source.Column) Column { return Column(c) }), Kept: s.Kept,
 		Rows: s.Rows, Linked: s.Linked, Unlinked: s.Unlinked, Ambiguous: s.Ambiguous, Unusable: s.Unusable,
-		Repeats: s.Repeats,
+		Repeats: s.Repeats, Name: s.Name,
 	}
 }
 

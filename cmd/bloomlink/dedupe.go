@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,27 +12,33 @@ import (
 func dedupeCommand() *cobra.Command {
 	var s settings
 	command := &cobra.Command{
-		Use:   "dedupe A",
-		Short: "Find the rows of one file that are the same person",
+		Use:   "dedupe A [B...]",
+		Short: "Find the rows of one file or several that are the same person",
 		Long: `  bloomlink dedupe a.csv -o clusters.csv
+  bloomlink dedupe births.csv admissions.csv deaths.csv -o people.csv
 
-Groups the rows of A by person. A may be "-", for standard input. Every row
-gets a line with:
+Groups the rows of the files by person. Each file is a source, with its own
+columns and codes. One may be "-", for standard input. Every row gets a line with:
 
+  source        the file's name, less its extension; only for several files
   id            the row's id, or its number if the file has no id column
-  cluster       the least id among the person's rows
+  cluster       the least id among the person's rows; for several files,
+                the first of its sources by name, a colon and the least id there
   probability   how likely the row is to be rightly placed`,
-		Args: files(1, 1, "one file"),
+		Args: files(1, math.MaxInt, "one file or more"),
 		RunE: s.runTable(dedupe),
 	}
 	s.addCommonFlags(command)
 	s.addMatchingFlags(command)
+	s.addSourceNamesFlag(command)
+	command.Flags().StringVar(&s.options.Labels, "labels", "",
+		"obey the decisions in `FILE`, which may also name rows that are not in these files")
 	return command
 }
 
 func dedupe(j *job, format bloomlink.Format) (report, error) {
 	started := time.Now()
-	clusters, err := bloomlink.Dedupe(j.ctx, j.paths[0], j.options)
+	clusters, err := bloomlink.DedupeSources(j.ctx, j.paths, j.options)
 	if err != nil {
 		return report{}, err
 	}

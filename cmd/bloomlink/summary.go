@@ -30,7 +30,10 @@ func summarize(s bloomlink.Summary, elapsed time.Duration) report {
 	}
 	fmt.Fprintf(w, "model\t%s\n", s.Model)
 	fmt.Fprintf(w, "threshold\t%.6g\n", s.Threshold)
-	if len(s.Files) == 1 {
+	if s.Decisions+s.IdleLabels > 0 {
+		fmt.Fprintf(w, "labels\t%s obeyed, %s for rows that are not here\n", count(s.Decisions), count(s.IdleLabels))
+	}
+	if s.Clusters > 0 {
 		fmt.Fprintf(w, "clusters\t%s\n", count(s.Clusters))
 	} else {
 		fmt.Fprintf(w, "links\t%s\n", count(s.Links))

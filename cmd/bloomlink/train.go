@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,20 +14,21 @@ import (
 func trainCommand() *cobra.Command {
 	var s settings
 	command := &cobra.Command{
-		Use:   "train A [B]",
+		Use:   "train A [B...]",
 		Short: "Save a model for --model",
 		Long: `  bloomlink train a.csv b.csv -o people.model
 
-Saves the model that link would learn from A and B, or dedupe from A alone.
-Pass it to them with --model to judge other files by the same weights, or to
-split a linkage with --shard. A and B may be sealed.
+Saves the model that link would learn from A and B, or dedupe from one file
+or from three or more. Pass it to them with --model to judge other files by the
+same weights, or to split a linkage with --shard. A and B may be sealed.
 It holds no value that fewer than ten rows had.`,
-		Args:    files(1, 2, "one file or two"),
+		Args:    files(1, math.MaxInt, "one file or more"),
 		PreRunE: s.refuseTerminal("a model"),
 		RunE:    s.run(train),
 	}
 	s.addCommonFlags(command)
 	s.addCardinalityFlag(command)
+	s.addSourceNamesFlag(command)
 	return command
 }
 

@@ -19,6 +19,9 @@ type Source struct {
 	Index int
 	// Set holds all the rows of a held source, and those of a probing one that have a candidate.
 	Set *rows.Set
+	// FirstRow and FirstBatch say where a pooled source starts in the Set, which it shares with the others.
+	FirstRow   uint32
+	FirstBatch int
 	// Usable counts the rows that a link could rest on.
 	Usable int
 	// Sample is drawn from all the rows. It is set if a model is yet to be fitted to tables.
@@ -31,7 +34,7 @@ func (s *Source) ID(row uint32) string { return string(s.AppendID(nil, row)) }
 // AppendID appends the id of a row of the Set.
 func (s *Source) AppendID(dst []byte, row uint32) []byte {
 	label, number := s.Set.Label(row)
-	return appendID(dst, label, number)
+	return appendID(dst, label, number-int(s.FirstRow))
 }
 
 // appendID appends a row's id, or else its number from 1.
@@ -47,6 +50,7 @@ type Candidates struct {
 	// Sources are in the order given.
 	Sources []*Source
 	// An edge's X is a record of Held, and its Y one of Probing. Within one source, X is less than Y.
+	// If the sources are pooled, both are one that stands for them all.
 	Held, Probing *Source
 	Edges         []model.Edge
 	// Compared counts the edges, and any that were dropped as hopeless.
@@ -91,7 +95,38 @@ func NewCandidates(summaries []source.Summary, held int) *Candidates {
 	return c
 }
 
-// Within reports whether the pairs lie within one source.
+// Pool makes the candidates those among the rows of all the sources.
+func (c *Candidates) Pool() {
+	c.Held = new(Source)
+	for _, s := range c.Sources {
+		c.Held.Rows += s.Rows
+	}
+	c.Probing = c.Held
+}
+
+// Pooled reports whether [Candidates.Pool] was called.
+func (c *Candidates) Pooled() bool { return c.Within() && c.Held != c.Sources[0] }
+
+// PooledNames returns the names of the sources, if those are pooled.
+func (c *Candidates) PooledNames() (names []string) {
+	for i := 0; c.Pooled() && i < len(c.Sources); i++ {
+		names = append(names, c.Sources[i].Name)
+	}
+	return names
+}
+
+// Hold sets the held rows, which pooled sources share.
+func (c *Candidates) Hold(set *rows.Set) {
+	c.Held.Set = set
+	for i := 0; c.Within() && i < len(c.Sources); i++ {
+		c.Sources[i].Set = set
+	}
+}
+
+// SourceOf returns the source of a held row, where the pairs lie within those.
+func (c *Candidates) SourceOf(row uint32) *Source { return c.Sources[c.Held.Set.SourceOfRow(row)] }
+
+// Within reports whether the pairs lie within one source, or within the pool of several.
 func (c *Candidates) Within() bool { return c.Held == c.Probing }
 
 // Ends returns the sources of an edge's X and Y.

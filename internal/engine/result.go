@@ -12,7 +12,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
-// Result is what a decider made of the candidates: links between two sources, or the clusters of one.
+// Result is what a decider made of the candidates: links between two sources, or the clusters of any number.
 // Its arrays may lie in temporary files, which last while it is reachable.
 type Result struct {
 	// Sources account for every row.
@@ -38,9 +38,13 @@ type Result struct {
 	ListsRejected bool
 	Draws         Draws
 
-	// Placings has one for each row of a deduplicated source, which make so many Clusters.
+	// Placings has one for each row of the deduplicated sources, which make so many Clusters.
 	Placings []Placing
 	Clusters int
+	// Pooled is true if the rows go by their sources as well as their ids.
+	Pooled bool
+	// Decisions counts the labels that bound clusters, and IdleLabels those that named rows of no source here.
+	Decisions, IdleLabels int
 
 	Workings
 	workers int

@@ -11,6 +11,9 @@ import (
 // WriteTable writes the links or the clusters. Kept columns come last, with _a or _b after their names.
 func (r *Result) WriteTable(w io.Writer, format result.Format) error {
 	defer runtime.KeepAlive(r)
+	if r.Pooled {
+		return r.writePeople(w, format)
+	}
 	if len(r.Sources) == 1 {
 		return r.writeClusters(w, format)
 	}

@@ -44,6 +44,12 @@ type Label struct {
 	Line table.Line
 }
 
+// RowName is how a label names a row. The Source may be empty.
+type RowName struct{ Source, ID string }
+
+// Row returns the name of the label's first or second row.
+func (l *Label) Row(end int) RowName { return RowName{l.Sources[end], l.IDs[end]} }
+
 // LabelsHeader is the first line of a file of labels.
 const LabelsHeader = "id_a,id_b,label,stratum,stratum_size\n"
 

@@ -30,6 +30,16 @@ func (j *Judge) Pair(x, y clean.Record) Evidence { return j.Weigh(j.Compare(x, y
 type Witness struct {
 	Record clean.Record
 	Weight float32
+	// Source is the record's place among the sources that the Scorer was made for.
+	Source int
+}
+
+// Witnesses is Pair for records of pooled sources. Net allows for how often those sources share people.
+func (j *Judge) Witnesses(x, y Witness) Evidence {
+	s := j.of(x, y)
+	evidence := s.Weigh(j.Compare(x.Record, y.Record))
+	evidence.Net *= s.prior
+	return evidence
 }
 
 // Groups returns the net evidence that two groups of records, each one person,
@@ -40,16 +50,18 @@ type Witness struct {
 func (j *Judge) Groups(xs, ys []Witness) float64 {
 	clear(j.sums)
 	clear(j.pairs)
-	identified := false
+	identified, priors, weights := false, 0.0, 0.0
 	for _, x := range xs {
 		for _, y := range ys {
 			vector, weight := j.Compare(x.Record, y.Record), float32(x.Weight*y.Weight)
+			s := j.of(x, y)
+			priors, weights = priors+float64(float64(weight)*math.Sqrt(s.prior)), weights+float64(weight)
 			identified = identified || j.identifies(vector)
 			for i, outcome := range vector {
 				if outcome.Level == compare.Missing {
 					continue
 				}
-				c, rarity := &j.cells[i][outcome.Context][outcome.Level], j.rarity(i, outcome)
+				c, rarity := &s.cells[i][outcome.Context][outcome.Level], s.rarity(i, outcome)
 				weight := weight
 				if outcome.Level == compare.Initial { // it must not hide what whole words say
 					weight /= 1000
@@ -81,5 +93,6 @@ func (j *Judge) Groups(xs, ys []Witness) float64 {
 	if j.loneTwins > 0 && j.pairs[compare.GivenName] == 0 {
 		r[j.loneTwins] = 0
 	}
-	return r[0] / j.nonMatch(&r)
+	prior := priors / weights
+	return prior * prior * r[0] / j.nonMatch(&r)
 }

@@ -21,6 +21,9 @@ type Model struct {
 	Classes []Class `json:"classes"`
 	// Propensities has an entry for each source of a linkage, in the order given.
 	Propensities [2]Propensity `json:"propensities"`
+	// Sources names the sources that were pooled, and SourcePairs says how the matches between them differ.
+	Sources     []string     `json:"sources,omitzero"`
+	SourcePairs []SourcePair `json:"source_pairs,omitzero"`
 	// Matches is how many true pairs there were for each row.
 	Matches float64 `json:"matches"`
 	// Trained is false if there were too few matches to move m from its priors.
@@ -61,6 +64,9 @@ func (m *Model) Valid(features []compare.Feature) bool {
 		if !slices.ContainsFunc(features, known) {
 			return false
 		}
+	}
+	if slices.ContainsFunc(m.SourcePairs, func(p SourcePair) bool { return !p.valid(len(m.Sources), len(features)) }) {
+		return false
 	}
 	return len(m.M) == len(features) && len(m.Classes) < maxClasses
 }

@@ -30,6 +30,9 @@ type Scorer struct {
 	named bool
 	// loneTwins is the class of that name, or zero.
 	loneTwins int
+	// between has the scorer for each two pooled sources, and prior is what such a one multiplies the prior odds by.
+	between [][]*Scorer
+	prior   float64
 }
 
 // LeastPopulation stands in for the size of a smaller file. Three rows were
@@ -52,7 +55,7 @@ func (m *Model) unlimitedScorer(features []compare.Feature, population int) *Sco
 	s := &Scorer{
 		features: features, cells: make([][compare.Contexts][compare.Levels]cell, len(features)),
 		limits:  make([][compare.Contexts][compare.Levels]limit, len(features)),
-		classes: 1 + len(m.Classes), named: features[0].Kind == kind.Name,
+		classes: 1 + len(m.Classes), named: features[0].Kind == kind.Name, prior: 1,
 	}
 	for k, class := range m.Classes {
 		s.odds[1+k] = class.Rate / float64(population+LeastPopulation)

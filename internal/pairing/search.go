@@ -34,6 +34,9 @@ type searcher struct {
 func Search(t *source.Tables, m *trained.Model, request engine.Request) (*engine.Candidates, error) {
 	c := engine.NewCandidates(t.Summaries(), t.Held.Side)
 	c.Model, c.Tables = m, t
+	if t.Config.Pooled {
+		c.Pool()
+	}
 	plan := *m.Plan
 	plan.Floor -= request.Leniency
 	s := &searcher{Candidates: c, pool: t.Job.Pool, plan: &plan, pins: newPins(request.Pins, len(c.Sources))}
@@ -98,35 +101,49 @@ func (s *searcher) find(trainingOnly bool) (kept *rows.Collector, err error) {
 
 // hold reads the held table and returns the sketches of its records.
 func (s *searcher) hold() ([]blocking.Sketch, error) {
-	held, err := s.Tables.Collect(s.Tables.Held, s.Model.Rules.Frequencies, rows.ByContent, "indexing")
+	held, err := s.collect()
 	if err != nil {
 		return nil, err
 	}
 	sketches := memory.Make[blocking.Sketch](s.pool.Space, held.Len())
 	several := make([][]uint32, parallel.Pieces(held.Len(), engine.Piece))
-	var usable atomic.Int64
+	usable := make([]atomic.Int64, len(s.Sources))
 	for _, part := range held.Parts() {
 		err = s.pool.Ranges(held.Len(), engine.Piece, func(worker, lo, hi int) {
-			n := 0
+			counts := make([]int, len(usable))
 			for d := uint32(lo); d < uint32(hi); d++ {
 				if next := min(d+16, uint32(hi-1)); part.Has(next) {
 					held.Warm(next)
 				}
 				if part.Has(d) && s.sketch(worker, &sketches[d], held.Record(d)) {
-					n += len(held.Rows(d))
+					counts[held.Source(d)] += len(held.Rows(d))
 					if held.Record(d).Several(len(s.Model.Rules.Fields)) != 0 {
 						several[lo/engine.Piece] = append(several[lo/engine.Piece], d)
 					}
 				}
 			}
-			usable.Add(int64(n))
+			for i, n := range counts {
+				usable[i].Add(int64(n))
+			}
 		})
 	}
-	s.Held.Set, s.Held.Usable = held, int(usable.Load())
+	s.Hold(held)
+	for i := range usable {
+		if s.Held.Usable += int(usable[i].Load()); s.Pooled() {
+			s.Sources[i].Usable = int(usable[i].Load())
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	return s.withVariants(sketches, several)
+}
+
+func (s *searcher) collect() (*rows.Set, error) {
+	if s.Pooled() {
+		return s.collectPooled()
+	}
+	return s.Tables.Collect(s.Tables.Held, s.Model.Rules.Frequencies, rows.ByContent, "indexing")
 }
 
 // sketch leaves the sketch of an unusable record empty, so that it has no keys.

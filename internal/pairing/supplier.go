@@ -29,7 +29,12 @@ func (s Supplier) Need() int64 {
 	// Besides its text, a held row takes a sketch, keys and a place among the others.
 	const heldRowBytes, keptRowBytes = 270, 80
 	held, probing := s.Tables.Held, s.Tables.Probing
-	need := held.File.Size + heldRowBytes*int64(held.Rows)
+	var need int64
+	for _, reader := range s.Tables.Readers {
+		if reader == held || s.Tables.Within() {
+			need += reader.File.Size + heldRowBytes*int64(reader.Rows)
+		}
+	}
 	if s.Tables.Within() {
 		return need
 	}
@@ -50,7 +55,7 @@ func (s Supplier) Candidates(request engine.Request) (*engine.Candidates, error)
 // SearchBy finds the candidates, given what Prepare returned.
 func (s Supplier) SearchBy(m *trained.Model, samples []rows.Sample, request engine.Request) (*engine.Candidates, error) {
 	c, err := Search(s.Tables, m, request)
-	for i := 0; i < len(samples) && err == nil && m.Weights == nil; i++ {
+	for i := 0; i < len(samples) && err == nil && m.Weights == nil && !c.Pooled(); i++ {
 		c.Sources[i].Sample = samples[i]
 	}
 	return c, err
@@ -77,8 +82,11 @@ func (s Supplier) Prepare(request engine.Request) (*trained.Model, []rows.Sample
 	if err != nil {
 		return nil, nil, err
 	}
-	held := blocking.File{Rows: samples[t.Held.Side].Distinct, Sample: records[t.Held.Side]}
-	probing := blocking.File{Rows: samples[t.Probing.Side].Distinct, Sample: records[t.Probing.Side]}
+	describe := func(r *rows.Reader) blocking.File {
+		side := min(r.Side, len(samples)-1) // pooled tables have one sample
+		return blocking.File{Rows: samples[side].Distinct, Sample: records[side]}
+	}
+	held, probing := describe(t.Held), describe(t.Probing)
 	if m.Plan == nil || !m.Plan.Suits(held.Rows, probing.Rows) {
 		m.Plan, err = blocking.NewPlan(t.Job.Pool, m.Rules.Fields, m.Rules.Frequencies, held, probing)
 	}
@@ -86,10 +94,7 @@ func (s Supplier) Prepare(request engine.Request) (*trained.Model, []rows.Sample
 }
 
 func (s Supplier) sample() (samples []rows.Sample, _ error) {
-	t, total := s.Tables, 0
-	for _, reader := range t.Readers {
-		total += reader.Rows
-	}
+	t, total := s.Tables, s.Tables.Rows()
 	advance := t.Job.Step("reading", "rows", total)
 	for _, reader := range t.Readers {
 		if reader == t.Probing && s.ProbingSample != nil {
@@ -97,11 +102,19 @@ func (s Supplier) sample() (samples []rows.Sample, _ error) {
 			advance(reader.Rows)
 			continue
 		}
-		sample, err := reader.Sample(t.Job.Pool, trained.SampleSize(reader.Rows), advance)
+		size := trained.SampleSize(reader.Rows)
+		if t.Config.Pooled {
+			const fewest = 100 // enough to show a column that cannot be read
+			size = max(trained.SampleSize(total)*reader.Rows/total, fewest)
+		}
+		sample, err := reader.Sample(t.Job.Pool, size, advance)
 		if err != nil {
 			return nil, err
 		}
 		samples = append(samples, sample)
+	}
+	if t.Config.Pooled {
+		return []rows.Sample{poolSamples(samples)}, nil
 	}
 	return samples, nil
 }

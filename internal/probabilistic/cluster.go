@@ -3,6 +3,7 @@ package probabilistic
 import (
 	"bytes"
 	"cmp"
+	"strings"
 	"sync"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
@@ -11,29 +12,37 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
-// cluster weighs the candidates of one source and resolves them.
-func (d *Decider) cluster(c *engine.Candidates, cutoff resolve.Cutoff) (*resolve.Clustering, error) {
+// cluster weighs the candidates within one side and resolves them.
+func (d *Decider) cluster(
+	c *engine.Candidates, cutoff resolve.Cutoff, known resolve.Constraints,
+) (*resolve.Clustering, error) {
 	edges, judge, err := d.weigh(c)
 	if err != nil {
 		return nil, err
 	}
-	return resolve.Cluster(d.Job.Pool, judge, c.Held.Set, edges, cutoff, resolve.Constraints{})
+	return resolve.Cluster(d.Job.Pool, judge, c.Held.Set, edges, cutoff, known)
 }
 
 func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
-	clustering, err := d.cluster(c, d.Cutoff)
+	known, err := d.constraints(c)
+	if err != nil {
+		return err
+	}
+	r.Pooled, r.Decisions, r.IdleLabels = c.Pooled(), len(known.Decisions), len(d.Labels)-len(known.Decisions)
+	clustering, err := d.cluster(c, d.Cutoff, known)
 	if err != nil {
 		return err
 	}
 	pool, s, m := d.Job.Pool, c.Held, c.Model
-	s.Set = clustering.Set
+	c.Hold(clustering.Set)
 	r.Threshold, r.FalseLinks, r.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
 	r.People, r.Scorer = clustering.People, m.Weights.NewScorer(m.Rules.Features, s.Set.Len())
 	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())
 	var mutex sync.Mutex
 	pairs := 0
 	err = pool.Ranges(s.Set.Len(), engine.Piece, func(_, lo, hi int) {
-		p := placer{of: s, clustering: clustering, rules: &m.Rules, placings: r.Placings}
+		p := placer{of: c, clustering: clustering, rules: &m.Rules, placings: r.Placings}
+		p.linked, p.ambiguous = make([]int, len(c.Sources)), make([]int, len(c.Sources))
 		for person := uint32(lo); person < uint32(hi); person++ {
 			if clustering.Of(person) == person {
 				p.place(person)
@@ -42,8 +51,10 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 		mutex.Lock()
 		defer mutex.Unlock()
 		r.Clusters += p.clusters
-		s.Linked += p.linked
-		s.Ambiguous += p.ambiguous
+		for i, from := range c.Sources {
+			from.Linked += p.linked[i]
+			from.Ambiguous += p.ambiguous[i]
+		}
 		pairs += p.pairs
 	})
 	addUnfound(r, c, float64(pairs))
@@ -52,18 +63,20 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 
 // placer places the rows of some people, and counts them. It serves one goroutine.
 type placer struct {
-	of         *engine.Source
+	of         *engine.Candidates
 	clustering *resolve.Clustering
 	rules      *compare.Rules
 	placings   []engine.Placing
 
-	clusters, linked, ambiguous, pairs int
-	members                            []uint32
-	least, id                          []byte
+	clusters, pairs int
+	// linked and ambiguous count rows by source.
+	linked, ambiguous []int
+	members           []uint32
+	least, id         []byte
 }
 
 func (p *placer) place(person uint32) {
-	set := p.of.Set
+	set := p.of.Held.Set
 	p.members = p.members[:0]
 	for record := range p.clustering.Records(person) {
 		probability := float32(p.clustering.Probability(record))
@@ -75,25 +88,28 @@ func (p *placer) place(person uint32) {
 	if vague := p.clustering.Vague[person]; vague || len(p.members) == 1 {
 		p.clusters += len(p.members)
 		if p.clustering.Torn[person] || vague && p.rules.Usable(set.Record(person)) {
-			p.ambiguous += len(p.members)
+			p.ambiguous[set.Source(person)] += len(p.members)
 		}
 		return
 	}
 	leader := p.leader()
 	for _, row := range p.members {
 		p.placings[row].Leader = leader
+		p.linked[set.SourceOfRow(row)]++
 	}
 	p.clusters++
-	p.linked += len(p.members)
 	p.pairs += len(p.members) * (len(p.members) - 1) / 2
 }
 
 // leader returns the member with the shortest id, and of those the first in alphabetical
-// order, so that 9 comes before 10 and the order of the rows does not matter.
+// order, so that 9 comes before 10 and the order of the rows does not matter. Among pooled
+// sources, it is a member from the one whose name comes first.
 func (p *placer) leader() (leader uint32) {
 	for i, row := range p.members {
-		p.id = p.of.AppendID(p.id[:0], row)
-		if i == 0 || cmp.Or(cmp.Compare(len(p.id), len(p.least)), bytes.Compare(p.id, p.least)) < 0 {
+		from := p.of.SourceOf(row)
+		p.id = from.AppendID(p.id[:0], row)
+		bySource := strings.Compare(from.Name, p.of.SourceOf(leader).Name)
+		if i == 0 || cmp.Or(bySource, cmp.Compare(len(p.id), len(p.least)), bytes.Compare(p.id, p.least)) < 0 {
 			p.least, p.id, leader = p.id, p.least, row
 		}
 	}

@@ -18,8 +18,10 @@ type Decider struct {
 	Cutoff resolve.Cutoff
 	// Repeats declares, for each source, whether a person may have several rows there. If nil, it is detected.
 	Repeats []resolve.Repeats
-	// Labels are decisions of a review, none of them unsure. A linkage obeys them.
+	// Labels are decisions of a review, none of them unsure. The result obeys them.
 	Labels []linkfile.Label
+	// Standing is true if the Labels are for clusters, and may name rows that the job lacks.
+	Standing bool
 	// ListRejected adds the best candidate of each unlinked held row to the links.
 	ListRejected bool
 	// Draws is how many linkages to draw from the posterior, by the Seed.
@@ -29,6 +31,9 @@ type Decider struct {
 
 // Request pins the labelled pairs.
 func (d *Decider) Request() (request engine.Request) {
+	if d.Standing {
+		return request
+	}
 	for _, label := range d.Labels {
 		request.Pins = append(request.Pins, engine.Pin{IDs: label.IDs[:], Where: label.Line.String() + ": "})
 	}

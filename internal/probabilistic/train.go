@@ -71,7 +71,10 @@ func (d *Decider) fit(c *engine.Candidates) error {
 		return err
 	}
 	if c.Within() {
-		return d.fitAndAssess(c, sample)
+		if err := d.fitAndAssess(c, sample); err != nil || !c.Pooled() {
+			return err
+		}
+		return d.learnSources(c, sample)
 	}
 	sides := d.sides(c)
 	resolve.GroupRepeats(judge(0), sides, sample.Edges)
@@ -84,6 +87,16 @@ func (d *Decider) fit(c *engine.Candidates) error {
 		d.learnPropensities(c, sample)
 	}
 	return err
+}
+
+// learnSources learns how the matches differ from one pair of pooled sources to another.
+func (d *Decider) learnSources(c *engine.Candidates, sample *model.Sample) error {
+	shares := make([]float64, len(c.Sources))
+	for i, s := range c.Sources {
+		shares[i] = float64(s.Usable) / float64(max(c.Held.Usable, 1))
+	}
+	sourcesOf := func(edge model.Edge) (x, y int) { return c.Held.Set.Source(edge.X), c.Held.Set.Source(edge.Y) }
+	return c.Model.Weights.LearnSources(d.Job.Pool, sample, c.PooledNames(), shares, sourcesOf)
 }
 
 func (d *Decider) fitEncoded(c *engine.Candidates) error {
@@ -112,7 +125,7 @@ func (d *Decider) refitOnPeople(c *engine.Candidates) error {
 	if c.Model.Weights.Matches*sampled/float64(c.Held.Rows) < manyDuplicates {
 		return nil
 	}
-	clustering, err := d.cluster(c, resolve.Cutoff{Threshold: 0.5})
+	clustering, err := d.cluster(c, resolve.Cutoff{Threshold: 0.5}, resolve.Constraints{})
 	if err != nil {
 		return err
 	}

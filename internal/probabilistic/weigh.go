@@ -15,7 +15,7 @@ func hopeless(c *engine.Candidates) float64 { return float64(c.Probing.Usable) /
 
 // weigh returns the edges with their evidence, less the hopeless ones, and the judges that it used.
 func (d *Decider) weigh(c *engine.Candidates) ([]model.Edge, func(worker int) *model.Judge, error) {
-	judge := c.Model.Judges(d.Job.Pool, c.Probing.Usable)
+	judge := c.Model.Judges(d.Job.Pool, c.Probing.Usable, c.PooledNames()...)
 	least, priors := hopeless(c), c.Model.Weights.Propensities
 	if c.Within() {
 		priors = [2]model.Propensity{}
@@ -24,7 +24,10 @@ func (d *Decider) weigh(c *engine.Candidates) ([]model.Edge, func(worker int) *m
 	err := c.EachPair(d.Job, c.Edges, "comparing", func(worker, e int, x, y clean.Record) {
 		edge := &c.Edges[e]
 		edge.Net = 0
-		if evidence := judge(worker).Pair(x, y); evidence.Net > least {
+		evidence := judge(worker).Witnesses(
+			model.Witness{Record: x, Source: c.Held.Set.Source(edge.X)},
+			model.Witness{Record: y, Source: c.Probing.Set.Source(edge.Y)})
+		if evidence.Net > least {
 			edge.Net = model.Narrow(evidence.Net * held.Factor(x) * probing.Factor(y))
 			edge.Describe(evidence, judge(worker).Stage(x, y))
 		}

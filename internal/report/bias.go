@@ -17,7 +17,7 @@ func (l *Linkage) bias() (blocks []Block, flagged []string) {
 		for _, v := range f.Variables {
 			all := sum("", v.Groups)
 			if !l.withholdsTotals() && min(all.Linked, all.Unlinked) >= Least && v.addTo(&t) {
-				flagged = append(flagged, v.Name+l.either(" (file "+letterOf(i)+")", ""))
+				flagged = append(flagged, v.Name+l.ofFile(" (file %s)", i))
 			}
 		}
 		switch {

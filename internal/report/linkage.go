@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,8 +9,10 @@ import (
 
 // Linkage holds what is reported of linking two files, or of deduplicating one.
 type Linkage struct {
-	Version string
-	Files   []File
+	// Clustered is true if rows were grouped into people, and not linked across two files.
+	Clustered bool
+	Version   string
+	Files     []File
 	// Settings lists the choices that could change the result, and Basis says what the weights rest on.
 	Settings []string
 	Basis    string
@@ -45,20 +48,29 @@ type File struct {
 // Gaps counts the rows that lack a field.
 type Gaps struct{ Empty, Placeholder int }
 
-func (l *Linkage) lone() bool { return len(l.Files) == 1 }
+// ofFile returns some words that name a file, unless it is the only one.
+func (l *Linkage) ofFile(format string, file int) string {
+	switch {
+	case len(l.Files) == 1:
+		return ""
+	case l.Clustered:
+		return fmt.Sprintf(strings.Replace(format, "file ", "", 1), l.Files[file].Name)
+	}
+	return fmt.Sprintf(format, letterOf(file))
+}
 
 func letterOf(file int) string { return string(rune('A' + file)) }
 
-// either returns the wording for two files, or for one.
+// either returns the wording for links between two files, or for clusters.
 func (l *Linkage) either(two, one string) string {
-	if l.lone() {
+	if l.Clustered {
 		return one
 	}
 	return two
 }
 
 func (l *Linkage) title(file int) string {
-	return l.either("AB"[file:][:1]+": ", "") + l.Files[file].Name
+	return l.either(letterOf(file)+": ", "") + l.Files[file].Name
 }
 
 // withholdsTotals reports whether so few rows are linked, or unlinked, that no total of links may be shown.
@@ -69,7 +81,11 @@ func (l *Linkage) withholdsTotals() bool {
 // result writes the number of links or people. It is rounded if subtracting another count would give a small one.
 func (l *Linkage) result() string {
 	n, near := l.Links, slices.ContainsFunc(l.Files, func(f File) bool { return Small(l.Links - f.Linked) })
-	if f := l.Files[0]; l.lone() {
+	if l.Clustered {
+		var f File
+		for _, each := range l.Files {
+			f.Rows, f.Linked = f.Rows+each.Rows, f.Linked+each.Linked
+		}
 		n, near = l.People, Small(f.Rows-l.People) || Small(l.People-(f.Rows-f.Linked))
 	}
 	switch {
@@ -128,7 +144,7 @@ func (l *Linkage) lead(flagged []string) []Block {
 		if l.withholdsTotals() {
 			share = Withheld
 		}
-		label := l.either("of file "+letterOf(i)+" linked", "of rows have a duplicate")
+		label := l.either("of file "+letterOf(i)+" linked", "of rows"+l.ofFile(" in %s", i)+" have a duplicate")
 		figures = append(figures, Figure{share, label})
 	}
 	if l.Scoring == "" {
@@ -199,7 +215,7 @@ func (l *Linkage) gaps() []Block {
 	}
 	t := Table{Header: []string{"Field"}}
 	for i := range l.Files {
-		file := l.either(" in "+letterOf(i), "")
+		file := l.ofFile(" in %s", i)
 		t.Header = append(t.Header, "Empty"+file, "Placeholder"+file)
 	}
 	for i, field := range l.Fields {
@@ -256,6 +272,11 @@ func (l *Linkage) sizes() Block {
 		t := Table{
 			Caption: l.title(i),
 			Header:  []string{l.either("Links per linked row", "Rows per person"), l.either("Rows", "People")},
+		}
+		if l.Clustered && i > 0 {
+			break // the first file has the sizes of them all
+		} else if l.Clustered && len(l.Files) > 1 {
+			t.Caption = "All files"
 		}
 		rest := 0
 		for _, n := range f.Sizes {

@@ -28,7 +28,7 @@ func (l *Linkage) methods() string {
 		files = append(files, fmt.Sprintf("%s (%s rows; SHA-256 %s)", f.Name, Count(f.Rows), f.Checksum))
 	}
 	text := fmt.Sprintf("We %s %s with bloomlink %s",
-		l.either("linked", "deduplicated"), strings.Join(files, " to "), l.Version)
+		l.either("linked", "deduplicated"), strings.Join(files, l.either(" to ", " together with ")), l.Version)
 	if len(l.Fields) > 0 {
 		text += ", comparing these fields: " + strings.Join(l.Fields, ", ")
 	}

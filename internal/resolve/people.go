@@ -120,12 +120,13 @@ func (p *People) witnesses(witnesses []model.Witness, record uint32) []model.Wit
 		for range min(others/taken, 8) {
 			record = p.node(record).next
 		}
-		weight := float32(others) / float32(taken)
-		witnesses = append(witnesses, model.Witness{Record: p.Set.Record(record), Weight: weight})
+		witness := p.witness(record)
+		witness.Weight = float32(others) / float32(taken)
+		witnesses = append(witnesses, witness)
 	}
 	return witnesses
 }
 
 func (p *People) witness(record uint32) model.Witness {
-	return model.Witness{Record: p.Set.Record(record), Weight: 1}
+	return model.Witness{Record: p.Set.Record(record), Weight: 1, Source: p.Set.Source(record)}
 }

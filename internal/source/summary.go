@@ -3,7 +3,10 @@ package source
 // Summary accounts for the columns and the rows of one source. A shard stores it.
 type Summary struct {
 	Path    string   `json:"Path"`
+	Name    string   `json:"Name,omitzero"`
 	Columns []Column `json:"Columns"`
+	// OneRowPerPerson is true if the config says that no person has two rows in the source.
+	OneRowPerPerson bool `json:"OneRowPerPerson,omitzero"`
 	// Kept lists the headers of the columns that are carried into the result.
 	Kept      []string `json:"Kept"`
 	Rows      int      `json:"Rows"`
@@ -29,6 +32,7 @@ func (t *Tables) Summaries() []Summary {
 	summaries := make([]Summary, len(t.Readers))
 	for i, reader := range t.Readers {
 		s := Summary{Path: reader.File.Path, Kept: t.kept[i], Rows: reader.Rows}
+		s.Name, s.OneRowPerPerson = t.Names[i], t.Schema.Files[i].OneRowPerPerson
 		for k, c := range t.Schema.Files[i].Columns {
 			s.Columns = append(s.Columns, Column{c.Header, string(c.Role), c.Field, c.Reason, reader.Unread(k)})
 		}

@@ -94,6 +94,14 @@ func (t *Tables) Close() {
 // Within reports whether pairs are sought within one table, or within the pooled rows of several.
 func (t *Tables) Within() bool { return len(t.Readers) == 1 || t.Config.Pooled }
 
+// Rows returns the number of rows in all the tables.
+func (t *Tables) Rows() (rows int) {
+	for _, reader := range t.Readers {
+		rows += reader.Rows
+	}
+	return rows
+}
+
 // Survey counts the rows of each table, and takes the Samples.
 func (t *Tables) Survey() (err error) {
 	for _, reader := range t.Readers {
@@ -158,6 +166,9 @@ func (t *Tables) Infer() error {
 
 // Adopt gives a schema to tables whose rows are counted, and picks the one to hold.
 func (t *Tables) Adopt(s *schema.Schema) error {
+	if t.Config.Pooled && t.Rows() > MaxRows {
+		return fmt.Errorf("the files have %d rows together, and the limit is %d; leave some out", t.Rows(), MaxRows)
+	}
 	t.Schema = s
 	for _, reader := range t.Readers {
 		reader.Schema = s

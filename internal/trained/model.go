@@ -65,8 +65,9 @@ func (m *Model) Fit(pool parallel.Pool, sample *model.Sample, within ...*model.S
 }
 
 // Judges returns a judge for each worker, for rows that are sought among so many others.
-func (m *Model) Judges(pool parallel.Pool, population int) func(worker int) *model.Judge {
-	rules, scorer := m.Rules, m.Weights.NewScorer(m.Rules.Features, population)
+// Pooled rows come from sources with these names.
+func (m *Model) Judges(pool parallel.Pool, population int, sources ...string) func(worker int) *model.Judge {
+	rules, scorer := m.Rules, m.Weights.SourceScorer(m.Rules.Features, population, sources)
 	return parallel.PerWorker(pool, func() *model.Judge { return model.NewJudge(rules, scorer) })
 }
 
@@ -82,7 +83,11 @@ func (m *Model) Training() schema.Training {
 	if m == nil {
 		return schema.Training{}
 	}
-	return schema.Training{Fields: m.Rules.Fields, Learned: m.Learned}
+	training := schema.Training{Fields: m.Rules.Fields, Learned: m.Learned}
+	if m.Weights != nil {
+		training.Sources = m.Weights.Sources
+	}
+	return training
 }
 
 // CheckFields returns an error unless the model is for tables with these fields.

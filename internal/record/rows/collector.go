@@ -13,6 +13,8 @@ type Collector struct {
 	passing *memory.Arena
 	mutex   sync.Mutex
 	parts   []part
+	// firstBatch is the number among the parts of the current file's first batch.
+	firstBatch int
 }
 
 // NewCollector returns an empty Collector.
@@ -33,6 +35,12 @@ type part struct {
 	labels []byte
 	// labelStarts has one entry for each row held.
 	labelStarts []uint32
+}
+
+// NextFile makes the batches to come follow those so far, and returns the number that the first will have in the Set.
+func (c *Collector) NextFile() int {
+	c.firstBatch = len(c.parts)
+	return c.firstBatch
 }
 
 // Add keeps the listed rows of a batch, which must be in order, or all of them if the list is nil.
@@ -72,8 +80,8 @@ func (c *Collector) add(b *Batch, kept, numbers []uint32, rows int) {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for len(c.parts) <= b.Index {
+	for len(c.parts) <= c.firstBatch+b.Index {
 		c.parts = append(c.parts, part{})
 	}
-	c.parts[b.Index] = p
+	c.parts[c.firstBatch+b.Index] = p
 }

@@ -10,6 +10,12 @@ import (
 // The part of a record with its first row keeps the number, and the other parts get new ones, which
 // parts lists. The rows under one person id stay together.
 func (s *Set) Separate(key func(row uint32) uint64) (separated *Set, parts map[uint32][]uint32) {
+	return s.separate(key, s.OnePerson)
+}
+
+func (s *Set) separate(
+	key func(row uint32) uint64, whole func(d uint32) bool,
+) (separated *Set, parts map[uint32][]uint32) {
 	parts = map[uint32][]uint32{}
 	firsts := memory.Make[uint32](s.Space, s.RowCount())[:s.Len()]
 	firstOf := memory.Make[uint32](s.Space, s.RowCount())
@@ -21,7 +27,7 @@ func (s *Set) Separate(key func(row uint32) uint64) (separated *Set, parts map[u
 			firstOf[row] = rows[0]
 		}
 		differs := func(row uint32) bool { return key(row) != key(rows[0]) }
-		if !s.Copied(d) || s.OnePerson(d) || !slices.ContainsFunc(rows, differs) {
+		if !s.Copied(d) || whole(d) || !slices.ContainsFunc(rows, differs) {
 			continue
 		}
 		byKey := map[uint64]uint32{key(rows[0]): rows[0]}
@@ -41,4 +47,28 @@ func (s *Set) Separate(key func(row uint32) uint64) (separated *Set, parts map[u
 	separated.recordOf = firstOf
 	separated.number(firsts, places)
 	return separated, parts
+}
+
+// BySource returns a Set that knows the source of each row, and in which rows of different sources share no record.
+func (s *Set) BySource(sourceOf func(row uint32) int) *Set {
+	separated, _ := s.separate(func(row uint32) uint64 { return uint64(sourceOf(row)) }, func(uint32) bool { return false })
+	separated = new(*separated)
+	separated.sourceOf = sourceOf
+	return separated
+}
+
+// SourceOfRow returns the source of a row. Without [Set.BySource], that is 0.
+func (s *Set) SourceOfRow(row uint32) int {
+	if s.sourceOf == nil {
+		return 0
+	}
+	return s.sourceOf(row)
+}
+
+// Source returns the source of a record's rows.
+func (s *Set) Source(d uint32) int {
+	if s.sourceOf == nil {
+		return 0
+	}
+	return s.sourceOf(s.members[s.starts[d]])
 }

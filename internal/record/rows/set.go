@@ -24,6 +24,8 @@ type Set struct {
 	starts, members []uint32
 	recordOf        []uint32
 	copied          []uint64
+	// sourceOf is set if the rows are pooled from several sources.
+	sourceOf func(row uint32) int
 }
 
 // Order says how a Set numbers its records.

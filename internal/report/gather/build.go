@@ -31,15 +31,19 @@ func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 		Version: version(), Encoded: r.profiles == nil, Scoring: decided.Scoring, Warnings: decided.Warnings,
 		Candidates: decided.Compared, Links: decided.Linked, People: decided.Clusters,
 		FalseLinks: decided.FalseLinks, MissedLinks: decided.MissedLinks, UnfoundLinks: decided.UnfoundLinks,
-		Cutoffs: report.NewCutoffs(decided.Threshold),
+		Clustered: decided.People != nil, Cutoffs: report.NewCutoffs(decided.Threshold),
 	}
 	for i, s := range decided.Sources {
 		sum, err := r.checksums[i]()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Path, err)
 		}
+		name := filepath.Base(s.Path)
+		if decided.Pooled {
+			name = s.Name
+		}
 		figures.Files = append(figures.Files, report.File{
-			Name: filepath.Base(s.Path), Checksum: sum, Sizes: map[int]int{},
+			Name: name, Checksum: sum, Sizes: map[int]int{},
 			Rows: s.Rows, Linked: s.Linked, Ambiguous: s.Ambiguous, Unusable: s.Unusable,
 		})
 	}
@@ -56,7 +60,7 @@ func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 		func() {
 			view.tally(figures)
 			for i, p := range r.profiles {
-				p.tally(&figures.Files[i], decided.Sources[i].Set, view.isLinked(i))
+				p.tally(&figures.Files[i], decided.Sources[i], view.isLinked(i))
 			}
 		},
 		func() { comparing = compareLinks(figures, decided, view) },

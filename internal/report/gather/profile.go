@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/report"
@@ -101,8 +102,8 @@ func (p *profile) countGaps(gaps []report.Gaps, record clean.Record, cells [][]b
 	}
 }
 
-// tally fills in a file's gaps and groups. linked is asked about rows of the set.
-func (p *profile) tally(file *report.File, set *rows.Set, linked func(row uint32) bool) {
+// tally fills in a file's gaps and groups. linked is asked about rows of the source's set.
+func (p *profile) tally(file *report.File, from *engine.Source, linked func(row uint32) bool) {
 	file.Gaps = make([]report.Gaps, len(p.columns))
 	groups := make([]map[string]*report.Group, len(p.variables))
 	for v := range groups {
@@ -115,7 +116,7 @@ func (p *profile) tally(file *report.File, set *rows.Set, linked func(row uint32
 			file.Gaps[f].Placeholder += gaps.Placeholder
 		}
 		for k, i := range b.rows {
-			row, kept := set.RowAt(index, i)
+			row, kept := from.Set.RowAt(from.FirstBatch+index, i)
 			isLinked := kept && linked(row)
 			for v, place := range b.groups[k*len(groups):][:len(groups)] {
 				g := groups[v][b.labels[place]]

@@ -135,7 +135,11 @@ func (v clusterView) isLinked(int) func(row uint32) bool {
 func (v clusterView) sampleLinks(yield func(x, y uint32) bool) {
 	const mostPartners = 16
 	set, linked := v.Sources[0].Set, v.isLinked(0)
-	for x := range firstRecords(set.Len(), v.Sources[0].Linked) {
+	rows := 0
+	for _, s := range v.Sources {
+		rows += s.Linked
+	}
+	for x := range firstRecords(set.Len(), rows) {
 		if !linked(set.Rows(x)[0]) {
 			continue
 		}

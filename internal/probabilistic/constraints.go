@@ -1,0 +1,88 @@
+package probabilistic
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/resolve"
+)
+
+// constraints returns what the labels and the config say of the rows that are to be clustered.
+func (d *Decider) constraints(c *engine.Candidates) (known resolve.Constraints, err error) {
+	if slices.ContainsFunc(c.Sources, func(s *engine.Source) bool { return s.OneRowPerPerson }) {
+		known.OneRowSource = func(row uint32) string {
+			if s := c.SourceOf(row); s.OneRowPerPerson {
+				return s.Name
+			}
+			return ""
+		}
+	}
+	rowOf, err := locateLabels(c, d.Labels)
+	known.Decisions = Decisions(d.Labels, rowOf)
+	return known, err
+}
+
+// locateLabels returns the rows that the labels name, as far as the job has them.
+// A label without sources may name a row of any source, if only one has its id.
+func locateLabels(c *engine.Candidates, labels []linkfile.Label) (map[linkfile.RowName]uint32, error) {
+	wanted, rowOf := map[linkfile.RowName]*linkfile.Label{}, map[linkfile.RowName]uint32{}
+	for i, label := range slices.Backward(labels) {
+		wanted[label.Row(0)], wanted[label.Row(1)] = &labels[i], &labels[i]
+	}
+	var id []byte
+	for row := uint32(0); len(labels) > 0 && int(row) < c.Held.Set.RowCount(); row++ {
+		from := c.SourceOf(row)
+		id = from.AppendID(id[:0], row)
+		for _, source := range [2]string{from.Name, ""} {
+			label := wanted[linkfile.RowName{Source: source, ID: string(id)}]
+			if label == nil {
+				continue
+			}
+			name := linkfile.RowName{Source: source, ID: string(id)}
+			if other, seen := rowOf[name]; seen && other != row {
+				return nil, fmt.Errorf("%s: both %s and %s have a row with the id %q; "+
+					"say which is meant in the columns source_a and source_b",
+					label.Line, c.SourceOf(other).Name, from.Name, name.ID)
+			}
+			rowOf[name] = row
+		}
+	}
+	return rowOf, nil
+}
+
+// Decisions turns sure labels into decisions on the rows that are at hand. A row that is not at hand
+// is stood in for by one that it is said to match, so that the people stay bound without it.
+func Decisions(labels []linkfile.Label, rowOf map[linkfile.RowName]uint32) (decisions []resolve.Decision) {
+	matches, standIn := map[linkfile.RowName][]linkfile.RowName{}, map[linkfile.RowName]uint32{}
+	var queue []linkfile.RowName
+	for _, label := range labels {
+		for end := range 2 {
+			name := label.Row(end)
+			if label.Decision == linkfile.Match {
+				matches[name] = append(matches[name], label.Row(1-end))
+			}
+			if row, here := rowOf[name]; here {
+				standIn[name], queue = row, append(queue, name)
+			}
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		for _, other := range matches[queue[i]] {
+			if _, has := standIn[other]; !has {
+				standIn[other], queue = standIn[queue[i]], append(queue, other)
+			}
+		}
+		delete(matches, queue[i])
+	}
+	for _, label := range labels {
+		x, hasX := standIn[label.Row(0)]
+		y, hasY := standIn[label.Row(1)]
+		if hasX && hasY {
+			match := label.Decision == linkfile.Match
+			decisions = append(decisions, resolve.Decision{Rows: [2]uint32{x, y}, Match: match, Where: label.Line.String()})
+		}
+	}
+	return decisions
+}
