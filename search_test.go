@@ -125,18 +125,20 @@ func TestConcurrentSearchesAgree(t *testing.T) {
 	}
 }
 
-// The golden index holds the first register of invent.Pair(1, 300, 0.5). It stands for the indexes
-// that users have built, so it is never written anew. A change to cleaning, sketches or keys that
-// fails this test needs a new version of the format.
+// The golden indexes hold the first register of invent.Pair(1, 300, 0.5), and in the second version a row of it
+// is replaced and another erased. They stand for the indexes that users have built, so they are never written
+// anew. A change to cleaning, sketches or keys that fails this test needs a new version of the format.
 func TestGoldenIndexFindsItsRows(t *testing.T) {
-	ix := openIndex(t, "testdata/index-v1")
-	for line := range strings.Lines(must(storedText("testdata/index-v1"))) {
-		cells, query := strings.Split(strings.TrimSpace(line), ","), map[string]string{}
-		for i, column := range ix.Columns() {
-			query[column] = cells[i]
-		}
-		if !finds(ix, query, cells[0]) || !finds(ix, map[string]string{"name": cells[1]}, cells[0]) {
-			t.Errorf("%s is not found", line)
+	for _, golden := range []string{"testdata/index-v1", "testdata/index-v2"} {
+		ix := openIndex(t, golden)
+		for line := range strings.Lines(must(storedText(golden))) {
+			cells, query := strings.Split(strings.TrimSpace(line), ","), map[string]string{}
+			for i, column := range ix.Columns() {
+				query[column] = cells[i]
+			}
+			if !finds(ix, query, cells[0]) || !finds(ix, map[string]string{"name": cells[1]}, cells[0]) {
+				t.Errorf("%s: %s is not found", golden, line)
+			}
 		}
 	}
 }
