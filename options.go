@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/resolve"
@@ -169,7 +168,7 @@ func (o *Options) labelledDecider(t *source.Tables) (*probabilistic.Decider, err
 	if err := d.ReadLabels(o.Labels); err != nil {
 		return nil, err
 	}
-	return d, binding.Files{Readers: t.Readers}.CheckLabels(t.Job.Pool.Context, d.Labels)
+	return d, t.Files().CheckLabels(t.Job.Pool.Context, d.Labels)
 }
 
 // settings lists, for a report, the options that could change the result.

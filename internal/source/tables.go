@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -100,6 +101,14 @@ func (t *Tables) Rows() (rows int) {
 		rows += reader.Rows
 	}
 	return rows
+}
+
+// Files returns the tables as labels name them.
+func (t *Tables) Files() binding.Files {
+	if !t.Within() {
+		return binding.Files{Readers: t.Readers}
+	}
+	return binding.Files{Readers: t.Readers, Sources: t.Names}
 }
 
 // Survey counts the rows of each table, and takes the Samples.
