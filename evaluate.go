@@ -103,6 +103,7 @@ func Evaluate(ctx context.Context, links, a, b string, reference Reference, opti
 	if err != nil {
 		return nil, err
 	}
+	r.Inputs = evaluate.Inputs{Links: links, Files: []string{a, b}, Reference: reference.Truth + reference.Labels}
 	return newEvaluation(r), nil
 }
 

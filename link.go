@@ -167,7 +167,8 @@ type Contribution struct {
 	Bits  float64
 }
 
-// Explain runs the job that [Link] would, and explains one pair of its rows.
+// Explain runs the job that [Link] would, and explains one pair of its rows. If [Options.Report] is set,
+// it gets a page with the evidence as a waterfall. That page shows the rows' ids and values, so keep it private.
 func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Explanation, error) {
 	options.Keep = nil
 	supplier, err := options.openPair(ctx, []string{a, b}, byModel)
@@ -180,6 +181,9 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Expl
 		return nil, err
 	}
 	e, err := decider.Explain(supplier, []string{idA, idB})
+	if err == nil && options.Report != nil {
+		err = gather.WriteExplanation(options.Report, e, []string{a, b}, []string{idA, idB})
+	}
 	if err != nil {
 		return nil, err
 	}

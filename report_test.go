@@ -8,7 +8,10 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +31,7 @@ func withGroups(register invent.Register, header string, groups []string, noise 
 		rate := 2 * noise * random.Float64()
 		for _, name := range [][]byte{cells[1], cells[4]} {
 			for i := range name {
-				if group == 0 && name[i] != ' ' && random.Float64() < rate {
+				if groups[group] == groups[0] && name[i] != ' ' && random.Float64() < rate {
 					name[i] = byte('A' + random.IntN(26))
 				}
 			}
@@ -57,16 +60,35 @@ func wantIn(t *testing.T, page string, texts ...string) {
 
 var schemes = []string{"rural", "urban", "private", "military"}
 
-func TestReportFlagsOnlyAPlantedBias(t *testing.T) {
-	a, b := invent.Pair(1, 6000, 0.8)
-	for noise, want := range map[float64]bool{0: false, 0.4: true} {
-		page := linkReport(t, save(t, withGroups(a, "scheme", schemes, noise)), saveRegister(t, b),
+// flaggedGroups returns the labels of the flagged lines of a page.
+func flaggedGroups(page string) (labels []string) {
+	for _, match := range regexp.MustCompile(`<tr class="flagged"><td[^>]*>([^<]*)`).FindAllStringSubmatch(page, -1) {
+		labels = append(labels, match[1])
+	}
+	return labels
+}
+
+func TestReportFlagsADamagedGroupAndSeldomASoundOne(t *testing.T) {
+	t.Parallel()
+	const runs = 20
+	falseAlarms := 0
+	for seed := range uint64(runs) {
+		// The damaged group has about 350 rows, or a third of the file.
+		groups := append(slices.Clone(schemes), []string{"rural", "urban"}[seed%2], "private")
+		a, b := invent.Pair(seed, 2100, 0.5)
+		page := linkReport(t, save(t, withGroups(a, "scheme", groups, 0.9)), saveRegister(t, b),
 			bloomlink.Options{BiasBy: []string{"scheme"}})
-		warned, marked := strings.Contains(page, "Possible bias"), strings.Contains(page,
-			`<tr class="flagged"><td class="text">rural`)
-		if warned != want || marked != want {
-			t.Errorf("noise %v: warned %v and marked %v, want %v", noise, warned, marked, want)
+		flagged := flaggedGroups(page)
+		if !slices.Contains(flagged, "rural") || !strings.Contains(page, "scheme “rural” in file A links at") {
+			t.Errorf("seed %d: the damaged group is not named; flagged %v", seed, flagged)
 		}
+		if len(flagged) > 1 {
+			t.Logf("seed %d: flagged %v", seed, flagged)
+			falseAlarms++
+		}
+	}
+	if falseAlarms > 2 {
+		t.Errorf("a sound group is flagged in %d of %d runs", falseAlarms, runs)
 	}
 }
 
@@ -118,8 +140,11 @@ func TestReportOfSealedFiles(t *testing.T) {
 	first, second := invent.Pair(4, 2000, 0.5)
 	a, _ := seal(t, saveRegister(t, first), bloomlink.Options{})
 	b, _ := seal(t, saveRegister(t, second), bloomlink.Options{})
-	wantIn(t, linkReport(t, a, b, bloomlink.Options{}), "sealed with a shared secret key", "name: surname",
-		"0.5 (used)")
+	page := linkReport(t, a, b, bloomlink.Options{})
+	wantIn(t, page, "shared secret key", "name: surname", "0.5 (used)", "merged the rows of one person")
+	if strings.Contains(page, "unusable") {
+		t.Error("the linker cannot know how many records are unusable")
+	}
 }
 
 func TestReportRefusesToGroupByPeople(t *testing.T) {
@@ -145,7 +170,9 @@ func TestReportKnowsNamesUnderAnyHeader(t *testing.T) {
 	a, b := invent.Pair(5, 500, 0.5)
 	for values, refused := range map[string]bool{
 		"Ana Maria John James Pedro Paulo Mary Jose Carlos David Laura Lucas": true,
-		"White Black Brown Asian": false,
+		"White Black Brown Asian":    false,
+		"Dr.Okonkwo Dr.Tanaka":       true,
+		"Silva^Maria Zwolinski^John": true,
 	} {
 		path := save(t, withGroups(a, "x1", strings.Fields(values), 0))
 		_, err := bloomlink.Link(t.Context(), path, saveRegister(t, b),
@@ -156,15 +183,45 @@ func TestReportKnowsNamesUnderAnyHeader(t *testing.T) {
 	}
 }
 
+func TestReportPrintsNoNamesOrIDsOfOtherPeople(t *testing.T) {
+	a, b := invent.Pair(5, 600, 0.5)
+	var households []string
+	for i := range 150 {
+		households = append(households, fmt.Sprint("XQZ", i))
+	}
+	few, other := []string{"XQZ Adeyemi", "XQZ Kowalczyk", "XQZ Tanaka"}, saveRegister(t, b)
+	for header, values := range map[string][]string{
+		"physician_name": few, "attendingDoctor": few, "NM_MEDICO": few, "household_id": households[:20],
+		"x1": households, "hospital_no": households,
+	} {
+		var page strings.Builder
+		_, err := bloomlink.Link(t.Context(), save(t, withGroups(a, header, values, 0)), other,
+			bloomlink.Options{Report: &page, BiasBy: []string{header}})
+		if said := fmt.Sprint(page.String(), err); strings.Contains(said, "XQZ") ||
+			!strings.Contains(said, "points to people") && !strings.Contains(said, "may be ids") {
+			t.Errorf("%s is not kept off the page: %v", header, err)
+		}
+	}
+	for _, header := range []string{"region_name", "household_type"} {
+		wantIn(t, linkReport(t, save(t, withGroups(a, header, schemes, 0)), other,
+			bloomlink.Options{BiasBy: []string{header}}), "military")
+	}
+}
+
 func TestReportRunsNoScriptInABrowser(t *testing.T) {
 	const header, value, name = "<script>alert(1)</script>", "<script>alert(2)</script>", "<script>alert(3)</script>"
 	a, b := invent.Pair(6, 1000, 0.5)
 	content := append(withGroups(a, header, []string{value, "plain"}, 0), "a9999-0,"+name+",1980-01-02,F,,,plain\n"...)
-	page := linkReport(t, save(t, content), saveRegister(t, b), bloomlink.Options{BiasBy: []string{header}})
+	long := filepath.Join(t.TempDir(), strings.Repeat("cohort_", 14)+".csv")
+	if err := os.WriteFile(long, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	page := linkReport(t, long, saveRegister(t, b), bloomlink.Options{BiasBy: []string{header}})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) }))
 	defer server.Close()
 	tab := browsertest.Start(t)
-	if err := chromedp.Do(tab, chromedp.Navigate(server.URL)); err != nil {
+	// Inside its margins, this window is as wide as the text on a sheet of A4.
+	if err := chromedp.Do(tab, chromedp.EmulateViewport(740, 1000), chromedp.Navigate(server.URL)); err != nil {
 		t.Fatal(err)
 	}
 	for _, claim := range []string{
@@ -174,6 +231,9 @@ func TestReportRunsNoScriptInABrowser(t *testing.T) {
 		`!document.body.innerText.includes("alert(3)")`,
 		`document.querySelector("svg rect").getBoundingClientRect().height > 0`,
 		`document.documentElement.scrollWidth <= innerWidth`,
+		`[...document.querySelectorAll(".table")].every(table => table.scrollWidth <= table.clientWidth)`,
+		`document.querySelector(".plot .gain").getBoundingClientRect().width > 0`,
+		`document.querySelector(".plot .whisker").getBoundingClientRect().width > 0`,
 	} {
 		if holds, err := chromedp.Run(tab, chromedp.Evaluate[bool](claim)); !holds || err != nil {
 			t.Errorf("%s: got %v, %v", claim, holds, err)

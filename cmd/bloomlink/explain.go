@@ -12,7 +12,7 @@ import (
 )
 
 func explainCommand() *cobra.Command {
-	var s settings
+	s := settings{privateReport: true}
 	command := &cobra.Command{
 		Use:   "explain A B ID_A ID_B",
 		Short: "Say why a pair is or is not a link",
@@ -34,6 +34,8 @@ weight. Give it the same flags as link. It prints the rows' values, as cleaned.`
 		},
 	}
 	s.addCommonFlags(command)
+	command.Flags().StringVar(&s.report, "report", "",
+		"also draw the evidence in the HTML `FILE`, which shows the values and is private to you")
 	s.addDecidingFlags(command)
 	s.addPairingFlags(command)
 	return command

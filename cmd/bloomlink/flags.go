@@ -17,6 +17,9 @@ import (
 
 // settings holds what the flags say.
 type settings struct {
+	// privateReport is true if the report shows people's details.
+	privateReport bool
+
 	options                      bloomlink.Options
 	output, unlinked, model, key string
 	report, summary              string

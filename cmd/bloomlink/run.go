@@ -133,7 +133,11 @@ func (j *job) complete(do work) (r report, err error) {
 		}
 	}
 	if j.report != "" {
-		if j.options.Report, err = j.create(j.report); err != nil {
+		mode := os.FileMode(0o666)
+		if j.privateReport {
+			mode = 0o600
+		}
+		if j.options.Report, err = j.results.Create(j.report, mode); err != nil {
 			return r, err
 		}
 	}

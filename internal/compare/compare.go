@@ -156,11 +156,16 @@ func (s Stage) String() string { return [...]string{"exact", "semi-exact", "fuzz
 func (r *Rules) Stage(x, y clean.Record) Stage {
 	stage := StageExact
 	for f := 0; f < len(r.Fields) && stage < StageFuzzy; f++ {
-		if !slices.Equal(x.Field(f), y.Field(f)) && r.Fields[f].Kind != kind.Event {
+		if r.Differ(f, x, y) {
 			stage++
 		}
 	}
 	return stage
+}
+
+// Differ reports whether a field keeps two records from agreeing exactly.
+func (r *Rules) Differ(field int, x, y clean.Record) bool {
+	return !slices.Equal(x.Field(field), y.Field(field)) && r.Fields[field].Kind != kind.Event
 }
 
 // Usable reports whether a record has anything that a link could rest on.

@@ -38,6 +38,26 @@ func ListUnlinked(j *job.Job, each func(Unlinked) error) Consumer {
 	}
 }
 
+// CountFates counts, by their fate, the usable rows of a source that [ListUnlinked] would list.
+func (r *Result) CountFates(s *Source) (counts [resolve.Linked]int) {
+	c, end := r.Candidates, r.Candidates.End(s)
+	// Rows without a candidate may not be in the set, so they are what is left over.
+	counts[resolve.NoCandidate] = s.Rows - s.Linked - s.Unusable
+	for record := range uint32(s.Set.Len()) {
+		for _, row := range s.Set.Rows(record) {
+			fate := r.Verdict(end, row).Fate
+			if fate == resolve.Linked || fate == resolve.NoCandidate {
+				continue
+			}
+			if c.Tables == nil || c.Model.Rules.Usable(s.Set.Record(record)) {
+				counts[fate]++
+				counts[resolve.NoCandidate]--
+			}
+		}
+	}
+	return counts
+}
+
 // lister lists the unlinked rows of one source.
 type lister struct {
 	candidates *Candidates

@@ -3,6 +3,7 @@ package evaluate
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/bloomlink/bloomlink/internal/report"
@@ -98,13 +99,18 @@ func (r *Result) cutOffTable(d disclosure) report.Table {
 	header := append([]string{"Cut-off", "True links", "False links", "Missed"}, measureTitles[:AUC]...)
 	t := report.Table{Left: 1, Header: header}
 	for _, c := range r.Cuts {
+		f1 := c.F1()
 		if d == suppressed {
 			for _, n := range [...]*float64{&c.TrueLinks, &c.FalseLinks, &c.Missed, &c.FalseRows, &c.TrueNonLinks} {
 				*n = tens(*n)
 			}
 		}
 		cells := []string{decimal(c.Score), d.count(c.TrueLinks), d.count(c.FalseLinks), d.count(c.Missed)}
-		for _, value := range r.show(c.Counts, d) {
+		values := r.show(c.Counts, d)
+		if d == suppressed && values[F1].text != report.Withheld {
+			values[F1].text = coarse(f1, r.Best.TrueLinks+r.Best.Missed)
+		}
+		for _, value := range values {
 			cells = append(cells, value.text)
 		}
 		style := report.Plain
@@ -114,6 +120,22 @@ func (r *Result) cutOffTable(d disclosure) report.Table {
 		t.Add(style, cells...)
 	}
 	return t
+}
+
+// coarse rounds a measure of so many pairs to a step that hides a small count. It keeps the order of the
+// values, which a measure of rounded counts would not.
+func coarse(share, pairs float64) string {
+	steps := []float64{0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}
+	at := slices.IndexFunc(steps, func(step float64) bool { return step*pairs >= report.Least })
+	switch {
+	case math.IsNaN(share):
+		return percent(share)
+	case at < 0:
+		return report.Withheld
+	case share > 1-steps[at]/2:
+		return ">" + percent(1-steps[at])
+	}
+	return percent(math.Round(share/steps[at]) * steps[at])
 }
 
 func (r *Result) bestCutOff() string {

@@ -1,6 +1,6 @@
 package evaluate
 
-import "math"
+import "github.com/bloomlink/bloomlink/internal/report"
 
 // measureAll measures pairs whose true status is all known. Its intervals treat the rows as a random
 // sample from files like these. Crossed counts the false links of rows whose true partner is another row.
@@ -40,8 +40,6 @@ func measureAll(pairs []Pair, unlisted Unlisted, crossed int) *Result {
 
 // wilson returns a proportion with Wilson's 95% interval.
 func wilson(share, trials float64) Estimate {
-	const z = 1.959963984540054
-	pull := z * z / trials
-	middle, half := share+pull/2, math.Sqrt(float64(pull*share*(1-share))+pull*pull/4)
-	return Estimate{share, min(max((middle-half)/(1+pull), 0), share), max(min((middle+half)/(1+pull), 1), share)}
+	low, high := report.Wilson(share, trials)
+	return Estimate{share, low, high}
 }

@@ -4,13 +4,31 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
+	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/report"
 )
 
+// Inputs has the paths of what was measured, for the page to name.
+type Inputs struct {
+	Links, Reference string
+	Files            []string
+}
+
+func (in Inputs) sentence() string {
+	var files []string
+	for _, path := range in.Files {
+		files = append(files, filepath.Base(path))
+	}
+	return fmt.Sprintf("%s, made from %s, judged by %s", filepath.Base(in.Links), strings.Join(files, " and "),
+		filepath.Base(in.Reference))
+}
+
 // WriteReport writes the result as one HTML page, with the ROC curve and with small counts suppressed.
 func (r *Result) WriteReport(w io.Writer) error {
-	page := report.Page{Title: "Linkage accuracy", Subtitle: r.Basis.sentence()}
+	page := report.Page{Title: "Linkage accuracy", Subtitle: r.Inputs.sentence()}
+	page.Lead = []report.Block{report.Paragraph(r.Basis.sentence())}
 	for _, note := range r.Notes {
 		page.Lead = append(page.Lead, report.Warning(note))
 	}
@@ -29,7 +47,8 @@ func (r *Result) WriteReport(w io.Writer) error {
 	if len(r.Cuts) > 0 {
 		note := report.Note("Each line links every listed pair with that " + r.scoreName +
 			" or more, ambiguous or not. " +
-			"Counts are rounded to tens and shares follow them, so that no two lines differ by a small count.")
+			"Counts are rounded to tens and shares follow them, so that no two lines differ by a small count. " +
+			"F1 is rounded from its true value, in steps of at least ten pairs, so lines may tie with the best.")
 		blocks := []report.Block{r.cutOffTable(suppressed), note}
 		if r.hasBest() {
 			blocks = append(blocks, report.Paragraph(r.bestCutOff()))

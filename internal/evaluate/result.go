@@ -55,7 +55,8 @@ type Result struct {
 	Curve []Cut
 	Basis Basis
 	// Notes say what the measures cannot show. They hold no counts, ids or paths.
-	Notes []string
+	Notes  []string
+	Inputs Inputs
 
 	scoreName string
 }

@@ -5,6 +5,8 @@
 package probabilistic
 
 import (
+	"strings"
+
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/resolve"
@@ -50,6 +52,9 @@ func (d *Decider) Decide(c *engine.Candidates) (*engine.Result, error) {
 		return nil, err
 	}
 	r.Basis += m.Basis()
+	if len(d.Labels) > 0 {
+		r.Basis = strings.Replace(r.Basis, "without labels", "on the data", 1) + ", then corrected by the labels"
+	}
 	r.Objection = m.Objection
 	decide := d.decideLinks
 	if c.Within() {

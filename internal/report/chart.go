@@ -84,7 +84,7 @@ func newDrawing(caption string, x, y Axis, height float64) *drawing {
 		Caption: caption, XLabel: x.Label, YLabel: y.Label, x: x, y: y,
 		Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotTop + height,
 	}
-	for _, tick := range x.ticks() {
+	for _, tick := range x.ticks(10) {
 		d.XTicks = append(d.XTicks, d.label(Point{tick, y.Min}, decimal(tick)))
 	}
 	return d
@@ -113,16 +113,16 @@ func (a Axis) share(v float64) float64 {
 	return 0
 }
 
-// ticks returns up to eleven round values.
-func (a Axis) ticks() (ticks []float64) {
+// ticks returns round values that cut the axis into at most so many steps.
+func (a Axis) ticks(steps float64) (ticks []float64) {
 	span := a.Max - a.Min
 	if !(span > 0) || math.IsInf(span, 0) {
 		return nil
 	}
 	const slack = 1e-9
-	step := math.Pow10(int(math.Floor(math.Log10(span / 10))))
+	step := math.Pow10(int(math.Floor(math.Log10(span / steps))))
 	for _, factor := range []float64{1, 2, 5, 10} {
-		if span/(step*factor) <= 10+slack {
+		if span/(step*factor) <= steps+slack {
 			step *= factor
 			break
 		}
@@ -155,7 +155,7 @@ func (h Histogram) View() View {
 
 func (c LineChart) View() View {
 	d := newDrawing(c.Caption, c.X, c.Y, 320)
-	for _, tick := range c.Y.ticks() {
+	for _, tick := range c.Y.ticks(10) {
 		d.YTicks = append(d.YTicks, d.label(Point{c.X.Min, tick}, decimal(tick)))
 	}
 	for _, line := range c.Lines {

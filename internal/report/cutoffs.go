@@ -58,17 +58,34 @@ func (c *Cutoffs) histogram(unit, measure string) Histogram {
 	return h
 }
 
-func (c *Cutoffs) table(unit string) Table {
-	t := Table{Header: []string{"Cut-off", unit, "False (modelled)", "Missed (modelled)", "Precision (modelled)"}}
+// cutoffTable shows what other cut-offs would change. Its line for the cut-off that was used is the summary's.
+func (l *Linkage) cutoffTable() Table {
+	c := l.Cutoffs
+	tallied := c.outcomes[slices.IndexFunc(c.outcomes, func(o outcome) bool { return o.cutoff == c.used })]
+	header := []string{"Cut-off", "Links", "False (modelled)", "Missed (modelled)", "Precision (modelled)"}
+	actual, made := outcome{c.used, float64(l.Links), l.FalseLinks, l.MissedLinks}, l.totals.result
+	if l.Clustered {
+		copy(header[1:], []string{"Rows linked", "Wrongly (modelled)", "Rows left out (modelled)"})
+		rows, alone := l.rows()
+		actual, made = tallied, exactly(rows-alone)
+		if actual.links = float64(rows - alone); l.totals.blurred {
+			made = roughly(rows - alone + l.totals.shift)
+		}
+	}
+	t := Table{Header: header}
 	for _, o := range c.outcomes {
-		style, name, precision := Plain, decimal(o.cutoff), "–"
+		links := actual.links + (o.links - tallied.links)
+		wrong, missed := actual.wrong+(o.wrong-tallied.wrong), actual.missed+(o.missed-tallied.missed)
+		style, name, count := Plain, decimal(o.cutoff), roughly(int(links)+l.totals.shift)
+		errors := [2]shown{roughly(int(wrong)), roughly(int(missed))}
 		if o.cutoff == c.used {
-			style, name = Strong, name+" (used)"
+			style, name, count, errors = Strong, name+" (used)", made, [2]shown{modelled(wrong), modelled(missed)}
 		}
-		if o.links >= Least {
-			precision = strconv.FormatFloat(min(100*(1-o.wrong/o.links), 99.99), 'f', 2, 64) + "%"
+		precision := "–"
+		if count.n >= Least {
+			precision = strconv.FormatFloat(min(100*(1-wrong/float64(count.n)), 99.99), 'f', 2, 64) + "%"
 		}
-		t.Add(style, name, Rounded(o.links), Rounded(o.wrong), Rounded(o.missed), precision)
+		t.Add(style, name, count.String(), errors[0].String(), errors[1].String(), precision)
 	}
 	return t
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -11,6 +10,8 @@ import (
 type Variable struct {
 	Name   string
 	Groups []Group
+	// Unvetted is true if the labels come from a column that may hold ids.
+	Unvetted bool
 }
 
 // Group counts the rows that have one value.
@@ -19,8 +20,12 @@ type Group struct {
 	Linked, Unlinked int
 }
 
-func (g Group) size() int   { return g.Linked + g.Unlinked }
-func (g Group) small() bool { return Small(g.Linked) || Small(g.Unlinked) }
+func (g Group) size() int     { return g.Linked + g.Unlinked }
+func (g Group) rate() float64 { return float64(g.Linked) / float64(g.size()) }
+
+func (g Group) without(part Group) Group {
+	return Group{g.Label, g.Linked - part.Linked, g.Unlinked - part.Unlinked}
+}
 
 func sum(label string, groups []Group) Group {
 	all := Group{Label: label}
@@ -30,94 +35,116 @@ func sum(label string, groups []Group) Group {
 	return all
 }
 
-// mostGroups is enough for the states of Brazil.
-const mostGroups = 28
+const (
+	// leastGroup is the fewest rows that a group needs to be named, and to be tested.
+	leastGroup = 2 * Least
+	// mostGroups is enough for the states of Brazil.
+	mostGroups = 28
+	// imbalance is the customary bound on a standardised difference.
+	imbalance = 0.1
+	// falseAlarms is the chance that a page flags any group, if all are linked alike.
+	falseAlarms = 0.01
+)
 
-// pool merges rare groups into a last one, and then the smallest others until its count is not small.
-func pool(groups []Group) []Group {
-	bySize := slices.SortedFunc(slices.Values(groups), func(x, y Group) int {
-		return cmp.Or(cmp.Compare(y.size(), x.size()), cmp.Compare(x.Label, y.Label))
-	})
-	var shown, rest []Group
-	for _, g := range bySize {
-		if g.small() || len(shown) == mostGroups {
-			rest = append(rest, g)
-		} else {
-			shown = append(shown, g)
-		}
-	}
-	for len(shown) > 0 && sum("", rest).small() {
-		shown, rest = shown[:len(shown)-1], append(rest, shown[len(shown)-1])
-	}
-	slices.SortFunc(shown, func(x, y Group) int { return cmp.Compare(x.Label, y.Label) })
-	if len(rest) > 0 {
-		shown = append(shown, sum("(others, pooled)", rest))
-	}
-	return shown
+// testable returns the groups that are large enough, the largest first.
+func (v Variable) testable() []Group {
+	groups := slices.DeleteFunc(slices.Clone(v.Groups), func(g Group) bool { return g.size() < leastGroup })
+	slices.SortFunc(groups, func(x, y Group) int { return cmp.Or(y.size()-x.size(), cmp.Compare(x.Label, y.Label)) })
+	return groups
 }
 
-// difference returns the standardised difference between a group's share of the linked rows and of the unlinked.
-func (g Group) difference(all Group) float64 {
-	p, q := float64(g.Linked)/float64(all.Linked), float64(g.Unlinked)/float64(all.Unlinked)
+// holdsIDs reports whether nearly all rows with a value lie in tiny groups, as households and patients do.
+func (v Variable) holdsIDs() bool {
+	filled, inLarge := 0, 0
+	for _, g := range v.Groups {
+		if g.Label == MissingLabel {
+			continue
+		}
+		if filled += g.size(); g.size() >= leastGroup {
+			inLarge += g.size()
+		}
+	}
+	return v.Unvetted && 5*inLarge < filled
+}
+
+// MissingLabel names the group of rows that have no value.
+const MissingLabel = "(missing)"
+
+// criticalDeviance returns the bound for each of so many tests, by Bonferroni's correction.
+func criticalDeviance(tests int) float64 {
+	z := math.Sqrt2 * math.Erfcinv(falseAlarms/float64(max(tests, 1)))
+	return z * z
+}
+
+// logLikelihood is that of the group's counts at its own rate.
+func (g Group) logLikelihood() (total float64) {
+	for _, n := range [...]float64{float64(g.Linked), float64(g.Unlinked)} {
+		if n > 0 {
+			total += float64(n * math.Log(n/float64(g.size())))
+		}
+	}
+	return total
+}
+
+// deviance is the likelihood-ratio statistic for a part having another rate than the rest of all.
+func deviance(part, all Group) float64 {
+	return 2 * (part.logLikelihood() + all.without(part).logLikelihood() - all.logLikelihood())
+}
+
+// difference returns the standardised difference between two linkage rates.
+func difference(p, q float64) float64 {
 	if p == q {
 		return 0
 	}
 	return (p - q) / math.Sqrt((float64(p*(1-p))+float64(q*(1-q)))/2)
 }
 
-// imbalance is the customary bound on a standardised difference.
-const imbalance = 0.1
-
-// significant is a z-test of two proportions. It asks for three standard errors, since a page makes dozens of tests.
-func (g Group) significant(all Group) bool {
-	linked, unlinked, share := float64(all.Linked), float64(all.Unlinked), float64(g.size())/float64(all.size())
-	standardError := math.Sqrt(share * (1 - share) * (1/linked + 1/unlinked))
-	return math.Abs(float64(g.Linked)/linked-float64(g.Unlinked)/unlinked) > 3*standardError
-}
-
-// addTo adds the variable's rows to a table, and reports whether any group is flagged.
-func (v Variable) addTo(t *Table) (flagged bool) {
-	all, shown := sum("", v.Groups), pool(v.Groups)
-	flags := func(g Group) bool {
-		return g.size() >= Least && math.Abs(g.difference(all)) > imbalance && g.significant(all)
-	}
-	t.Add(Heading, v.Name)
-	if len(shown) < 2 {
-		t.Add(Plain, "No two groups are large enough to show.")
-		shown = nil
-	}
-	for _, g := range shown {
-		style, mark, d := Plain, "", g.difference(all)
-		if flags(g) {
-			style, mark, flagged = Flagged, "linked more", true
-			if d < 0 {
-				mark = "linked less"
+// outliers returns the groups whose linkage rate differs from the rest's, the plainest first. Each one is taken
+// out of the rest before the next is sought, or one large damaged group would make all sound ones stand out.
+func (v Variable) outliers(critical float64) (outliers []Group) {
+	all, open := sum("", v.Groups), v.testable()
+	for len(outliers) < mostGroups {
+		plainest, most := -1, critical
+		for i, g := range open {
+			rest := all.without(g)
+			if rest.size() < leastGroup {
+				continue
 			}
-		} else if math.Abs(d) > imbalance {
-			mark = "may be chance"
+			// Damage lowers a rate. So a higher one is the norm if most rows have it, or the rest is one group.
+			d := difference(g.rate(), rest.rate())
+			isNorm := d > 0 && (g.size() >= rest.size() || len(open) == 2)
+			if evidence := deviance(g, all); math.Abs(d) > imbalance && !isNorm && evidence > most {
+				plainest, most = i, evidence
+			}
 		}
-		t.Add(style, g.Label, Count(g.Linked)+" ("+Percent(g.Linked, all.Linked)+")",
-			Count(g.Unlinked)+" ("+Percent(g.Unlinked, all.Unlinked)+")",
-			Percent(g.Linked, g.size()), signed(d, 2), mark)
+		if plainest < 0 {
+			break
+		}
+		outliers, all = append(outliers, open[plainest]), all.without(open[plainest])
+		open = slices.Delete(open, plainest, plainest+1)
 	}
-	// Pooling must not hide a group that is hardly ever linked.
-	if !flagged && slices.ContainsFunc(v.Groups, flags) {
-		t.Add(Flagged, "A group too small to show is flagged.")
-		return true
-	}
-	return flagged
+	return outliers
 }
 
-func signed(v float64, decimals int) string {
-	digits := fmt.Sprintf("%.*f", decimals, math.Abs(v))
-	switch {
-	case math.IsInf(v, 0):
-		digits = "∞"
-	case digits == fmt.Sprintf("%.*f", decimals, 0.0):
-		return digits
+// pool returns the outliers and the largest other groups, by label, and then all the rest as one.
+func (v Variable) pool(outliers []Group) []Group {
+	listed := slices.Clone(outliers)
+	for _, g := range v.testable() {
+		if len(listed) < mostGroups+len(outliers) && !slices.Contains(outliers, g) {
+			listed = append(listed, g)
+		}
 	}
-	if v < 0 {
-		return "−" + digits
+	slices.SortFunc(listed, func(x, y Group) int { return cmp.Compare(x.Label, y.Label) })
+	if rest := sum("(others, pooled)", v.Groups).without(sum("", listed)); rest.size() > 0 {
+		listed = append(listed, rest)
 	}
-	return "+" + digits
+	return listed
+}
+
+// Wilson returns Wilson's 95% interval for a proportion.
+func Wilson(share, trials float64) (low, high float64) {
+	const z = 1.959963984540054
+	pull := z * z / trials
+	middle, half := share+pull/2, math.Sqrt(float64(pull*share*(1-share))+pull*pull/4)
+	return min(max((middle-half)/(1+pull), 0), share), max(min((middle+half)/(1+pull), 1), share)
 }

@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/compare"
 )
 
 // Linkage holds what is reported of linking two files, or of deduplicating one.
@@ -19,8 +19,8 @@ type Linkage struct {
 	// Warnings are reasons to doubt the result.
 	Warnings []string
 	// Encoded is true for sealed files and CLKs, which show no values.
-	Encoded bool
-	Fields  []string
+	Encoded, Sealed bool
+	Fields          []string
 	// Scoring, if set, describes a method that gives scores. It has no model, so no Pairs and no expected errors.
 	Scoring string
 	// Keys counts the blocking keys, and Candidates the pairs that they found.
@@ -31,12 +31,18 @@ type Linkage struct {
 	FalseLinks, MissedLinks, UnfoundLinks float64
 	Cutoffs                               *Cutoffs
 	Pairs                                 *Pairs
+	// Stages counts the links of each [compare.Stage], if the result has those.
+	Stages []int
+
+	totals totals
 }
 
 // File holds what is reported of one input.
 type File struct {
-	Name, Checksum                    string
-	Rows, Linked, Ambiguous, Unusable int
+	Name, Checksum string
+	Rows, Linked   int
+	// Reasons accounts for the other rows. It has the reasons that this kind of job can know.
+	Reasons map[Reason]int
 	// Sizes counts people by their number of rows in a deduplication, or else linked rows by their number of links.
 	Sizes map[int]int
 	// Sampled is how many rows Gaps and Variables describe. Gaps has an entry for each field.
@@ -73,52 +79,29 @@ func (l *Linkage) title(file int) string {
 	return l.either(letterOf(file)+": ", "") + l.Files[file].Name
 }
 
-// withholdsTotals reports whether so few rows are linked, or unlinked, that no total of links may be shown.
-func (l *Linkage) withholdsTotals() bool {
-	return slices.ContainsFunc(l.Files, func(f File) bool { return Small(f.Linked) || Small(f.Rows-f.Linked) })
-}
-
-// result writes the number of links or people. It is rounded if subtracting another count would give a small one.
-func (l *Linkage) result() string {
-	n, near := l.Links, slices.ContainsFunc(l.Files, func(f File) bool { return Small(l.Links - f.Linked) })
-	if l.Clustered {
-		var f File
-		for _, each := range l.Files {
-			f.Rows, f.Linked = f.Rows+each.Rows, f.Linked+each.Linked
-		}
-		n, near = l.People, Small(f.Rows-l.People) || Small(l.People-(f.Rows-f.Linked))
-	}
-	switch {
-	case l.withholdsTotals():
-		return Withheld
-	case near:
-		return about(float64(n))
-	}
-	return Count(n)
-}
-
-func about(amount float64) string {
-	if amount < Least {
-		return "fewer than " + Number(Least)
-	}
-	return "about " + Rounded(amount)
+func subtitle(files []string, version string) string {
+	return strings.Join(files, " and ") + " · bloomlink " + version
 }
 
 // Page lays the report out.
 func (l *Linkage) Page() *Page {
+	l.totals = l.newTotals()
 	var names []string
 	for _, f := range l.Files {
 		names = append(names, f.Name)
 	}
 	p := &Page{
 		Title:    l.either("Linkage report", "Deduplication report"),
-		Subtitle: strings.Join(names, " and ") + " · bloomlink " + l.Version,
+		Subtitle: subtitle(names, l.Version),
 	}
 	bias, flagged := l.bias()
 	p.Lead = l.lead(flagged)
 	p.Add("Methods", Quote(l.methods()))
 	p.Add("Flow of rows", l.flow()...)
 	p.Add("Missing values", l.gaps()...)
+	if l.Stages != nil {
+		p.Add("Stages of agreement", l.stages())
+	}
 	if l.Scoring != "" {
 		p.Add("Scores", l.Cutoffs.histogram("Rows", "score"),
 			Note("Each row of the smaller file counts once, by its best candidate; of CLKs, only the linked ones. "+
@@ -133,63 +116,43 @@ func (l *Linkage) Page() *Page {
 		l.addErrors(p)
 		p.Add("Cluster sizes", l.sizes())
 	}
-	p.Add("Linked against unlinked rows", bias...)
+	p.Add("Check for bias", bias...)
 	return p
 }
 
-func (l *Linkage) lead(flagged []string) []Block {
-	figures := Figures{{l.result(), l.either("links", "people")}}
+func (l *Linkage) lead(findings []string) []Block {
+	figures := Figures{{l.totals.result.String(), l.either("links", "people")}}
 	for i, f := range l.Files {
-		share := Percent(f.Linked, f.Rows)
-		if l.withholdsTotals() {
-			share = Withheld
-		}
 		label := l.either("of file "+letterOf(i)+" linked", "of rows"+l.ofFile(" in %s", i)+" have a duplicate")
-		figures = append(figures, Figure{share, label})
+		figures = append(figures, Figure{l.totals.linked[i].of(f.Rows), label})
 	}
 	if l.Scoring == "" {
-		figures = append(figures, Figure{Rounded(l.FalseLinks), "false links (modelled)"},
-			Figure{Rounded(l.MissedLinks), "missed (modelled; likely more)"})
+		figures = append(figures, Figure{modelled(l.FalseLinks).String(), "false links (modelled)"},
+			Figure{modelled(l.MissedLinks).String(), "missed (modelled; likely more)"})
 	}
 	blocks := []Block{figures}
 	for _, warning := range l.Warnings {
 		blocks = append(blocks, Warning("Warning: "+warning+"."))
 	}
-	if len(flagged) > 0 {
-		blocks = append(blocks, Warning("Possible bias: linked and unlinked rows differ by "+
-			strings.Join(flagged, ", ")+". See the last section."))
+	const mostFindings = 6
+	if more := len(findings) - mostFindings; more > 0 {
+		findings = append(findings[:mostFindings], "and there are others")
 	}
-	return append(blocks, Note("This page holds no names or ids. Counts from 1 to 9 are suppressed, and "+Withheld+
-		" marks a figure that is one or would give one away. Modelled figures are estimates, rounded to tens."))
+	if len(findings) > 0 {
+		blocks = append(blocks, Warning("Possible bias: "+strings.Join(findings, "; ")+". See the last section."))
+	}
+	return append(blocks, Note("This page holds no names or ids, and no count from 1 to 9. A figure that would give "+
+		"one away is approximate (≈), is a bound (< or >), or is withheld ("+Withheld+")."))
 }
 
-func (l *Linkage) flow() []Block {
-	t := Table{Header: []string{"Rows"}}
-	for i, name := range []string{
-		"Read", l.either("Linked", "Linked to another row"), "Not linked", "\u2003no likely candidate",
-		"\u2003rival candidates that cannot be told apart", "\u2003nothing that a link could rest on",
-	} {
-		t.Rows = append(t.Rows, Row{Cells: []string{name}})
-		if i < 3 {
-			t.Rows[i].Style = Strong
-		}
+func (l *Linkage) stages() Table {
+	meanings := [...]string{"every field is the same", "all fields but one are the same", "two or more fields differ"}
+	t := Table{Header: []string{"Stage", "Links", "Share of links"}}
+	for stage, count := range split(l.totals.result, l.Stages...) {
+		t.Add(Plain, fmt.Sprintf("%s: %s", compare.Stage(stage), meanings[stage]),
+			count.String(), count.of(l.totals.result.n))
 	}
-	for i, f := range l.Files {
-		t.Header = append(t.Header, l.title(i))
-		cells := append([]string{Count(f.Rows), Count(f.Linked), Count(f.Rows - f.Linked)},
-			Parts(f.Rows-f.Linked-f.Ambiguous-f.Unusable, f.Ambiguous, f.Unusable)...)
-		for row, cell := range cells {
-			if row > 0 && l.withholdsTotals() {
-				cell = Withheld
-			}
-			t.Rows[row].Cells = append(t.Rows[row].Cells, cell)
-		}
-	}
-	if l.Scoring != "" {
-		t.Rows = t.Rows[:3]
-		return []Block{t}
-	}
-	return []Block{t, Note("The search found " + about(float64(l.Candidates)) + " pairs worth comparing.")}
+	return t
 }
 
 // sampled says which rows a table describes.
@@ -197,7 +160,7 @@ func (l *Linkage) sampled() string {
 	var samples []string
 	for _, f := range l.Files {
 		if f.Sampled < f.Rows {
-			samples = append(samples, about(float64(f.Sampled))+" rows of "+f.Name)
+			samples = append(samples, roughly(f.Sampled).inWords()+" rows of "+f.Name)
 		}
 	}
 	if len(samples) == 0 {
@@ -221,16 +184,14 @@ func (l *Linkage) gaps() []Block {
 	for i, field := range l.Fields {
 		cells := []string{field}
 		for _, f := range l.Files {
-			if g := f.Gaps[i]; Small(f.Sampled - g.Empty - g.Placeholder) {
-				cells = append(cells, Withheld, Withheld)
-			} else {
-				cells = append(cells, Percent(g.Empty, f.Sampled), Percent(g.Placeholder, f.Sampled))
-			}
+			g := f.Gaps[i]
+			parts := split(exactly(f.Sampled), g.Empty, g.Placeholder, f.Sampled-g.Empty-g.Placeholder)
+			cells = append(cells, parts[0].of(f.Sampled), parts[1].of(f.Sampled))
 		}
 		t.Add(Plain, cells...)
 	}
-	return []Block{t, Note("A placeholder is a value that says nothing, such as “unknown” or a stock date, " +
-		"or one that could not be read. " + l.sampled())}
+	return append(t.cutToFit(), Note("A placeholder is a value that says nothing, such as “unknown” or a stock date, "+
+		"or one that could not be read. "+l.sampled()))
 }
 
 func (l *Linkage) addAgreement(p *Page) {
@@ -240,58 +201,28 @@ func (l *Linkage) addAgreement(p *Page) {
 	}
 	basis := ""
 	if l.Pairs.n < l.Links {
-		basis = " From a random sample of " + about(float64(l.Pairs.n)) + " links."
+		basis = " From a random sample of " + roughly(l.Pairs.n).inWords() + " links."
 	}
 	p.Add("Weights of evidence", l.Pairs.weightTable(),
-		Note("In bits: each one doubles the odds that two rows are one person. "+
+		Note("In bits: each one doubles the odds that two rows are one person. The bars show the same (dark), "+
+			"partly the same (light) and different (amber). "+
 			"Rare values weigh more than common ones, so these are means over the links. Where links seldom differ, "+
 			"the model’s own weight is given; – marks a case too rare to show."+basis))
-	p.Add("Commonest patterns of agreement", l.Pairs.patternTable(),
-		Note("Values are compared after cleaning. A field is missing if either row lacks it."+basis))
+	if patterns := l.Pairs.patternTable(); len(patterns.Rows) > 0 {
+		p.Add("How links differ", patterns, Note("Exact links are left out. Values are compared after cleaning. "+
+			"A field is missing if either row lacks it."+basis))
+	}
 }
 
 func (l *Linkage) addErrors(p *Page) {
 	p.Add("Modelled errors",
 		Paragraph("These figures follow from the model’s own probabilities. They are not measured, "+
 			"and tend to be too low where the model fits badly. A clerical review of a sample measures them."),
-		l.Cutoffs.table(l.either("Links", "Rows linked")),
-		Note(l.either("Missed links here are among the candidates only.",
-			"This table counts rows, whereas links are pairs of rows. "+
+		l.cutoffTable(),
+		Note(l.either("The other cut-offs are approximate.",
+			"This table counts rows, whereas false and missed links are pairs of rows. "+
 				"It approximates other cut-offs without clustering again.")),
-		Paragraph("The search itself missed "+about(l.UnfoundLinks)+" true pairs (modelled). "+
-			"This is estimated from the errors in the pairs that it found. "+
+		Paragraph("Of the missed links, "+modelled(l.UnfoundLinks).inWords()+" were never found by the search, "+
+			"so no cut-off would link them. This is estimated from the errors in the pairs that it found. "+
 			"Take it as a lower bound: it cannot see people whose rows have almost nothing in common."))
-}
-
-func (l *Linkage) sizes() Block {
-	if l.withholdsTotals() {
-		return Paragraph("These counts would give a small one away.")
-	}
-	var tables Beside
-	for i, f := range l.Files {
-		t := Table{
-			Caption: l.title(i),
-			Header:  []string{l.either("Links per linked row", "Rows per person"), l.either("Rows", "People")},
-		}
-		if l.Clustered && i > 0 {
-			break // the first file has the sizes of them all
-		} else if l.Clustered && len(l.Files) > 1 {
-			t.Caption = "All files"
-		}
-		rest := 0
-		for _, n := range f.Sizes {
-			rest += n
-		}
-		for _, size := range slices.Sorted(maps.Keys(f.Sizes)) {
-			// Rounding keeps the number of rows from giving the last sizes away.
-			if n := f.Sizes[size]; Small(n) || Small(rest-n) || len(t.Rows) == 8 {
-				t.Add(Plain, Number(size)+" or more", about(float64(rest)))
-				break
-			}
-			t.Add(Plain, Number(size), about(float64(f.Sizes[size])))
-			rest -= f.Sizes[size]
-		}
-		tables = append(tables, t)
-	}
-	return tables
 }

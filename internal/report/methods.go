@@ -7,25 +7,38 @@ import (
 
 // modelling describes the probabilistic method.
 func (l *Linkage) modelling() string {
-	text := "Each file was sealed with a shared secret key, and linked without that key or any value in the clear. " +
-		"Candidate pairs shared a keyed tag, and were weighed by a Fellegi–Sunter model"
-	if !l.Encoded {
-		search := "a single pass"
-		if l.Keys > 1 {
-			search = fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
-		}
-		text = "Values were standardised and placeholders treated as missing. Candidate pairs were found by " + search +
-			", and weighed by a Fellegi–Sunter model that allows for the frequency of values and for relatives"
+	search := "a single pass"
+	if l.Keys > 1 {
+		search = fmt.Sprintf("%d blocking keys chosen from the data", l.Keys)
 	}
-	return fmt.Sprintf("%s (%s). %s at a probability of %s or more, unless a rival candidate was nearly as likely. ",
-		text, l.Basis, l.either("Pairs were linked", "Rows were clustered"), decimal(l.Cutoffs.used))
+	text := "Values were standardised and placeholders treated as missing. Candidate pairs were found by " + search
+	if l.Sealed {
+		text = "Each owner merged the rows of one person into one record, and sealed the file with a shared " +
+			"secret key. The records were linked without that key or any value in the clear. " +
+			"Candidate pairs shared a keyed tag"
+	}
+	text += ", and were weighed by a Fellegi–Sunter mixture model, in which a pair is one person, two strangers, " +
+		"or two people who look alike, such as siblings. "
+	if !l.Sealed {
+		text += "Agreement was weighed by the frequency of the value, allowing for fields that depend on each other. "
+	}
+	text += "Its parameters (" + l.Basis + ") come from priors and, where the data allow, expectation-maximisation. "
+	return text + fmt.Sprintf(l.either(
+		"The candidates of each person competed for one partner, by belief propagation. "+
+			"Pairs were linked at a posterior probability of %s or more, unless a rival was at least half as likely. ",
+		"Groups of rows were compared as wholes, and joined at a posterior probability of %s or more. "+
+			"A row that was at least half as likely to belong elsewhere was left alone. "), decimal(l.Cutoffs.used))
 }
 
 // methods writes the paragraph for the methods section of a paper.
 func (l *Linkage) methods() string {
 	var files []string
+	unit := "rows"
+	if l.Sealed {
+		unit = "records"
+	}
 	for _, f := range l.Files {
-		files = append(files, fmt.Sprintf("%s (%s rows; SHA-256 %s)", f.Name, Count(f.Rows), f.Checksum))
+		files = append(files, fmt.Sprintf("%s (%s %s; SHA-256 %s)", f.Name, Count(f.Rows), unit, f.Checksum))
 	}
 	text := fmt.Sprintf("We %s %s with bloomlink %s",
 		l.either("linked", "deduplicated"), strings.Join(files, l.either(" to ", " together with ")), l.Version)
@@ -43,8 +56,8 @@ func (l *Linkage) methods() string {
 	} else {
 		text += "All settings were the defaults. "
 	}
-	if !l.withholdsTotals() {
-		text += "This gave " + l.result() + l.either(" links. ", " people. ")
+	if l.totals.result.form != hidden {
+		text += "This gave " + l.totals.result.inWords() + l.either(" links. ", " people. ")
 	}
 	if l.Scoring != "" {
 		return strings.TrimSpace(text)
@@ -52,5 +65,5 @@ func (l *Linkage) methods() string {
 	return text + fmt.Sprintf("The model expects %s false links and %s missed, "+
 		"%s of which the search never found. These are modelled estimates, not measurements "+
 		"against a reference standard, and leave out true pairs whose rows have little in common.",
-		about(l.FalseLinks), about(l.MissedLinks), about(l.UnfoundLinks))
+		modelled(l.FalseLinks).inWords(), modelled(l.MissedLinks).inWords(), modelled(l.UnfoundLinks).inWords())
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"slices"
 	"sync"
 )
 
@@ -70,12 +71,17 @@ type Table struct {
 	Left    int
 	Header  []string
 	Rows    []Row
+	// Axis, if set, makes the table a chart: a last column shows the shapes of each row.
+	Axis *Axis
+	// WidePlot gives that column nearly half of the page.
+	WidePlot bool
 }
 
 // Row is a row of a Table.
 type Row struct {
-	Cells []string
-	Style Style
+	Cells  []string
+	Style  Style
+	Shapes []Shape
 }
 
 // Style sets a Row apart.
@@ -91,7 +97,23 @@ const (
 )
 
 // Add appends a row.
-func (t *Table) Add(style Style, cells ...string) { t.Rows = append(t.Rows, Row{cells, style}) }
+func (t *Table) Add(style Style, cells ...string) {
+	t.Rows = append(t.Rows, Row{Cells: cells, Style: style})
+}
+
+// cutToFit cuts a table that has columns for many files into several that fit a printed page.
+func (t Table) cutToFit() (tables []Block) {
+	const most = 4
+	for from := 1; from < len(t.Header); from += most {
+		cut := func(cells []string) []string { return slices.Concat(cells[:1], cells[from:min(from+most, len(cells))]) }
+		part := Table{Header: cut(t.Header)}
+		for _, row := range t.Rows {
+			part.Add(row.Style, cut(row.Cells)...)
+		}
+		tables = append(tables, part)
+	}
+	return tables
+}
 
 // IsText reports whether a column is one of text.
 func (t Table) IsText(column int) bool { return column < max(t.Left, 1) }

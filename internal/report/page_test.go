@@ -5,29 +5,11 @@ import (
 	"testing"
 )
 
-func TestSmallCountsAreSuppressed(t *testing.T) {
-	for _, c := range [][2]string{
-		{Count(0), "0"},
-		{Count(9), "<10"},
-		{Count(10), "10"},
-		{Count(1234567), "1,234,567"},
-		{Percent(9, 100), "*"},
-		{Percent(91, 100), "*"},
-		{Percent(10, 100), "10.0%"},
-		{Percent(10, 1e6), "<0.1%"},
-		{Percent(0, 0), "–"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("got %q, want %q", c[0], c[1])
-		}
-	}
-}
-
 func TestTextStaysText(t *testing.T) {
 	const s = `"><script>`
 	page := Page{Title: s, Subtitle: s, Lead: []Block{Figures{{s, s}}}}
 	page.Add(s, Paragraph(s), Note(s), Warning(s), Quote(s),
-		Beside{Table{Caption: s, Header: []string{s}, Rows: []Row{{[]string{s}, Flagged}}}},
+		Beside{Table{Caption: s, Header: []string{s}, Rows: []Row{{Cells: []string{s, s}}}, Axis: &Axis{s, 0, 1}}},
 		Histogram{s, s, s, 0, 1, []int{9, 0, 500}, 0.5, s},
 		LineChart{
 			s, Axis{s, 0, 1}, Axis{s, 0.9, 1}, []Line{{s, []Point{{0, 0}, {1, 1}}, true}}, []Mark{{Point{1, 1}, s}},

@@ -14,12 +14,12 @@ import (
 
 // Pairs tallies how the rows of some links agree.
 type Pairs struct {
-	fields   []schema.Field
-	features []compare.Feature
-	scorer   *model.Scorer
-	n        int
-	weights  [][agreements]mean
-	patterns map[[schema.MaxFields]agreement]int
+	fields     []schema.Field
+	features   []compare.Feature
+	scorer     *model.Scorer
+	n, inexact int
+	weights    [][agreements]mean
+	patterns   map[[schema.MaxFields]agreement]int
 }
 
 // agreement is a compare.Level, made coarse enough for a table.
@@ -58,8 +58,9 @@ func NewPairs(fields []schema.Field, features []compare.Feature, scorer *model.S
 	}
 }
 
-// Add counts a link.
-func (p *Pairs) Add(pattern compare.Vector) {
+// Add counts a link. Values can differ though all their features agree, as when one lacks a middle name,
+// so unequal lists the fields that do, if they can be seen.
+func (p *Pairs) Add(pattern compare.Vector, stage compare.Stage, unequal []int) {
 	var byField [schema.MaxFields]agreement
 	for i, outcome := range pattern {
 		a, field := agreementOf(outcome.Level), &byField[p.features[i].Field]
@@ -75,29 +76,51 @@ func (p *Pairs) Add(pattern compare.Vector) {
 		}
 		*field = a
 	}
-	p.n++
-	p.patterns[byField]++
+	for _, field := range unequal {
+		if byField[field] == same {
+			byField[field] = partly
+		}
+	}
+	if p.n++; stage != compare.StageExact {
+		p.inexact++
+		p.patterns[byField]++
+	}
+}
+
+// weight returns a feature's mean weight at an agreement. If few links differ in it, it returns the model's own.
+func (p *Pairs) weight(feature int, a agreement) (bits float64, known bool) {
+	if m := p.weights[feature][a]; m.n >= Least {
+		return m.sum / float64(m.n), true
+	}
+	chance := p.features[feature].U[compare.Different]
+	if a != different || chance <= 0 {
+		return 0, false
+	}
+	ratio := p.scorer.FeatureRatio(feature, compare.Outcome{Level: compare.Different, U: chance})
+	return math.Log2(ratio), ratio > 0
 }
 
 func (p *Pairs) weightTable() Table {
-	t := Table{Header: []string{"Compared", "Same", "Partly the same", "Different"}}
+	kinds := [...]ShapeKind{same: Gain, partly: Partial, different: Loss}
+	t := Table{Header: []string{"Compared", "Same", "Partly", "Different"}, WidePlot: true}
 	for i, feature := range p.features {
 		cells, seen := []string{feature.Label(p.fields)}, 0
+		var bars []Shape
 		for a := same; a < agreements; a++ {
-			m, cell := p.weights[i][a], "–"
-			if seen += m.n; m.n >= Least {
-				cell = signed(m.sum/float64(m.n), 1)
-			} else if chance := feature.U[compare.Different]; a == different && chance > 0 {
-				if ratio := p.scorer.FeatureRatio(i, compare.Outcome{Level: compare.Different, U: chance}); ratio > 0 {
-					cell = signed(math.Log2(ratio), 1)
-				}
+			cell := "–"
+			if bits, known := p.weight(i, a); known {
+				cell, bars = signed(bits, 1), append(bars, Shape{kinds[a], 0, bits})
 			}
-			cells = append(cells, cell)
+			cells, seen = append(cells, cell), seen+p.weights[i][a].n
 		}
+		// The shorter bars go on top.
+		slices.SortStableFunc(bars, func(x, y Shape) int { return cmp.Compare(math.Abs(y.To), math.Abs(x.To)) })
 		if seen >= Least {
 			t.Add(Plain, cells...)
+			t.Draw(bars...)
 		}
 	}
+	t.fitAxis("Weight (bits)")
 	return t
 }
 
@@ -106,7 +129,9 @@ func (p *Pairs) patternTable() Table {
 	commonest := slices.SortedFunc(maps.Keys(p.patterns), func(x, y [schema.MaxFields]agreement) int {
 		return cmp.Or(p.patterns[y]-p.patterns[x], slices.Compare(x[:], y[:]))
 	})
-	t, rest := Table{Header: []string{"Fields that are not the same", "Share of links"}}, p.n
+	t, rest := Table{Header: []string{"Fields that are not the same", "Share of inexact links"}}, p.inexact
+	// Counts are rounded, since the patterns of one field add up to the semi-exact links.
+	share := func(n int) string { return roughly(n).of(roughly(p.inexact).n) }
 	for _, pattern := range commonest[:min(len(commonest), most)] {
 		n := p.patterns[pattern]
 		if Small(n) || Small(rest-n) {
@@ -119,11 +144,11 @@ func (p *Pairs) patternTable() Table {
 				words = append(words, field.Name+suffixes[a])
 			}
 		}
-		t.Add(Plain, cmp.Or(strings.Join(words, "; "), "None: every field is the same"), Percent(n, p.n))
+		t.Add(Plain, cmp.Or(strings.Join(words, "; "), "Too slight for the encoding to show"), share(n))
 		rest -= n
 	}
-	if rest > 0 {
-		t.Add(Plain, "All other patterns", Percent(rest, p.n))
+	if rest > 0 && len(t.Rows) > 0 {
+		t.Add(Plain, "All other patterns", share(rest))
 	}
 	return t
 }

@@ -12,7 +12,7 @@ func (c *column) guess() {
 	}
 	switch {
 	case c.fixed():
-		c.Role, c.Reason = c.setting.Role, "set in the config"
+		c.Role, c.Reason = c.setting.Role, ByConfig
 		c.rename(c.fieldFor(c.Role))
 	case c.filled == 0 && len(c.cells) >= enoughRows:
 		c.leaveOut("empty")

@@ -24,6 +24,9 @@ const (
 	fieldEmail        = "email"
 )
 
+// ByConfig is the reason of a column whose role the config set.
+const ByConfig = "set in the config"
+
 const (
 	byHeader  = "from the header"
 	otherName = "another name of the person"

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
-	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/report"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/trained"
@@ -31,7 +30,7 @@ func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 		Version: version(), Encoded: r.profiles == nil, Scoring: decided.Scoring, Warnings: decided.Warnings,
 		Candidates: decided.Compared, Links: decided.Linked, People: decided.Clusters,
 		FalseLinks: decided.FalseLinks, MissedLinks: decided.MissedLinks, UnfoundLinks: decided.UnfoundLinks,
-		Clustered: decided.People != nil, Cutoffs: report.NewCutoffs(decided.Threshold),
+		Clustered: decided.People != nil, Cutoffs: report.NewCutoffs(decided.Threshold), Basis: decided.Basis,
 	}
 	for i, s := range decided.Sources {
 		sum, err := r.checksums[i]()
@@ -44,7 +43,7 @@ func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 		}
 		figures.Files = append(figures.Files, report.File{
 			Name: name, Checksum: sum, Sizes: map[int]int{},
-			Rows: s.Rows, Linked: s.Linked, Ambiguous: s.Ambiguous, Unusable: s.Unusable,
+			Rows: s.Rows, Linked: s.Linked,
 		})
 	}
 	if decided.Candidates == nil { // CLKs have only their scores to show
@@ -54,6 +53,7 @@ func (r *Reporter) build(decided *engine.Result) (*report.Linkage, error) {
 	for _, field := range fieldsOf(decided.Candidates.Model) {
 		figures.Fields = append(figures.Fields, field.Name)
 	}
+	figures.Sealed = decided.Candidates.Model.Sealed != nil
 	view := newView(r.job.Pool.Space, decided)
 	var comparing error
 	tallies := []func(){
@@ -85,32 +85,29 @@ func compareLinks(figures *report.Linkage, decided *engine.Result, view view) er
 		return nil
 	}
 	c := decided.Candidates
-	figures.Basis = "weights trained without labels"
-	if !c.Model.Weights.Trained {
-		figures.Basis = "built-in weights, as none could be trained"
-	}
-	var features []compare.Feature
-	var vectorOf func(x, y uint32) (compare.Vector, error)
 	if c.Encoded != nil {
-		features = c.Encoded.Features()
-		vectorOf = func(x, y uint32) (compare.Vector, error) {
-			vector, _, err := c.Encoded.Vector(x, y)
-			return vector, err
+		figures.Pairs = report.NewPairs(fieldsOf(c.Model), c.Encoded.Features(), decided.Scorer)
+		for edge := range view.sampleLinks {
+			vector, _, err := c.Encoded.Vector(edge.X, edge.Y)
+			if err != nil {
+				return err
+			}
+			figures.Pairs.Add(vector, edge.Stage, nil)
 		}
-	} else {
-		comparer := compare.NewComparer(c.Model.Rules)
-		features, figures.Keys = comparer.Features, len(c.Model.Plan.Keys)
-		vectorOf = func(x, y uint32) (compare.Vector, error) {
-			return comparer.Compare(c.Records(model.Edge{X: x, Y: y})), nil
-		}
+		return nil
 	}
-	figures.Pairs = report.NewPairs(fieldsOf(c.Model), features, decided.Scorer)
-	for x, y := range view.sampleLinks {
-		vector, err := vectorOf(x, y)
-		if err != nil {
-			return err
+	rules, comparer := &c.Model.Rules, compare.NewComparer(c.Model.Rules)
+	figures.Keys, figures.Pairs = len(c.Model.Plan.Keys), report.NewPairs(rules.Fields, comparer.Features, decided.Scorer)
+	var unequal []int
+	for edge := range view.sampleLinks {
+		x, y := c.Records(edge)
+		unequal = unequal[:0]
+		for f := range rules.Fields {
+			if rules.Differ(f, x, y) {
+				unequal = append(unequal, f)
+			}
 		}
-		figures.Pairs.Add(vector)
+		figures.Pairs.Add(comparer.Compare(x, y), rules.Stage(x, y), unequal)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,9 +16,8 @@ import (
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
-// profiledRows is about the most rows of a file that a report describes. With
-// half of them linked, a standardised difference has a standard error of 0.006.
-const profiledRows = 100_000
+// profiledRows is about the most rows of a file that a report describes, which bounds its time and memory.
+const profiledRows = 1_000_000
 
 // profile describes a sample of a file's rows as the search reads them, so that a report needs no pass of its own.
 type profile struct {
@@ -67,15 +67,10 @@ func (p *profile) watch(batch *rows.Batch, block *table.Block) {
 	var label []byte
 	places := map[string]uint32{}
 	for i := 0; i < batch.Len() && !seen; i++ {
-		record, id := batch.Record(i), batch.Label(i).ID()
-		// The seed makes this sample independent of the one that the model is made from.
-		hash := xxh3.HashSeed(id, 1)
-		if len(id) == 0 {
-			hash = xxh3.HashSeed(nil, uint64(batch.Index)<<32|uint64(i))
-		}
-		if hash > p.limit {
+		if !p.samples(batch, i) {
 			continue
 		}
+		record := batch.Record(i)
 		b.rows, cells = append(b.rows, uint32(i)), block.Row(i, cells)
 		p.countGaps(b.gaps, record, cells)
 		for _, v := range p.variables {
@@ -88,6 +83,17 @@ func (p *profile) watch(batch *rows.Batch, block *table.Block) {
 			b.groups = append(b.groups, place)
 		}
 	}
+}
+
+func (p *profile) samples(batch *rows.Batch, i int) bool {
+	if p.limit == math.MaxUint64 {
+		return true
+	}
+	if id := batch.Label(i).ID(); len(id) > 0 {
+		// The seed makes this sample independent of the one that the model is made from.
+		return xxh3.HashSeed(id, 1) <= p.limit
+	}
+	return xxh3.HashSeed(nil, uint64(batch.Index)<<32|uint64(i)) <= p.limit
 }
 
 func (p *profile) countGaps(gaps []report.Gaps, record clean.Record, cells [][]byte) {
@@ -115,15 +121,19 @@ func (p *profile) tally(file *report.File, from *engine.Source, linked func(row 
 			file.Gaps[f].Empty += gaps.Empty
 			file.Gaps[f].Placeholder += gaps.Placeholder
 		}
+		// known spares nearly every row a look-up by label.
+		known := make([]*report.Group, len(b.labels)*len(groups))
 		for k, i := range b.rows {
 			row, kept := from.Set.RowAt(from.FirstBatch+index, i)
 			isLinked := kept && linked(row)
 			for v, place := range b.groups[k*len(groups):][:len(groups)] {
-				g := groups[v][b.labels[place]]
-				if g == nil {
-					g = &report.Group{Label: b.labels[place]}
-					groups[v][g.Label] = g
+				slot := &known[int(place)*len(groups)+v]
+				if *slot == nil {
+					label := b.labels[place]
+					*slot = cmp.Or(groups[v][label], &report.Group{Label: label})
+					groups[v][label] = *slot
 				}
+				g := *slot
 				if isLinked {
 					g.Linked++
 				} else {
@@ -133,7 +143,8 @@ func (p *profile) tally(file *report.File, from *engine.Source, linked func(row 
 		}
 	}
 	for v, variable := range p.variables {
-		file.Variables = append(file.Variables, report.Variable{Name: variable.name, Groups: mergeCases(groups[v])})
+		file.Variables = append(file.Variables,
+			report.Variable{Name: variable.name, Groups: mergeCases(groups[v]), Unvetted: variable.unvetted})
 	}
 }
 
@@ -143,7 +154,7 @@ func mergeCases(groups map[string]*report.Group) (merged []report.Group) {
 	for label, g := range groups {
 		key := strings.ToLower(label)
 		if label == "" {
-			g.Label = "(missing)"
+			g.Label = report.MissingLabel
 		}
 		if place, ok := places[key]; ok {
 			m := &merged[place]

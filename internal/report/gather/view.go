@@ -3,19 +3,21 @@ package gather
 import (
 	"math"
 
+	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/report"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
 )
 
 // view lets a report treat links and clusters alike.
 type view interface {
-	// tally fills in the cut-offs and the sizes.
+	// tally fills in the reasons, the cut-offs and the sizes.
 	tally(*report.Linkage)
 	// isLinked is about the rows of a source's Set.
 	isLinked(source int) func(row uint32) bool
 	// sampleLinks yields the held and the probing record of about sampledLinks links.
-	sampleLinks(yield func(x, y uint32) bool)
+	sampleLinks(yield func(model.Edge) bool)
 }
 
 const (
@@ -73,6 +75,15 @@ func newLinkView(space *memory.Space, r *engine.Result) linkView {
 }
 
 func (v linkView) tally(figures *report.Linkage) {
+	figures.Stages = make([]int, compare.StageFuzzy+1)
+	for _, link := range v.Links {
+		if link.Linked {
+			figures.Stages[link.Stage]++
+		}
+	}
+	for i, s := range v.Sources {
+		figures.Files[i].Reasons = linkReasons(v.Result, s)
+	}
 	if v.Scored() { // every score is shown, and links are one to one
 		v.EachCandidate(0, figures.Cutoffs.Add)
 		return
@@ -87,12 +98,12 @@ func (v linkView) isLinked(source int) func(row uint32) bool {
 	return func(row uint32) bool { return v.partners[source][row] > 0 }
 }
 
-func (v linkView) sampleLinks(yield func(x, y uint32) bool) {
+func (v linkView) sampleLinks(yield func(model.Edge) bool) {
 	c := v.Candidates
 	first := firstRecords(c.Held.Set.Len(), v.Linked)
 	for _, link := range v.Links {
 		edge := c.EdgeOf([2]uint32{link.Rows[c.Held.Index], link.Rows[c.Probing.Index]})
-		if link.Linked && edge.X < first && !yield(edge.X, edge.Y) {
+		if edge.Stage = link.Stage; link.Linked && edge.X < first && !yield(edge) {
 			return
 		}
 	}
@@ -116,6 +127,9 @@ func newClusterView(space *memory.Space, r *engine.Result) clusterView {
 
 func (v clusterView) tally(figures *report.Linkage) {
 	figures.Links = v.pairs
+	for i, s := range v.Sources {
+		figures.Files[i].Reasons = clusterReasons(s)
+	}
 	linked := v.isLinked(0)
 	for row, placing := range v.Placings {
 		if p := float64(placing.Probability); linked(uint32(row)) {
@@ -132,7 +146,7 @@ func (v clusterView) isLinked(int) func(row uint32) bool {
 }
 
 // sampleLinks pairs a row with only a few later ones of its cluster, so that a huge cluster costs little.
-func (v clusterView) sampleLinks(yield func(x, y uint32) bool) {
+func (v clusterView) sampleLinks(yield func(model.Edge) bool) {
 	const mostPartners = 16
 	set, linked := v.Sources[0].Set, v.isLinked(0)
 	rows := 0
@@ -150,7 +164,7 @@ func (v clusterView) sampleLinks(yield func(x, y uint32) bool) {
 				pairs = (pairs - len(set.Rows(x))) / 2
 			}
 			for i := 0; y >= x && i < min(pairs, mostPartners); i++ {
-				if !yield(x, y) {
+				if !yield(model.Edge{X: x, Y: y}) {
 					return
 				}
 			}

@@ -1,0 +1,28 @@
+package gather
+
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/report"
+)
+
+// WriteExplanation writes the page of one pair, which has these ids in the files at these paths.
+func WriteExplanation(w io.Writer, e *probabilistic.Explanation, paths, ids []string) error {
+	figures := report.Explanation{
+		Version: version(), IDs: ids, Linked: e.Linked, Why: e.Why,
+		Probability: e.Probability, Weight: e.Weight, Relatives: e.Relatives,
+	}
+	for _, path := range paths {
+		figures.Files = append(figures.Files, filepath.Base(path))
+	}
+	for _, field := range e.Fields {
+		explained := report.ExplainedField{Name: field.Name, Values: field.Values}
+		for _, c := range field.Contributions {
+			explained.Steps = append(explained.Steps, report.Step(c))
+		}
+		figures.Fields = append(figures.Fields, explained)
+	}
+	return figures.Page().Write(w)
+}
