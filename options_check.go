@@ -51,6 +51,7 @@ const (
 	oneShard
 	merging
 	pooled
+	ofRegister
 )
 
 // pooledIf returns the kinds of a job whose tables may be pooled.
@@ -85,6 +86,8 @@ var unfit = [...]struct {
 		[]option{threshold, precision, cardinality, candidates, draws}},
 	merging: {"merge, which reads the parts alone; give it to the shards",
 		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
+	ofRegister: {"a register, which trains its own model and holds its own decisions; leave it out",
+		[]option{methodCIDACS, savedModel, threshold, precision, labels, cardinality, keep, reportPage}},
 	pooled: {"several sources that are grouped into people; leave it out",
 		[]option{methodCIDACS, cardinality}},
 }

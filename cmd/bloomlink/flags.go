@@ -35,10 +35,14 @@ func (s *settings) addCommonFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	s.addOutputFlag(command)
-	flags.StringVar(&s.options.Config, "config", "",
-		"override what is made of the columns with a TOML `FILE`, as inspect prints")
+	s.addConfigFlag(command)
 	s.addReadingFlags(command)
 	s.addResourceFlags(command)
+}
+
+func (s *settings) addConfigFlag(command *cobra.Command) {
+	command.Flags().StringVar(&s.options.Config, "config", "",
+		"override what is made of the columns with a TOML `FILE`, as inspect prints")
 }
 
 func (s *settings) addResourceFlags(command *cobra.Command) {
@@ -134,7 +138,7 @@ func (s *settings) check(command *cobra.Command) error {
 	// An empty value is most often a shell variable that was never set.
 	for _, name := range []string{
 		"output", "config", "model", "unlinked", "report", "method", "cardinality", "labels", "column", "key",
-		"clkhash-schema", "summary",
+		"clkhash-schema", "summary", "source", "project", "person",
 	} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
 			return fmt.Errorf("--%s is empty; give it a value or leave it out", name)

@@ -59,7 +59,7 @@ A change is made whole or not at all, and does not disturb readers.`,
 			return report{}, err
 		}
 		text := describeIndex(summary, remove != "", time.Since(started))
-		return report{summary: text, warnings: warnNotFound(summary.NotFound), details: summary}, nil
+		return report{summary: text, warnings: warnNotFound(summary.NotFound, "index"), details: summary}, nil
 	})
 	return command
 }
@@ -82,7 +82,7 @@ func removeListed(j *job, dir string) (*bloomlink.IndexSummary, error) {
 	return bloomlink.RemoveFromIndex(j.ctx, ids, dir, j.options)
 }
 
-func warnNotFound(ids []string) []string {
+func warnNotFound(ids []string, holder string) []string {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -91,7 +91,7 @@ func warnNotFound(ids []string) []string {
 	if len(ids) > shown {
 		list += fmt.Sprintf(" and %s more", count(len(ids)-shown))
 	}
-	return []string{"these ids are not in the index: " + list}
+	return []string{"these ids are not in the " + holder + ": " + list}
 }
 
 func describeIndex(s *bloomlink.IndexSummary, removing bool, elapsed time.Duration) string {

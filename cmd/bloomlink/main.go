@@ -63,7 +63,7 @@ It needs no rules and no labels.`,
 	addGroup(root, "Link:", linkCommand(), dedupeCommand(), inspectCommand())
 	addGroup(root, "Check the links:", explainCommand(), reviewCommand(), evaluateCommand())
 	addGroup(root, "Reuse a model, or split a job:", trainCommand(), mergeCommand())
-	addGroup(root, "Keep a register or a set:", indexCommand(), searchCommand(), filterCommand())
+	addGroup(root, "Keep a register or a set:", registerCommand(), indexCommand(), searchCommand(), filterCommand())
 	addGroup(root, "Link without exchanging names:", keygenCommand(), encodeCommand(), auditCommand(), lookupCommand())
 	root.AddCommand(completionCommand())
 	root.InitDefaultHelpCmd()

@@ -5,6 +5,7 @@ import "strings"
 // inFlags spells the library's names for options, calls and arguments as the
 // command line does. Where one name begins another, the longer comes first.
 var inFlags = strings.NewReplacer(
+	"DecideOptions.Replace", "--replace",
 	"Options.BiasBy", "--bias-by",
 	"Options.Candidates", "--candidates",
 	"Options.Cardinality", "--cardinality",
@@ -29,6 +30,7 @@ var inFlags = strings.NewReplacer(
 	"Reference.Labels", "--labels",
 	"Reference.Truth", "--truth",
 	"bloomlink.AddToIndex", "index FILE --add DIR",
+	"bloomlink.AddToRegister", "register add",
 	"bloomlink.BuildIndex", "index FILE -o DIR",
 	"bloomlink.LinkShard", "link --shard",
 	"bloomlink.RemoveFromIndex", "index FILE --remove DIR",

@@ -60,8 +60,9 @@ type Workings struct {
 	// EachCandidate calls do for each two people above the least probability or score, with the pairs of
 	// rows that they make, and whether a rival keeps them unlinked whatever the threshold. It is set for links.
 	EachCandidate func(least float64, do func(probability, pairs float64, rivalled bool))
-	// People is set for clusters.
+	// People is set for clusters, and so is Prior, the odds that a pair is one person before it is compared.
 	People *resolve.People
+	Prior  float64
 }
 
 // Link is a pair of rows.

@@ -56,3 +56,10 @@ func (s *segmenter) rewrite(lo, hi int) (err error) {
 }
 
 func keepRow(cells [][]byte, _ table.Line) ([][]byte, error) { return cells, nil }
+
+// Reindex rewrites every segment, as a new schema of the table requires. The rows keep their serials.
+func (e *Editor) Reindex() error {
+	s := e.newSegmenter(e.table.Rows())
+	s.advance = e.job.Step("indexing", "rows", e.table.Rows())
+	return s.rewrite(0, len(e.table.Segments))
+}

@@ -14,6 +14,8 @@ var typedColumns = map[string]result.Column{
 	"cluster":        {Kind: result.ID},
 	"best_candidate": {Kind: result.ID},
 	"token":          {Kind: result.ID},
+	"person":         {Kind: result.ID},
+	"into":           {Kind: result.ID},
 	"probability":    {Kind: result.Number, Decimals: 6},
 	"score":          {Kind: result.Number, Decimals: 6},
 	"weight":         {Kind: result.Number, Decimals: 2},

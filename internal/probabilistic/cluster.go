@@ -37,6 +37,7 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 	c.Hold(clustering.Set)
 	r.Threshold, r.FalseLinks, r.MissedLinks = clustering.Threshold, clustering.FalseLinks, clustering.MissedLinks
 	r.People, r.Scorer = clustering.People, m.Weights.NewScorer(m.Rules.Features, s.Set.Len())
+	r.Prior = clustering.Prior()
 	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())
 	var mutex sync.Mutex
 	pairs := 0

@@ -11,6 +11,9 @@ import (
 
 // constraints returns what the labels and the config say of the rows that are to be clustered.
 func (d *Decider) constraints(c *engine.Candidates) (known resolve.Constraints, err error) {
+	if d.Known != nil {
+		return *d.Known, nil
+	}
 	if slices.ContainsFunc(c.Sources, func(s *engine.Source) bool { return s.OneRowPerPerson }) {
 		known.OneRowSource = func(row uint32) string {
 			if s := c.SourceOf(row); s.OneRowPerPerson {

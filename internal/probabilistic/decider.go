@@ -24,6 +24,10 @@ type Decider struct {
 	Labels []linkfile.Label
 	// Standing is true if the Labels are for clusters, and may name rows that the job lacks.
 	Standing bool
+	// Known, if set, takes the place of the Labels and the config in binding clusters.
+	Known *resolve.Constraints
+	// Population, if set, is the number of rows of which the job's are only some.
+	Population int
 	// ListRejected adds the best candidate of each unlinked held row to the links.
 	ListRejected bool
 	// Draws is how many linkages to draw from the posterior, by the Seed.

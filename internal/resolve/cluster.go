@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -48,7 +49,7 @@ func Cluster(
 	if err != nil {
 		return nil, err
 	}
-	c := &Clustering{Vague: memory.Make[bool](set.Space, set.Len()), bonds: bonds}
+	c := &Clustering{Vague: memory.Make[bool](set.Space, set.Len()), bonds: bonds, prior: known.Prior}
 	c.weighCopies(judge(0), set, edges)
 	piles := c.pileUp(set, edges)
 	decisions, err := c.run(pool, judge, set, piles, cutoff.Threshold)
@@ -74,7 +75,7 @@ func (c *Clustering) weighCopies(judge *model.Judge, set *rows.Set, edges []mode
 	}
 	contest := model.NewContest(set.Space, all, model.Sizes{X: set.Len(), Y: set.Len(), Within: true})
 	contest.Finish()
-	c.prior, c.copies = contest.PriorOdds(), map[uint32]float32{}
+	c.prior, c.copies = cmp.Or(c.prior, contest.PriorOdds()), map[uint32]float32{}
 	for _, edge := range all[len(edges):] {
 		c.copies[edge.X] = model.Narrow(c.prior * float64(edge.Net))
 		if set.OnePerson(edge.X) || c.bonds.settled(edge.X) {
@@ -94,6 +95,9 @@ func (c *Clustering) pileUp(set *rows.Set, edges []model.Edge) [][]claim {
 	ranked := memory.Make[uint64](set.Space, len(edges))[:0]
 	for e, edge := range edges {
 		if c.Vague[edge.X] || c.Vague[edge.Y] || probability(c.prior*float64(edge.Net)) <= leastConsidered {
+			continue
+		}
+		if c.bonds.closed(edge) {
 			continue
 		}
 		ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
@@ -162,6 +166,9 @@ func (c *Clustering) groupPile(judge *model.Judge, claims []claim, rowCounts []u
 	}
 	return decisions
 }
+
+// Prior returns the odds that a pair is one person before it is compared.
+func (c *Clustering) Prior() float64 { return c.prior }
 
 // Probability returns how likely a record is to be rightly placed: with the
 // rest of its cluster, or alone if it is alone.

@@ -15,6 +15,10 @@ type Constraints struct {
 	// Person, if set, returns the number of the person that a row belongs to already, or 0 if there is none.
 	// Such a person is never split, but may be joined to another.
 	Person func(row uint32) uint32
+	// OnlyThroughOthers lets two such people be joined only by way of a row that has no person, or by a decision.
+	OnlyThroughOthers bool
+	// Prior, if set, is the odds that a pair is one person, which the rows at hand would not show.
+	Prior float64
 	// Decisions bind the whole people of their rows.
 	Decisions []Decision
 	// OneRowSource, if set, returns the name of a row's source if that has one row for each person, or else "".
@@ -182,6 +186,11 @@ func (b *bonds) sourceOf(record uint32) string { return b.oneRowSource(b.set.Row
 // settled reports whether the identical rows of a record are known to be one person.
 func (b *bonds) settled(record uint32) bool {
 	return b != nil && b.personOf(b.set.Rows(record)[0]) != 0
+}
+
+// closed reports whether an edge is no reason to join its people.
+func (b *bonds) closed(edge model.Edge) bool {
+	return b != nil && b.OnlyThroughOthers && b.settled(edge.X) && b.settled(edge.Y)
 }
 
 // bound reports whether a record is known to be one person with another.

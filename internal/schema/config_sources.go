@@ -108,3 +108,20 @@ func (c *Config) name(file int) string {
 	}
 	return ""
 }
+
+// Only returns the config of a job on one of the files that this one was bound to.
+func (c *Config) Only(file int) *Config {
+	only := *c
+	only.Fields, only.Files, only.more, only.named = nil, [2]map[string]Setting{}, nil, nil
+	if title, named := c.titles[file]; named {
+		only.Name(title, c.named[title])
+	} else {
+		only.Files[0] = maps.Clone(c.settingsOf(file))
+	}
+	return &only
+}
+
+// CheckColumns refuses settings that do not fit the header of a file.
+func (c *Config) CheckColumns(file int, sample Sample) error {
+	return c.apply(file, newFile(sample, nil))
+}
