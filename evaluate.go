@@ -6,7 +6,9 @@ import (
 	"io"
 	"math"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/evaluate"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -14,6 +16,7 @@ import (
 // Reference names what links are judged against. Exactly one of its files must be given.
 type Reference struct {
 	// Truth lists all true pairs as id_a,id_b, or each row's person as id,entity.
+	// Where ids recur among sources, it names those in source_a,source_b or in source.
 	Truth string
 	// Labels holds the decisions of a review.
 	Labels string
@@ -58,8 +61,9 @@ type CutOff struct {
 	F1          Measure `json:"f1"`
 }
 
-// Evaluation is the accuracy of a links file. Sensitivity, PPV and F1 count pairs.
-// Specificity and AUC count rows of the smaller file, each with its best candidate.
+// Evaluation is the accuracy of links, clusters or a register. Sensitivity, PPV and F1 count pairs.
+// For links, specificity and AUC count rows of the smaller file, each with its best candidate.
+// Otherwise specificity counts the people who have one row, and there is no AUC and no cut-off.
 type Evaluation struct {
 	// Basis is "truth", "labels", or "sample" for labels that were weighted by stratum, whose counts are estimates.
 	Basis string `json:"basis"`
@@ -69,6 +73,8 @@ type Evaluation struct {
 	PPV         Estimate `json:"ppv"`
 	F1          Estimate `json:"f1"`
 	AUC         Estimate `json:"auc"`
+	// ByPerson is nil for links.
+	ByPerson *PersonMeasures `json:"by_person,omitempty"`
 	// CutOffs go from low to high. Best, if there is one, has the highest F1 and is among them.
 	CutOffs []CutOff `json:"cut_offs"`
 	Best    *CutOff  `json:"best_cut_off"`
@@ -78,33 +84,74 @@ type Evaluation struct {
 	result *evaluate.Result
 }
 
+// PersonMeasures count people and rows, so that one large cluster cannot rule them as it does the pairs.
+type PersonMeasures struct {
+	Rows int `json:"rows"`
+	// People counts the true ones, and Clusters those that were found.
+	People   int `json:"people"`
+	Clusters int `json:"clusters"`
+	// WronglyMerged counts the clusters with rows of several people, and WronglySplit the people in several clusters.
+	WronglyMerged int `json:"wrongly_merged"`
+	WronglySplit  int `json:"wrongly_split"`
+	// BCubedPrecision is the mean, over rows, of the share of its cluster that is the row's
+	// person. BCubedRecall is that of the share of its person that is in its cluster.
+	BCubedPrecision Estimate `json:"b_cubed_precision"`
+	BCubedRecall    Estimate `json:"b_cubed_recall"`
+	BCubedF1        Estimate `json:"b_cubed_f1"`
+}
+
 // Evaluate measures a links file against the truth or a review. Files a and b
 // are those that were linked, in the same order and with the same [Options.Config].
 func Evaluate(ctx context.Context, links, a, b string, reference Reference, options Options) (*Evaluation, error) {
-	if (reference.Truth == "") == (reference.Labels == "") {
-		return nil, fault.Option("links are evaluated against either Reference.Truth or Reference.Labels; " +
-			"give one of them")
+	return EvaluateResult(ctx, links, []string{a, b}, reference, options)
+}
+
+// EvaluateResult is [Evaluate] for a file of either links or clusters. The paths are those of the job that wrote it.
+func EvaluateResult(
+	ctx context.Context, result string, paths []string, reference Reference, options Options,
+) (*Evaluation, error) {
+	if err := reference.check(); err != nil {
+		return nil, err
 	}
-	t, err := options.open(ctx, []string{a, b})
+	file, err := linkfile.OpenTable(result, table.Options{}) // results are UTF-8, whatever the inputs were
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	t, err := options.open(ctx, paths, pooledIf(len(paths) > 2 || len(paths) > 1 && linkfile.ClustersOf(file) != nil)...)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	linkage, err := evaluate.Read(ctx, links, t.Readers)
+	subject, err := evaluate.Read(ctx, file, binding.Files{Readers: t.Readers, Sources: t.Names})
 	if err != nil {
 		return nil, err
 	}
-	var r *evaluate.Result
-	if reference.Truth != "" {
-		r, err = linkage.AgainstTruth(ctx, reference.Truth, table.Options{Encoding: options.Encoding})
+	return reference.judge(ctx, subject, evaluate.Inputs{Links: result, Files: paths}, options)
+}
+
+func (r Reference) check() error {
+	if (r.Truth == "") == (r.Labels == "") {
+		return fault.Option("links are evaluated against either Reference.Truth or Reference.Labels; give one of them")
+	}
+	return nil
+}
+
+func (r Reference) judge(
+	ctx context.Context, subject evaluate.Subject, in evaluate.Inputs, o Options,
+) (_ *Evaluation, err error) {
+	var result *evaluate.Result
+	if r.Truth != "" {
+		result, err = subject.AgainstTruth(ctx, r.Truth, table.Options{Encoding: o.Encoding})
 	} else {
-		r, err = linkage.AgainstLabels(ctx, reference.Labels)
+		result, err = subject.AgainstLabels(ctx, r.Labels)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.Inputs = evaluate.Inputs{Links: links, Files: []string{a, b}, Reference: reference.Truth + reference.Labels}
-	return newEvaluation(r), nil
+	in.Reference = r.Truth + r.Labels
+	result.Inputs = in
+	return newEvaluation(result), nil
 }
 
 // WriteText writes the evaluation as tables for a terminal.
@@ -121,14 +168,18 @@ func (e *Evaluation) WriteTable(w io.Writer, format Format) error {
 }
 
 func newEvaluation(r *evaluate.Result) *Evaluation {
-	estimate := func(m evaluate.Measure) Estimate {
-		return Estimate{Measure(r.Estimates[m].Value), Measure(r.Estimates[m].Low), Measure(r.Estimates[m].High)}
-	}
+	estimate := func(m evaluate.Measure) Estimate { return newEstimate(r.Estimates[m]) }
 	e := &Evaluation{
 		Basis: string(r.Basis), Outcome: newOutcome(r.Counts),
 		Sensitivity: estimate(evaluate.Sensitivity), Specificity: estimate(evaluate.Specificity),
 		PPV: estimate(evaluate.PPV), F1: estimate(evaluate.F1), AUC: estimate(evaluate.AUC),
 		CutOffs: []CutOff{}, Notes: append([]string{}, r.Notes...), result: r,
+	}
+	if by := r.ByPerson; by != nil {
+		e.ByPerson = &PersonMeasures{
+			Rows: by.Rows, People: by.People, Clusters: by.Clusters, WronglyMerged: by.Merged, WronglySplit: by.Split,
+			BCubedPrecision: newEstimate(by.Precision), BCubedRecall: newEstimate(by.Recall), BCubedF1: newEstimate(by.F1),
+		}
 	}
 	for _, c := range r.Cuts {
 		at := r.MeasuresAt(c)
@@ -143,6 +194,10 @@ func newEvaluation(r *evaluate.Result) *Evaluation {
 		}
 	}
 	return e
+}
+
+func newEstimate(e evaluate.Estimate) Estimate {
+	return Estimate{Measure(e.Value), Measure(e.Low), Measure(e.High)}
 }
 
 func newOutcome(c evaluate.Counts) Outcome {

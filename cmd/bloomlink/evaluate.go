@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -16,15 +17,18 @@ func evaluateCommand() *cobra.Command {
 	var page string
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "evaluate LINKS A B",
-		Short: "Measure links against the truth or a review",
+		Use:   "evaluate RESULT FILE...",
+		Short: "Measure links or people against the truth or a review",
 		Long: `  bloomlink link a.csv b.csv --candidates -o links.csv
   bloomlink evaluate links.csv a.csv b.csv --truth truth.csv
+  bloomlink evaluate clusters.csv a.csv --truth truth.csv
 
 Prints sensitivity, specificity, PPV, F1 and AUC with 95% intervals, a table
-over cut-offs, and the best cut-off. A and B are the files that were linked.
-It holds the links, the truth and the smaller file's ids in memory.`,
-		Args: files(3, 3, "a links file and the two files that were linked"),
+over cut-offs, and the best cut-off. The files are those of the job.
+For clusters it prints the measures of pairs, and those by person: wrongly
+merged, wrongly split and B-cubed.
+It holds the result and the truth in memory.`,
+		Args: files(2, math.MaxInt, "links or clusters, and the files that they came from"),
 		RunE: s.run(func(j *job) (report, error) {
 			format, asTable, err := j.namedFormat(&asJSON)
 			if err != nil {
@@ -41,7 +45,7 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 			if err := output.Check(outputs, inputs); err != nil {
 				return report{}, err
 			}
-			e, err := bloomlink.Evaluate(j.ctx, j.paths[0], j.paths[1], j.paths[2], reference, j.options)
+			e, err := bloomlink.EvaluateResult(j.ctx, j.paths[0], j.paths[1:], reference, j.options)
 			if err != nil {
 				return report{}, err
 			}
@@ -76,7 +80,8 @@ It holds the links, the truth and the smaller file's ids in memory.`,
 	flags.StringVar(&page, "report", "", "also write a page with the ROC curve to the HTML `FILE`")
 	s.addOutputFlag(command)
 	flags.StringVar(&s.options.Config, "config", "",
-		"use the TOML `FILE` that link was given, if it names the id columns")
+		"use the TOML `FILE` that the job was given, if it names the id columns")
+	s.addSourceNamesFlag(command)
 	s.addReadingFlags(command)
 	s.addQuietFlag(command)
 	return command

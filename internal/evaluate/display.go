@@ -74,16 +74,22 @@ func (r *Result) measureTable(d disclosure) report.Table {
 	}
 	t := report.Table{Left: 1, Header: []string{"Measure", "Value", "95% interval"}}
 	for m, value := range append(r.show(r.Counts, d), auc) {
-		e := r.Estimates[m]
-		interval := percent(e.Low)
+		interval := r.Estimates[m].interval()
 		if !value.exact {
 			interval = report.Withheld
-		} else if !math.IsNaN(e.Low) {
-			interval += " to " + percent(e.High)
 		}
-		t.Add(report.Plain, measureTitles[m], value.text, interval)
+		if Measure(m) != AUC || r.ByPerson == nil {
+			t.Add(report.Plain, measureTitles[m], value.text, interval)
+		}
 	}
 	return t
+}
+
+func (e Estimate) interval() string {
+	if math.IsNaN(e.Low) {
+		return percent(e.Low)
+	}
+	return percent(e.Low) + " to " + percent(e.High)
 }
 
 func (r *Result) countTable(d disclosure) report.Table {

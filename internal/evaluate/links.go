@@ -22,13 +22,8 @@ type Linkage struct {
 	rowsListed int
 }
 
-// Read reads the links between two files.
-func Read(ctx context.Context, path string, files []*rows.Reader) (*Linkage, error) {
-	file, err := linkfile.OpenLinks(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
+// readLinks reads the links between two files.
+func readLinks(ctx context.Context, file *linkfile.Links, files []*rows.Reader) (*Linkage, error) {
 	l := &Linkage{ids: newIDs(files), path: file.Path, scoreName: file.ScoreName, candidates: file.Candidates}
 	l.witnesses.Path = file.Path
 	return l, file.Each(ctx, &l.numbers, func(link linkfile.Link) error {

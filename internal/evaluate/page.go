@@ -36,11 +36,18 @@ func (r *Result) WriteReport(w io.Writer) error {
 	if r.Basis == BasisSample {
 		method = "Intervals are from a Bayesian bootstrap within strata."
 	}
+	method = "Specificity and AUC count rows of the smaller file, " +
+		"each with its best candidate; a row with none scores zero. " + method
+	if r.ByPerson != nil {
+		method = methodForClusters
+	}
 	page.Add("Measures", report.Beside{r.measureTable(suppressed), r.countTable(suppressed)},
-		report.Note("Sensitivity, PPV and F1 count pairs. Specificity and AUC count rows of the smaller file, "+
-			"each with its best candidate; a row with none scores zero. "+method),
+		report.Note("Sensitivity, PPV and F1 count pairs. "+method),
 		report.Note(fmt.Sprintf("Counts under %d are suppressed. "+
 			"A figure that would give one away is shown as a bound, or as %s.", report.Least, report.Withheld)))
+	if r.ByPerson != nil {
+		r.ByPerson.addTo(&page)
+	}
 	if r.knows(AUC) && !r.fewRows() {
 		page.Add("ROC curve", r.rocCharts()...)
 	}

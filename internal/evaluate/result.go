@@ -53,7 +53,9 @@ type Result struct {
 	Best Cut
 	// Curve is the corners of the ROC curve, thinned for drawing.
 	Curve []Cut
-	Basis Basis
+	// ByPerson is set for clusters, which have no cut-offs and no AUC.
+	ByPerson *ByPerson
+	Basis    Basis
 	// Notes say what the measures cannot show. They hold no counts, ids or paths.
 	Notes  []string
 	Inputs Inputs

@@ -51,6 +51,11 @@ func (r *Result) figures() (list []figure) {
 	for m, e := range r.Estimates {
 		add(measureNames[m], none, e)
 	}
+	if r.ByPerson != nil {
+		for _, f := range append(r.ByPerson.counts(), r.ByPerson.shares()...) {
+			add(f.name, none, f.Estimate)
+		}
+	}
 	for _, cut := range r.Cuts {
 		addCounts(cut.Score, cut.Counts)
 		for m, value := range r.MeasuresAt(cut) {

@@ -15,6 +15,10 @@ func (r *Result) WriteText(w io.Writer) error {
 	var text bytes.Buffer
 	fmt.Fprintln(&text, r.Basis.sentence())
 	tables := []report.Table{r.measureTable(exact), r.countTable(exact)}
+	if r.ByPerson != nil {
+		shares, counts := r.ByPerson.tables(exact)
+		tables = append(tables, shares, counts)
+	}
 	if len(r.Cuts) > 0 {
 		tables = append(tables, r.cutOffTable(exact))
 	}

@@ -97,6 +97,10 @@ func (l *Linkage) readPairs(ctx context.Context, file *linkfile.Truth) (*truth, 
 	return t, l.check(ctx)
 }
 
+func anotherEntity(m linkfile.Member) error {
+	return fmt.Errorf("%s: the id %q has another entity on an earlier line; give each id one", m.Line, m.ID)
+}
+
 func (l *Linkage) readEntities(ctx context.Context, file *linkfile.Truth) (*truth, error) {
 	// Entities count from 1, so that 0 can stand for an id that the file does not list.
 	var names intern.Table
@@ -107,8 +111,7 @@ func (l *Linkage) readEntities(ctx context.Context, file *linkfile.Truth) (*trut
 		n := l.mention(member.ID, either, member.Line)
 		e := names.Number(member.Cluster) + 1
 		if earlier := entities.get(n); earlier != 0 && earlier != e && conflict == nil {
-			conflict = fmt.Errorf("%s: the id %q has another entity on an earlier line; give each id one",
-				member.Line, member.ID)
+			conflict = anotherEntity(member)
 		}
 		entities.set(n, e)
 	})

@@ -18,6 +18,8 @@ import (
 type Link struct {
 	// IDs are valid only until the next line is read.
 	IDs [2][]byte
+	// Sources are set likewise, by a truth that names them.
+	Sources [2][]byte
 	// Score is the probability, or the score of a method that gives none.
 	Score float64
 	// Linked is false for a candidate that was listed but not linked.
@@ -52,14 +54,22 @@ func OpenLinks(path string) (*Links, error) {
 	if err != nil {
 		return nil, err
 	}
+	l, err := LinksOf(file)
+	if err != nil {
+		file.Close()
+	}
+	return l, err
+}
+
+// LinksOf returns an open file as links.
+func LinksOf(file *table.File) (*Links, error) {
 	l := &Links{File: file, Candidates: file.Column("linked") >= 0, ScoreName: "probability"}
 	if !hasColumns(file, l.ScoreName) {
 		l.ScoreName = "score"
 	}
 	if !hasColumns(file, "id_a", "id_b", l.ScoreName) {
-		file.Close()
-		return nil, fmt.Errorf("%s: has the columns %s; give the links first, with id_a, id_b and probability or score",
-			file.Path, schema.ListHeader(file.Header))
+		return nil, fmt.Errorf("%s: has the columns %s; give the links first, with id_a, id_b and probability or score, "+
+			"or the clusters, with id and cluster", file.Path, schema.ListHeader(file.Header))
 	}
 	return l, nil
 }
@@ -73,10 +83,8 @@ func (l *Links) Each(ctx context.Context, ids *intern.Table, each func(Link) err
 	a, b, score, linked := l.Column("id_a"), l.Column("id_b"), l.Column(l.ScoreName), l.Column("linked")
 	return intern.EachRow(ctx, l.File, ids.Columns(a, b), func(cells [][]byte, line table.Line) (err error) {
 		link := Link{IDs: [2][]byte{cells[a], cells[b]}, Linked: true, Line: line}
-		// A spreadsheet may have saved the score with a decimal comma.
-		link.Score, err = strconv.ParseFloat(strings.Replace(string(cells[score]), ",", ".", 1), 64)
-		if err != nil || !(link.Score >= 0 && link.Score <= 1) {
-			return fmt.Errorf("%s: the %s is %q; give a number from 0 to 1", line, l.ScoreName, cells[score])
+		if link.Score, err = parseScore(cells[score], l.ScoreName, line); err != nil {
+			return err
 		}
 		if l.Candidates {
 			if link.Linked, err = strconv.ParseBool(string(cells[linked])); err != nil {
@@ -85,6 +93,15 @@ func (l *Links) Each(ctx context.Context, ids *intern.Table, each func(Link) err
 		}
 		return each(link)
 	})
+}
+
+func parseScore(cell []byte, column string, line table.Line) (float64, error) {
+	// A spreadsheet may have saved the score with a decimal comma.
+	score, err := strconv.ParseFloat(strings.Replace(string(cell), ",", ".", 1), 64)
+	if err != nil || !(score >= 0 && score <= 1) {
+		return 0, fmt.Errorf("%s: the %s is %q; give a number from 0 to 1", line, column, cell)
+	}
+	return score, nil
 }
 
 func hasColumns(file *table.File, names ...string) bool {

@@ -16,13 +16,8 @@ type Truth struct {
 	Clustered bool
 }
 
-// Member is a row and the cluster, or person, that it belongs to. Both are valid only until the next line is read.
-type Member struct {
-	ID, Cluster []byte
-	Line        table.Line
-}
-
-// OpenTruth opens a file with the columns id_a and id_b, or id and entity. The caller must close it.
+// OpenTruth opens a file with the columns id_a and id_b, or id and entity.
+// It may name the sources in source_a and source_b, or source. The caller must close it.
 func OpenTruth(path string, options table.Options) (*Truth, error) {
 	options.AllowEmpty = true
 	file, err := table.Open(path, options)
@@ -50,9 +45,11 @@ func OpenTruth(path string, options table.Options) (*Truth, error) {
 // an id is a row with no partner, and is skipped. Look-ups in ids are prefetched.
 func (t *Truth) EachPair(ctx context.Context, ids *intern.Table, each func(Link)) error {
 	a, b := t.Column("id_a"), t.Column("id_b")
+	sourceA, sourceB := t.Column("source_a"), t.Column("source_b")
 	return intern.EachRow(ctx, t.File, ids.Columns(a, b), func(cells [][]byte, line table.Line) error {
 		if len(cells[a]) > 0 && len(cells[b]) > 0 {
-			each(Link{IDs: [2][]byte{cells[a], cells[b]}, Score: 1, Linked: true, Line: line})
+			sources := [2][]byte{cellAt(cells, sourceA), cellAt(cells, sourceB)}
+			each(Link{IDs: [2][]byte{cells[a], cells[b]}, Sources: sources, Score: 1, Linked: true, Line: line})
 		}
 		return nil
 	})
@@ -60,10 +57,10 @@ func (t *Truth) EachPair(ctx context.Context, ids *intern.Table, each func(Link)
 
 // EachMember calls each for every line of a Clustered file. Look-ups in ids and clusters are prefetched.
 func (t *Truth) EachMember(ctx context.Context, ids, clusters *intern.Table, each func(Member)) error {
-	id, entity := t.Column("id"), t.Column("entity")
+	source, id, entity := t.Column("source"), t.Column("id"), t.Column("entity")
 	prefetched := append(ids.Columns(id), clusters.Columns(entity)...)
 	return intern.EachRow(ctx, t.File, prefetched, func(cells [][]byte, line table.Line) error {
-		each(Member{ID: cells[id], Cluster: cells[entity], Line: line})
+		each(Member{Source: cellAt(cells, source), ID: cells[id], Cluster: cells[entity], Probability: 1, Line: line})
 		return nil
 	})
 }

@@ -101,7 +101,7 @@ func (c *Clustering) pileUp(set *rows.Set, edges []model.Edge) [][]claim {
 			continue
 		}
 		ranked = append(ranked, uint64(^math.Float32bits(edge.Net))<<32|uint64(e))
-		components.unite(edge.X, edge.Y)
+		components.Unite(edge.X, edge.Y)
 	}
 	piles := make([][]claim, 64)
 	for _, entry := range order.ByHighHalf(set.Space, ranked) {

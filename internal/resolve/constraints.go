@@ -199,7 +199,7 @@ func (b *bonds) bound(record uint32) bool { return b != nil && b.units.grouped(r
 // tie joins the units among some people who may have been joined in other ways too.
 func (b *bonds) tie(p *People) {
 	for i := 0; b != nil && i < len(b.joins); i++ {
-		p.unite(b.joins[i][0], b.joins[i][1])
+		p.Unite(b.joins[i][0], b.joins[i][1])
 	}
 }
 

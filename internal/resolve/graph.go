@@ -23,10 +23,10 @@ type arc struct {
 func newGraph(space *memory.Space, people [2]int, edges []model.Edge, probabilities []float32) *graph {
 	// The people of the second side follow those of the first.
 	all, firstY := people[0]+people[1], uint32(people[0])
-	forest := newForest(space, all)
+	forest := NewForest(space, all)
 	sorted := memory.Make[uint64](space, len(edges))
 	for e, edge := range edges {
-		forest.unite(edge.X, firstY+edge.Y)
+		forest.Unite(edge.X, firstY+edge.Y)
 		sorted[e] = uint64(edge.X)<<32 | uint64(e)
 	}
 	sorted = order.ByHighHalf(space, sorted)

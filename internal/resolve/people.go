@@ -21,13 +21,13 @@ type node struct{ parent, next, size uint32 }
 
 // NewPeople starts with each record as a person.
 func NewPeople(set *rows.Set) *People {
-	p := newForest(set.Space, set.Len())
+	p := NewForest(set.Space, set.Len())
 	p.Set = set
 	return p
 }
 
-// newForest returns so many groups of one, which belong to no set of rows.
-func newForest(space *memory.Space, n int) *People {
+// NewForest returns so many groups of one, which belong to no set of rows.
+func NewForest(space *memory.Space, n int) *People {
 	return &People{joined: memory.Make[bool](space, n), nodes: memory.Make[node](space, n)}
 }
 
@@ -79,8 +79,8 @@ func (p *People) join(x, y uint32) uint32 {
 	return x
 }
 
-// unite joins the people of two records, unless they are one.
-func (p *People) unite(x, y uint32) {
+// Unite joins the people of two records, unless they are one.
+func (p *People) Unite(x, y uint32) {
 	if x, y = p.Of(x), p.Of(y); x != y {
 		p.join(x, y)
 	}

@@ -1,0 +1,60 @@
+package linkfile
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/bloomlink/bloomlink/internal/table"
+)
+
+// Member is a row and the cluster, or person, that it belongs to. Its bytes are valid only until the next line is read.
+type Member struct {
+	// Source is empty if the file names none.
+	Source, ID, Cluster []byte
+	// Probability is 1 if the file gives none.
+	Probability float64
+	Line        table.Line
+}
+
+// Clusters is an open file of clusters, or an export of a register.
+type Clusters struct {
+	*table.File
+	// Sourced is true if the file names each row's source.
+	Sourced bool
+	cluster int
+}
+
+// ClustersOf returns an open file as clusters, or nil if it lacks their columns.
+func ClustersOf(file *table.File) *Clusters {
+	for _, name := range []string{"cluster", "person"} {
+		if hasColumns(file, "id", name) {
+			return &Clusters{file, hasColumns(file, "source"), file.Column(name)}
+		}
+	}
+	return nil
+}
+
+// Each calls each for every line, in order.
+func (c *Clusters) Each(ctx context.Context, each func(Member) error) error {
+	source, id, probability := c.Column("source"), c.Column("id"), c.Column("probability")
+	return c.EachRow(ctx, func(cells [][]byte, line table.Line) (err error) {
+		m := Member{Source: cellAt(cells, source), ID: cells[id], Cluster: cells[c.cluster], Probability: 1, Line: line}
+		if len(m.Cluster) == 0 {
+			return fmt.Errorf("%s: the %s is empty; give every row one", line, c.Header[c.cluster])
+		}
+		if probability >= 0 {
+			if m.Probability, err = parseScore(cells[probability], "probability", line); err != nil {
+				return err
+			}
+		}
+		return each(m)
+	})
+}
+
+// cellAt returns the cell of a column that a file may lack.
+func cellAt(cells [][]byte, column int) []byte {
+	if column < 0 {
+		return nil
+	}
+	return cells[column]
+}
