@@ -33,7 +33,11 @@ func contents(binary string, env []string) ([]file, error) {
 		sources[name] = name
 	}
 	sources[filepath.Base(binary)] = binary
-	var files []file
+	return readFiles(sources, binary)
+}
+
+// readFiles reads the file for each name, in the order of the names. Only the binary is executable.
+func readFiles(sources map[string]string, binary string) (files []file, err error) {
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		f := file{name: name, mode: 0o644}
 		if sources[name] == binary {

@@ -1,4 +1,4 @@
-// Release builds the archives of a release, and their SHA256SUMS, in dist.
+// Release builds the archives and Python wheels of a release, and their SHA256SUMS, in dist.
 //
 //	go run ./internal/release
 //	go run ./internal/release linux/amd64
@@ -11,11 +11,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"debug/buildinfo"
+	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -33,79 +35,122 @@ var allTargets = []string{
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("release: ")
-	targets := os.Args[1:]
-	if len(targets) == 0 {
-		targets = allTargets
+	wheelFolder := flag.String("wheel", "", "build only this machine's wheel in `DIR`, and print its name, for pip")
+	flag.Parse()
+	if _, err := os.Stat(program); err != nil {
+		log.Fatalf("%v; run this at the root of the checkout", err)
 	}
-	if err := release(targets); err != nil {
+	scratch, err := os.MkdirTemp("", "release")
+	if err != nil {
+		log.Fatal(err)
+	}
+	switch {
+	case *wheelFolder != "":
+		err = releaseWheel(*wheelFolder, scratch)
+	case flag.NArg() == 0:
+		err = release(allTargets, scratch)
+	default:
+		err = release(flag.Args(), scratch)
+	}
+	os.RemoveAll(scratch)
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(targets []string) error {
-	if _, err := os.Stat(program); err != nil {
-		return fmt.Errorf("%w; run this at the root of the checkout", err)
-	}
+// packers each make one file of a release from one target's program.
+var packers = []func(*built) (file, error){packArchive, packWheel}
+
+func release(targets []string, scratch string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	var sums []byte
 	for _, target := range targets {
-		name, archive, err := build(target)
+		p, err := build(target, scratch)
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		path := filepath.Join(folder, name)
-		if err := os.WriteFile(path, archive, 0o666); err != nil {
-			return err
+		for _, pack := range packers {
+			packed, err := pack(p)
+			if err != nil {
+				return fmt.Errorf("%s: %w", target, err)
+			}
+			path := filepath.Join(folder, packed.name)
+			if err := os.WriteFile(path, packed.data, 0o666); err != nil {
+				return err
+			}
+			fmt.Println(path)
+			sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(packed.data), packed.name)
 		}
-		fmt.Println(path)
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
 	}
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums, 0o666)
 }
 
-// build returns the archive for one target, and its name.
-func build(target string) (name string, archive []byte, err error) {
+func releaseWheel(dir, scratch string) error {
+	p, err := build(runtime.GOOS+"/"+runtime.GOARCH, scratch)
+	if err != nil {
+		return err
+	}
+	wheel, err := packWheel(p)
+	if err != nil {
+		return err
+	}
+	fmt.Println(wheel.name)
+	return os.WriteFile(filepath.Join(dir, wheel.name), wheel.data, 0o666)
+}
+
+// built is the program for one target.
+type built struct {
+	target, version string
+	// binary is its path, and env what it was built with.
+	binary string
+	env    []string
+}
+
+func build(target, scratch string) (*built, error) {
 	system, processor, ok := strings.Cut(target, "/")
 	if !ok {
-		return "", nil, fmt.Errorf("not a target; give any of %s", strings.Join(allTargets, ", "))
+		return nil, fmt.Errorf("not a target; give any of %s", strings.Join(allTargets, ", "))
 	}
 	// These override the builder's own settings, which would change the binary.
 	env := []string{
 		"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly",
 		"GOWORK=off",
 	}
-	executable, pack, ending := "bloomlink", packTar, ".tar.gz"
+	binary := filepath.Join(scratch, "bloomlink")
 	if system == "windows" {
-		executable, pack, ending = "bloomlink.exe", packZip, ".zip"
+		binary += ".exe"
 	}
-	committed, err := commitTime()
+	_, err := run(env, "go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, program)
 	if err != nil {
-		return "", nil, err
-	}
-	scratch, err := os.MkdirTemp("", "release")
-	if err != nil {
-		return "", nil, err
-	}
-	defer os.RemoveAll(scratch)
-	binary := filepath.Join(scratch, executable)
-	_, err = run(env, "go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, program)
-	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	info, err := buildinfo.ReadFile(binary)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	files, err := contents(binary, env)
+	return &built{target: target, version: info.Main.Version, binary: binary, env: env}, nil
+}
+
+// packArchive returns the program with its manual.
+func packArchive(p *built) (file, error) {
+	pack, ending := packTar, ".tar.gz"
+	if strings.HasPrefix(p.target, "windows/") {
+		pack, ending = packZip, ".zip"
+	}
+	committed, err := commitTime()
 	if err != nil {
-		return "", nil, err
+		return file{}, err
 	}
-	name = strings.Join([]string{"bloomlink", info.Main.Version, system, processor}, "_")
+	files, err := contents(p.binary, p.env)
+	if err != nil {
+		return file{}, err
+	}
+	name := "bloomlink_" + p.version + "_" + strings.Replace(p.target, "/", "_", 1)
 	var packed bytes.Buffer
 	err = pack(&packed, name, files, committed)
-	return name + ending, packed.Bytes(), err
+	return file{name: name + ending, data: packed.Bytes()}, err
 }
 
 func commitTime() (time.Time, error) {

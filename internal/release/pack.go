@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"path"
 	"time"
 )
 
@@ -27,11 +28,11 @@ func packTar(w io.Writer, top string, files []file, modified time.Time) error {
 	return errors.Join(archive.Close(), compressed.Close())
 }
 
-// packZip is packTar for Windows.
+// packZip is packTar for Windows, and for wheels, which have no top folder.
 func packZip(w io.Writer, top string, files []file, modified time.Time) error {
 	archive := zip.NewWriter(w)
 	for _, f := range files {
-		header := &zip.FileHeader{Name: top + "/" + f.name, Method: zip.Deflate, Modified: modified}
+		header := &zip.FileHeader{Name: path.Join(top, f.name), Method: zip.Deflate, Modified: modified}
 		header.SetMode(f.mode)
 		entry, err := archive.CreateHeader(header)
 		if err == nil {

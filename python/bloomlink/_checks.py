@@ -1,0 +1,84 @@
+"""The calls that check a result. Each reuses its tables and its options."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ._frames import FilePath, Frame, is_frame, library_of
+from ._inputs import Input
+from ._job import Job, Summary
+from ._results import Linkage, Result
+
+_READING = ("config", "encoding", "sheet")
+_SHAPING_THE_RESULT = ("keep", "report", "bias_by", "unlinked", "candidates", "draws", "seed")
+
+
+def explain(result: Result, id_a: object, id_b: object, **options: object) -> Summary:
+    """Say why two rows are or are not one person. With a dict of tables, give each as (source, id)."""
+    if isinstance(result, Linkage):
+        ids = [each.programs_id(row) for each, row in zip(result._inputs, (id_a, id_b), strict=True)]
+    else:
+        ids = [_name_row(result, row) for row in (id_a, id_b)]
+    inherited = {name: value for name, value in result._options.items() if name not in _SHAPING_THE_RESULT}
+    with Job() as job:
+        return job.run_for_text("explain", [*result._paths(job), *ids], inherited | options)
+
+
+def _name_row(result: Result, row: object) -> str:
+    if len(result._inputs) == 1:
+        return result._inputs[0].programs_id(row)
+    if not isinstance(row, tuple) or len(row) != 2:
+        raise TypeError("the result has several sources; give each row as (source, id)")
+    return f"{row[0]}:{_source(result, row[0]).programs_id(row[1])}"
+
+
+def _source(result: Result, name: object) -> Input:
+    for each in result._inputs:
+        if each.name == name:
+            return each
+    raise ValueError(f"there is no source {name!r}; there are {', '.join(each.name for each in result._inputs)}")
+
+
+def evaluate(result: Result, **options: object) -> Summary:
+    """Measure a result against `truth`, a table of the true pairs or people, or the `labels` of a review."""
+    flags = {name: _with_programs_ids(result, value) if is_frame(value) else value for name, value in options.items()}
+    with Job() as job:
+        return job.run_for_text("evaluate", _files(job, result), _reading(result) | flags)
+
+
+def _with_programs_ids(result: Result, frame: Frame) -> Frame:
+    """Put the program's row numbers in place of the labels that stand for ids in a frame that has none."""
+    if not any(each.is_numbered for each in result._inputs):
+        return frame
+    library = library_of([frame])
+    columns = dict(library.all_columns(library.adopt(frame)))
+    is_link = isinstance(result, Linkage)
+    if not ({"id_a", "id_b"} <= columns.keys() or "id" in columns and not is_link):
+        raise ValueError("a table has no id column, so this frame must name its rows under id_a and id_b")
+    for ending, side in (("", 0), ("_a", 0), ("_b", 1 if is_link else 0)):
+        if "id" + ending not in columns:
+            continue
+        ids = library.values(columns["id" + ending])
+        owners = [result._inputs[side]] * len(ids)
+        if "source" + ending in columns:
+            owners = [_source(result, name) for name in library.values(columns["source" + ending])]
+        columns["id" + ending] = library.column([each.programs_id(row) for each, row in zip(owners, ids, strict=True)])
+    return library.frame(list(columns.items()))
+
+
+def review(result: Result, labels: FilePath = "labels.csv", **options: object) -> Path:
+    """Print the address of a page on which to judge a sample, and serve it until interrupted.
+
+    Each decision is saved at once in `labels`, which is returned for `evaluate`, `link` and `dedupe`.
+    """
+    with Job() as job:
+        job.execute("review", _files(job, result), _reading(result) | options | {"labels": labels}, serving=True)
+    return Path(labels)
+
+
+def _files(job: Job, result: Result) -> list[str]:
+    return [job.table("result", result._written, result._library), *result._paths(job)]
+
+
+def _reading(result: Result) -> dict[str, object]:
+    options: Mapping[str, object] = result._options
+    return {name: options[name] for name in _READING if name in options}

@@ -1,0 +1,112 @@
+"""The calls that link tables."""
+
+import os
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, overload
+
+from ._frames import FilePath, Frame, is_frame, library_of
+from ._inputs import Input
+from ._job import Job, Summary
+from ._results import Clusters, F, Linkage
+
+
+@overload
+def link(a: FilePath, b: object, **options: object) -> Linkage[Any]: ...
+@overload
+def link(a: F, b: object, **options: object) -> Linkage[F]: ...
+def link(a: object, b: object, **options: object) -> Linkage[Any]:
+    """Find the rows of two tables that are the same person.
+
+    Options are the flags of `bloomlink link`, such as `threshold=0.9`, `cardinality="1:1"` or `config={...}`.
+    `unlinked=True` fills `Linkage.unlinked`. Sealed files are linked by their paths.
+    """
+    library = library_of([a, b])
+    inputs = [Input("a", a, library), Input("b", b, library)]
+    with Job() as job:
+        unlinked = job.file("unlinked" + library.result_ending) if options.get("unlinked") is True else None
+        flags = {**options, "unlinked": unlinked} if unlinked else options
+        paths = [job.table(each.name, each.table) for each in inputs]
+        done = _decide(job, "link", inputs, paths, flags, "id_a,id_b,probability,weight,stage")
+        result: Linkage[Any] = Linkage(inputs, options, *done)
+        if unlinked:
+            result._set_unlinked(library.read(unlinked, ["file", "id", "reason", "best_candidate", "probability"]))
+    return result
+
+
+@overload
+def dedupe(tables: FilePath | Mapping[str, object], **options: object) -> Clusters[Any]: ...
+@overload
+def dedupe(tables: F, **options: object) -> Clusters[F]: ...
+def dedupe(tables: object, **options: object) -> Clusters[Any]:
+    """Group by person the rows of one table, or of a dict of tables under the names of their sources.
+
+    Options are the flags of `bloomlink dedupe`.
+    """
+    named = isinstance(tables, Mapping)
+    inputs = inputs_of(tables if isinstance(tables, Mapping) else {"a": tables})
+    with Job() as job:
+        paths = [(job.source if named else job.table)(each.name, each.table) for each in inputs]
+        return Clusters(inputs, options, *_decide(job, "dedupe", inputs, paths, options, "id,cluster"), named)
+
+
+def inputs_of(tables: Mapping[str, object]) -> list[Input]:
+    if not tables:
+        raise ValueError("the dict has no tables")
+    library = library_of(tables.values())
+    return [Input(name, table, library) for name, table in tables.items()]
+
+
+def _decide(
+    job: Job, command: str, inputs: Sequence[Input], paths: Sequence[str], options: Mapping[str, object], header: str
+) -> tuple[Summary, Frame, str]:
+    """Return the summary, the result and the report."""
+    report = options.get("report")
+    if report is None or report is True:
+        report = job.file("report.html")
+    summary, written = job.run_for_frame(command, paths, {**options, "report": report}, inputs[0].library, header)
+    for each, file in zip(inputs, summary.details.get("files", ()), strict=False):
+        each.learn_id(file)
+    if is_frame(options.get("labels")) and any(each.is_numbered for each in inputs):
+        raise ValueError("labels in a frame need tables with ids; add an id column, or give the file that review wrote")
+    page = Path(report).read_text(encoding="utf-8") if isinstance(report, str | os.PathLike) else ""
+    return summary, written, job.tidy(page)
+
+
+class Config(dict[str, Any]):
+    """What is made of each column. Change it, and give it to any call as `config`. `text` has the reasons."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(tomllib.loads(text))
+        self.text = text
+
+    def __repr__(self) -> str:
+        return self.text if self == tomllib.loads(self.text) else super().__repr__()
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:  # noqa: ANN401
+        printer.text(repr(self))
+
+
+def inspect(a: object, b: object = None, **options: object) -> Config:
+    """Show what is made of each column of one table, of two, or of a dict of them."""
+    with Job() as job:
+        return Config(job.run_for_text("inspect", _paths(job, a, b), options).text)
+
+
+def train(a: object, b: object = None, *, output: FilePath, **options: object) -> Summary:
+    """Save the model that `link` or `dedupe` would learn, for their option `model`."""
+    with Job() as job:
+        return job.run("train", _paths(job, a, b), options, output=output)
+
+
+def _paths(job: Job, a: object, b: object) -> list[str]:
+    if isinstance(a, Mapping) and b is None:
+        return [job.source(name, table) for name, table in a.items()]
+    return [job.table("a", a)] if b is None else [job.table("a", a), job.table("b", b)]
+
+
+def run(command: str, *tables: object, **options: object) -> Summary:
+    """Run any command that has a summary, as in `run("index", people, output="people.index")`."""
+    with Job() as job:
+        return job.run(command, [job.table(f"table{i + 1}", table) for i, table in enumerate(tables)], options)
