@@ -2,6 +2,7 @@ package bloomlink
 
 import (
 	"context"
+	"io"
 
 	"github.com/bloomlink/bloomlink/internal/cidacs"
 	"github.com/bloomlink/bloomlink/internal/engine"
@@ -9,6 +10,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/pairing"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/report"
 	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
@@ -150,7 +152,13 @@ type Explanation struct {
 	// fields' contributions. Relatives is how much of it they explain as well.
 	Weight, Relatives float64
 	Fields            []ExplainedField
+
+	page *report.Page
 }
+
+// WriteReport writes one HTML page with the evidence as a waterfall.
+// Unlike other reports it shows the rows' ids and values, so keep it private.
+func (e *Explanation) WriteReport(w io.Writer) error { return e.page.Write(w) }
 
 // ExplainedField is one field of a pair, as cleaned, and what it adds to the weight.
 type ExplainedField struct {
@@ -167,8 +175,7 @@ type Contribution struct {
 	Bits  float64
 }
 
-// Explain runs the job that [Link] would, and explains one pair of its rows. If [Options.Report] is set,
-// it gets a page with the evidence as a waterfall. That page shows the rows' ids and values, so keep it private.
+// Explain runs the job that [Link] would, and explains one pair of its rows.
 func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Explanation, error) {
 	options.Keep = nil
 	supplier, err := options.openPair(ctx, []string{a, b}, byModel)
@@ -181,16 +188,14 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Expl
 		return nil, err
 	}
 	e, err := decider.Explain(supplier, []string{idA, idB})
-	if err == nil && options.Report != nil {
-		err = gather.WriteExplanation(options.Report, e, []string{a, b}, []string{idA, idB})
-	}
 	if err != nil {
 		return nil, err
 	}
 	fields := convert(e.Fields, func(f probabilistic.ExplainedField) ExplainedField {
 		return ExplainedField{f.Name, f.Values[0], f.Values[1], convert(f.Contributions, newContribution)}
 	})
-	return &Explanation{e.Linked, e.Why, e.Probability, e.Weight, e.Relatives, fields}, nil
+	page := gather.ExplanationPage(e, []string{a, b}, []string{idA, idB})
+	return &Explanation{e.Linked, e.Why, e.Probability, e.Weight, e.Relatives, fields, page}, nil
 }
 
 func newContribution(c trained.Contribution) Contribution { return Contribution(c) }

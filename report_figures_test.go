@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -98,12 +100,15 @@ func (p shownPage) share(figure string, part, whole int) {
 
 // checkSummary checks what the page has in common with the terminal.
 func (p shownPage) checkSummary(s bloomlink.Summary) {
+	shares := regexp.MustCompile(`<b>([^<]*)</b> of (?:rows|file)`).FindAllStringSubmatch(p.html, -1)
+	linked := 0
 	for i, f := range s.Files {
+		linked += f.Linked
 		p.count(p.row("^Read")[i], f.Rows)
 		p.count(p.row("^Linked")[i], f.Linked)
 		p.count(p.row("^Not linked")[i], f.Rows-f.Linked)
 		p.count(p.row(`\(ambiguous`)[i], f.Ambiguous)
-		p.share(p.headline(fmt.Sprintf("of (?:rows have|file %c)", 'A'+i)), f.Linked, f.Rows)
+		p.share(html.UnescapeString(shares[i][1]), f.Linked, f.Rows)
 	}
 	p.count(p.headline("(?:links|people)"), max(s.Links, s.Clusters))
 	p.count(p.find(`This gave (.*?) (?:links|people)`), max(s.Links, s.Clusters))
@@ -118,8 +123,8 @@ func (p shownPage) checkSummary(s bloomlink.Summary) {
 	} {
 		p.holds(p.find(pattern), expected, 0.5, 0)
 	}
-	if used := p.row(fmt.Sprintf(`^%.6g \(used`, s.Threshold)); len(s.Files) == 1 {
-		p.count(used[0], s.Files[0].Linked)
+	if used := p.row(fmt.Sprintf(`^%.6g \(used`, s.Threshold)); s.Clusters > 0 {
+		p.count(used[0], linked)
 	} else {
 		p.count(used[0], s.Links)
 		p.holds(used[1], s.FalseLinks, 0.5, 0)
@@ -229,10 +234,26 @@ func TestReportAgreesWithADeduplication(t *testing.T) {
 	}
 }
 
+func TestReportAgreesWithADeduplicationOfSeveralFiles(t *testing.T) {
+	var page strings.Builder
+	register, sources, names := invent.Duplicated(13, 3000), t.TempDir(), []string{"births", "visits", "deaths"}
+	for i, name := range names {
+		names[i] = filepath.Join(sources, name+".csv")
+		if err := os.WriteFile(names[i], register[1000*i:][:1000].AppendCSV([]byte(invent.Header)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	clusters := must(bloomlink.DedupeSources(t.Context(), names, bloomlink.Options{Report: &page}))
+	shownPage{t, page.String()}.checkSummary(clusters.Summary)
+}
+
 func TestPageOfAPairAgreesWithItsExplanation(t *testing.T) {
 	var page strings.Builder
 	e := must(bloomlink.Explain(t.Context(), "examples/patients.csv", "examples/vaccinations.csv", "P05", "V04",
-		bloomlink.Options{Report: &page}))
+		bloomlink.Options{}))
+	if err := e.WriteReport(&page); err != nil {
+		t.Fatal(err)
+	}
 	p := shownPage{t, page.String()}
 	p.holds(p.headline("probability"), e.Probability, 5e-7, 0)
 	p.holds(p.row("^Weight")[1], e.Weight, 0.005, 0)

@@ -25,6 +25,9 @@ weight. Give it the same flags as link. It prints the rows' values, as cleaned.`
 		RunE: func(command *cobra.Command, args []string) error {
 			return s.run(func(j *job) (report, error) {
 				e, err := bloomlink.Explain(j.ctx, args[0], args[1], args[2], args[3], j.options)
+				if err == nil && j.options.Report != nil {
+					err = e.WriteReport(j.options.Report)
+				}
 				if err != nil {
 					return report{}, err
 				}

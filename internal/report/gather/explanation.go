@@ -1,15 +1,14 @@
 package gather
 
 import (
-	"io"
 	"path/filepath"
 
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/report"
 )
 
-// WriteExplanation writes the page of one pair, which has these ids in the files at these paths.
-func WriteExplanation(w io.Writer, e *probabilistic.Explanation, paths, ids []string) error {
+// ExplanationPage lays out the page of one pair, which has these ids in the files at these paths.
+func ExplanationPage(e *probabilistic.Explanation, paths, ids []string) *report.Page {
 	figures := report.Explanation{
 		Version: version(), IDs: ids, Linked: e.Linked, Why: e.Why,
 		Probability: e.Probability, Weight: e.Weight, Relatives: e.Relatives,
@@ -24,5 +23,5 @@ func WriteExplanation(w io.Writer, e *probabilistic.Explanation, paths, ids []st
 		}
 		figures.Fields = append(figures.Fields, explained)
 	}
-	return figures.Page().Write(w)
+	return figures.Page()
 }
