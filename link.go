@@ -48,7 +48,6 @@ func DedupeSources(ctx context.Context, paths []string, options Options) (*Clust
 	if err != nil {
 		return nil, err
 	}
-	decider.Standing = true
 	r, err := options.runOnTables(t, options.supplier(t), decider, nil)
 	if err != nil {
 		return nil, err

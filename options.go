@@ -162,10 +162,11 @@ func (o *Options) decider(j *job.Job) *probabilistic.Decider {
 // labelledDecider is decider with the labels, if there are any.
 func (o *Options) labelledDecider(t *source.Tables) (*probabilistic.Decider, error) {
 	d := o.decider(t.Job)
+	d.Standing = t.Within()
 	if o.Labels == "" {
 		return d, nil
 	}
-	if err := d.ReadLabels(o.Labels); err != nil {
+	if err := d.ReadLabels(o.Labels, t.Names); err != nil {
 		return nil, err
 	}
 	return d, t.Files().CheckLabels(t.Job.Pool.Context, d.Labels)

@@ -25,8 +25,7 @@ func (r *Result) AppendCluster(dst []byte, row uint32) []byte {
 
 // writePeople writes the clusters of pooled sources. The kept columns of one header share a column.
 func (r *Result) writePeople(w io.Writer, format result.Format) error {
-	own := []string{"source", "id", "cluster", "probability"}
-	columns := linkfile.Columns(own...)
+	columns := linkfile.Columns("source", "id", "cluster", "probability")
 	var headers []string
 	// places has, for each source and header, the place among the source's kept cells, or -1.
 	places := make([][]int, len(r.Sources))
@@ -40,9 +39,6 @@ func (r *Result) writePeople(w io.Writer, format result.Format) error {
 	for _, header := range headers {
 		for i, s := range r.Sources {
 			places[i] = append(places[i], indexFold(s.Kept, header))
-		}
-		if indexFold(own, header) >= 0 {
-			header += "_kept"
 		}
 		columns = append(columns, result.Column{Name: header})
 	}

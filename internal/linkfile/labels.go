@@ -50,6 +50,14 @@ type RowName struct{ Source, ID string }
 // Row returns the name of the label's first or second row.
 func (l *Label) Row(end int) RowName { return RowName{l.Sources[end], l.IDs[end]} }
 
+// Reversed returns the label with its rows the other way round.
+func (l Label) Reversed() Label {
+	for _, pair := range []*[2]string{&l.IDs, &l.Sources, &l.Checks} {
+		pair[0], pair[1] = pair[1], pair[0]
+	}
+	return l
+}
+
 // LabelsHeader is the first line of a file of labels.
 const LabelsHeader = "id_a,id_b,label,stratum,stratum_size\n"
 

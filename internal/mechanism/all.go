@@ -15,6 +15,7 @@ var All = []Mechanism{
 	GivenNamePin,
 	Customs,
 	Equivalents,
+	SourcePairs,
 	Competition,
 	Repeats,
 	Wholes,

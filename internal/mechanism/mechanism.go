@@ -20,6 +20,7 @@ const (
 	GivenNamePin  Mechanism = "a fixed rate of wrong given names where nothing tells siblings apart"
 	Customs       Mechanism = "words of a name that go together"
 	Equivalents   Mechanism = "equivalent words learned from the files"
+	SourcePairs   Mechanism = "errors and overlaps learned for each pair of sources"
 	Competition   Mechanism = "competition among candidates"
 	Repeats       Mechanism = "repeats"
 	Wholes        Mechanism = "groups compared as wholes"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
+	"github.com/bloomlink/bloomlink/internal/mechanism"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
@@ -34,7 +35,7 @@ func (m *Model) LearnSources(
 	pool parallel.Pool, sample *Sample, names []string, shares []float64, sourcesOf func(Edge) (x, y int),
 ) error {
 	m.Sources, m.SourcePairs = names, nil
-	if !m.Trained {
+	if !m.Trained || !mechanism.SourcePairs.On() {
 		return nil
 	}
 	edges := map[[2]int][]int{}

@@ -40,7 +40,6 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 	r.Prior = clustering.Prior()
 	r.Placings = memory.Make[engine.Placing](pool.Space, s.Set.RowCount())
 	var mutex sync.Mutex
-	pairs := 0
 	err = pool.Ranges(s.Set.Len(), engine.Piece, func(_, lo, hi int) {
 		p := placer{of: c, clustering: clustering, rules: &m.Rules, placings: r.Placings}
 		p.linked, p.ambiguous = make([]int, len(c.Sources)), make([]int, len(c.Sources))
@@ -56,9 +55,9 @@ func (d *Decider) decideClusters(c *engine.Candidates, r *engine.Result) error {
 			from.Linked += p.linked[i]
 			from.Ambiguous += p.ambiguous[i]
 		}
-		pairs += p.pairs
 	})
-	addUnfound(r, c, float64(pairs))
+	// A pair that the search lost is still found through a third row, so only the joins count.
+	addUnfound(r, c, float64(s.Rows-r.Clusters))
 	return err
 }
 
@@ -69,7 +68,7 @@ type placer struct {
 	rules      *compare.Rules
 	placings   []engine.Placing
 
-	clusters, pairs int
+	clusters int
 	// linked and ambiguous count rows by source.
 	linked, ambiguous []int
 	members           []uint32
@@ -99,7 +98,6 @@ func (p *placer) place(person uint32) {
 		p.linked[set.SourceOfRow(row)]++
 	}
 	p.clusters++
-	p.pairs += len(p.members) * (len(p.members) - 1) / 2
 }
 
 // leader returns the member with the shortest id, and of those the first in alphabetical

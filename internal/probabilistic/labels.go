@@ -10,10 +10,19 @@ import (
 	"github.com/bloomlink/bloomlink/internal/resolve"
 )
 
-// ReadLabels sets the Labels to the sure decisions in a file.
-func (d *Decider) ReadLabels(path string) error {
+// ReadLabels sets the Labels to the sure decisions in a file. Of those that name
+// their sources, a linkage takes the ones between its two, which have these names.
+func (d *Decider) ReadLabels(path string, sources []string) error {
 	labels, err := linkfile.ReadLabels(d.Job.Pool.Context, path)
-	d.Labels = slices.DeleteFunc(labels, func(l linkfile.Label) bool { return l.Decision == linkfile.Unsure })
+	for _, l := range labels {
+		linking := !d.Standing && l.Sources != [2]string{}
+		if linking && l.Sources[0] != sources[0] {
+			l = l.Reversed()
+		}
+		if l.Decision != linkfile.Unsure && (!linking || l.Sources == [2]string(sources)) {
+			d.Labels = append(d.Labels, l)
+		}
+	}
 	return err
 }
 

@@ -275,6 +275,12 @@ func (l *learner) completeFields() {
 				v.learn(known.part, field, l.because(agreement(known, v), known.column))
 				v.vague = false
 				free = slices.DeleteFunc(free, func(w *view) bool { return w == v })
+				if known.part == RoleFullName { // the seed pairs agree whatever the order of its words
+					f.arrangeName(field)
+					f.orderName(field)
+					other.followed = field
+					alignNames(other, f, field)
+				}
 			}
 		}
 	}

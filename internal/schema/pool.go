@@ -50,7 +50,15 @@ func fitPooled(given []*file, samples []Sample) error {
 	for k, i := range order {
 		draws[k] = sync.OnceValues(samples[i].Draw)
 	}
-	return learnPooled(files, draws)
+	// A role that one pair of files shows may give another pair its seeds.
+	const mostRounds = 2
+	for range mostRounds {
+		before := countLearned(files)
+		if err := learnPooled(files, draws); err != nil || countLearned(files) == before {
+			return err
+		}
+	}
+	return nil
 }
 
 // eachPair calls do for each file and each one before it.
@@ -97,6 +105,13 @@ func learnPooled(files []*file, draws []func() ([][]string, error)) error {
 		}
 	}
 	return nil
+}
+
+func countLearned(files []*file) (n int) {
+	for _, f := range files {
+		n += len(f.where(func(c *column) bool { return c.learned }))
+	}
+	return n
 }
 
 // reliedOn reports whether a third file feeds the column's field, which must therefore stay as it is.

@@ -8,7 +8,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/invent"
 )
 
-// Files is two tables to link, or one to deduplicate.
+// Files is two tables to link, or one, three or more to deduplicate.
 type Files []invent.Table
 
 // Two returns the files of a linkage.
@@ -22,19 +22,27 @@ func (f Files) Each(change func(invent.Table) invent.Table) (changed Files) {
 	return changed
 }
 
-// Options returns the options with the tables as the sources "a" and "b".
+// Options returns the options with the tables as the sources "a", "b" and so on.
 func (f Files) Options(options bloomlink.Options) bloomlink.Options {
 	options.Sources = map[string]bloomlink.Source{}
 	for i, table := range f {
-		options.Sources["ab"[i:i+1]] = bloomlink.FromRows(table.Header, table.Rows)
+		options.Sources[f.Names()[i]] = bloomlink.FromRows(table.Header, table.Rows)
 	}
 	return options
 }
 
+// Names returns the names that Options gives the tables.
+func (f Files) Names() (names []string) {
+	for i := range f {
+		names = append(names, string(rune('a'+i)))
+	}
+	return names
+}
+
 // Run links or deduplicates the files, and compares the result with the truth in their ids.
 func (f Files) Run(ctx context.Context, options bloomlink.Options) (*invent.Tally, error) {
-	if len(f) == 1 {
-		return dedupe(ctx, f.Options(options))
+	if len(f) != 2 {
+		return dedupe(ctx, f.Names(), f.Options(options))
 	}
 	linkage, err := bloomlink.Link(ctx, "a", "b", f.Options(options))
 	if err != nil {
@@ -47,8 +55,8 @@ func (f Files) Run(ctx context.Context, options bloomlink.Options) (*invent.Tall
 	return tally, nil
 }
 
-func dedupe(ctx context.Context, options bloomlink.Options) (*invent.Tally, error) {
-	clusters, err := bloomlink.Dedupe(ctx, "a", options)
+func dedupe(ctx context.Context, names []string, options bloomlink.Options) (*invent.Tally, error) {
+	clusters, err := bloomlink.DedupeSources(ctx, names, options)
 	if err != nil {
 		return nil, err
 	}
