@@ -28,6 +28,38 @@ func ExampleFromRows() {
 	// Output: p2 d1
 }
 
+func ExampleDedupeSources() {
+	options := bloomlink.Options{
+		Sources: map[string]bloomlink.Source{
+			"births": bloomlink.FromRows([]string{"id", "nome", "nascimento"}, [][]string{
+				{"1", "Ana Beatriz Lima", "27/03/1984"},
+				{"2", "Rui Costa Prado", "25/07/1950"},
+			}),
+			"visits": bloomlink.FromRows([]string{"id", "first_name", "last_name", "dob"}, [][]string{
+				{"1", "Rui", "Costa Prado", "1950-07-25"},
+				{"2", "Rui", "Costa Pardo", "1950-07-25"},
+			}),
+			"deaths": bloomlink.FromRows([]string{"id", "name", "birth_date"}, [][]string{
+				{"1", "LIMA, Ana Beatriz", "19840327"},
+			}),
+		},
+		InlineConfig: &bloomlink.Config{OneRowPerPerson: []string{"births", "deaths"}},
+	}
+	people, err := bloomlink.DedupeSources(context.Background(), []string{"births", "visits", "deaths"}, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for member := range people.Members() {
+		fmt.Println(member.Source, member.ID, member.Cluster)
+	}
+	// Output:
+	// births 1 births:1
+	// births 2 births:2
+	// visits 1 births:2
+	// visits 2 births:2
+	// deaths 1 births:1
+}
+
 func ExampleFromReader() {
 	file, err := os.Open("examples/vaccinations.csv")
 	if err != nil {

@@ -162,6 +162,12 @@ var invented = []study{
 		}
 		return trial.Files{file}
 	}, mechanism.Wholes},
+	{"two careful sources and a careless one", func() trial.Files {
+		careful := pair(invent.Plan{Overlap: 0.7, Noise: 0.1}, "name", "birth_date", "sex")
+		_, careless := invent.Plan{Seed: 1, People: people, Overlap: 0.7, Noise: 4}.Tables()
+		some := careless.Where(func(row invent.Row) bool { return personOf(row)%4 == 0 })
+		return append(careful, some.Select("name", "birth_date", "sex"))
+	}, mechanism.SourcePairs},
 	{"a person with 500 rows", func() trial.Files {
 		return pair(invent.Plan{Overlap: 0.5, Noise: 2, Frequent: [2]int{0, 499}})
 	}, mechanism.Crowds},

@@ -65,10 +65,10 @@ func (k *Constraints) separate(judge *model.Judge, set *rows.Set, edges []model.
 		decided[d.Rows[0]], decided[d.Rows[1]] = true, true
 	}
 	set, parts := set.Separate(func(row uint32) uint64 {
-		if person := k.personOf(row); person != 0 || !decided[row] && k.oneRowSource(row) == "" {
-			return uint64(person)
+		if decided[row] || k.oneRowSource(row) != "" {
+			return 1<<32 | uint64(row)
 		}
-		return 1<<32 | uint64(row)
+		return uint64(k.personOf(row))
 	})
 	if len(parts) == 0 {
 		return set, edges

@@ -44,7 +44,7 @@ func learnColumns(files []*file, samples []Sample) error {
 }
 
 // learn draws rows from its files if anything is in doubt, and judges the columns by them.
-func (l *learner) learn(drawA, drawB func() ([][]string, error)) (err error) {
+func (l *learner) learn(drawA, drawB draw) (err error) {
 	if !l.inDoubt() {
 		return nil
 	}

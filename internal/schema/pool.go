@@ -46,19 +46,11 @@ func fitPooled(given []*file, samples []Sample) error {
 	if slices.ContainsFunc(samples, func(s Sample) bool { return s.Draw == nil }) {
 		return nil
 	}
-	draws := make([]func() ([][]string, error), len(files))
+	draws := make([]draw, len(files))
 	for k, i := range order {
-		draws[k] = sync.OnceValues(samples[i].Draw)
+		draws[k] = samples[i].Draw
 	}
-	// A role that one pair of files shows may give another pair its seeds.
-	const mostRounds = 2
-	for range mostRounds {
-		before := countLearned(files)
-		if err := learnPooled(files, draws); err != nil || countLearned(files) == before {
-			return err
-		}
-	}
-	return nil
+	return learnPooled(files, draws)
 }
 
 // eachPair calls do for each file and each one before it.
@@ -92,26 +84,45 @@ func alignAllNames(files []*file, field string) {
 	}
 }
 
-// learnPooled judges the columns of each file by its seed pairs with the first few files.
-func learnPooled(files []*file, draws []func() ([][]string, error)) error {
-	const mostTeachers = 5
-	for j, later := range files {
-		for i := 0; i < min(j, mostTeachers) && !later.settled; i++ {
-			l := &learner{files: [2]*file{files[i], later}}
-			l.third = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f == files[i] || f == later })
-			if err := l.learn(draws[i], draws[j]); err != nil {
-				return err
+// draw is [Sample.Draw].
+type draw func() ([][]string, error)
+
+// learnPooled judges the columns of each file by its seed pairs with the first few files. A role that one
+// pair of files shows may give another its seeds, so the files that learned something have a second round.
+func learnPooled(files []*file, draws []draw) error {
+	const mostTeachers, rounds = 4, 2
+	for i := range min(len(draws), mostTeachers) {
+		draws[i] = sync.OnceValues(draws[i])
+	}
+	due := slices.Repeat([]bool{true}, len(files))
+	for range rounds {
+		before := countLearned(files)
+		for j, later := range files {
+			own := sync.OnceValues(draws[j])
+			for i, earlier := range files[:min(j, mostTeachers)] {
+				if later.settled || !due[i] && !due[j] {
+					continue
+				}
+				l := &learner{files: [2]*file{earlier, later}}
+				l.third = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f == earlier || f == later })
+				if err := l.learn(draws[i], own); err != nil {
+					return err
+				}
 			}
+		}
+		for i, n := range countLearned(files) {
+			due[i] = n > before[i]
 		}
 	}
 	return nil
 }
 
-func countLearned(files []*file) (n int) {
+// countLearned returns how many columns of each file have their roles from seed pairs.
+func countLearned(files []*file) (counts []int) {
 	for _, f := range files {
-		n += len(f.where(func(c *column) bool { return c.learned }))
+		counts = append(counts, len(f.where(func(c *column) bool { return c.learned })))
 	}
-	return n
+	return counts
 }
 
 // reliedOn reports whether a third file feeds the column's field, which must therefore stay as it is.
