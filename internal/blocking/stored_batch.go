@@ -9,9 +9,9 @@ import (
 
 // Batch is rows to be looked up together in a Stored.
 type Batch struct {
+	// Sketches has one for each of so many Records, and then their variants.
 	Sketches []Sketch
-	// Reach is that of the last keys to try.
-	Reach Reach
+	Records  int
 	// Skip reports whether a stored row no longer counts.
 	Skip func(row uint32) bool
 	// Guard runs code that reads the stored sections, on any goroutine.
@@ -56,8 +56,12 @@ func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	batches := batchesOf(b.Sketches)
 	errs := make([]error, len(batches))
 	// A Stored without keys is screened whole, in one pass.
-	for k := range max(s.Ends[b.Reach], 1) {
-		err := pool.Each(len(batches), func(_, i int) {
+	for k := range max(len(s.ix.tables), 1) {
+		due := len(batches)
+		if len(s.ix.tables) > 0 && k >= s.Ends[Named] { // these keys cost most, and variants add little to them
+			due = parallel.Pieces(b.Records, stride)
+		}
+		err := pool.Each(due, func(_, i int) {
 			errs[i] = b.Guard(func() error {
 				s.visitAll(k, &batches[i], func(probing int, sketch uint32) { screen(i*stride+probing, sketch) })
 				return nil
@@ -73,6 +77,9 @@ func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	return found, nil
 }
 
+// nearestByName is how many rows a key for short queries gives. Its blocks are large, but a whole row finds its place.
+const nearestByName = 8
+
 // keysAtOnce is how many tables stay in memory. Those of a full segment take about as much as its sketches.
 const keysAtOnce = 12
 
@@ -87,14 +94,17 @@ func (s *Stored) visitAll(k int, b *batch, visit func(probing int, sketch uint32
 		return
 	}
 	var hashes [stride]uint32
-	t := &s.ix.tables[k]
+	t, most := &s.ix.tables[k], maxHits
+	if k >= s.Ends[Planned] {
+		most = nearestByName
+	}
 	hashBatch(&hashes, b, t.key, s.Plan.Need)
 	for _, hash := range hashes[:len(b.sketches)] {
 		memory.Prefetch(&t.starts[s.ix.bucket(hash)])
 	}
 	for i, hash := range hashes[:len(b.sketches)] {
 		if hash != noKey {
-			s.visitBucket(k, hash, &b.sketches[i], maxHits, func(sketch uint32) { visit(i, sketch) })
+			s.visitBucket(k, hash, &b.sketches[i], most, func(sketch uint32) { visit(i, sketch) })
 		}
 	}
 }

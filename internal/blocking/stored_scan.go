@@ -34,12 +34,12 @@ func (p *Plan) fieldShares(sketches []Sketch) (shares []float64) {
 // and few of them are left to a batch that mostly lacks a field which those mostly have.
 func (s *Stored) suits(b Batch) (suits bool, _ error) {
 	const fewestToTell, sampled = 20, 64
-	if len(b.Sketches) < fewestToTell || len(s.ix.tables) == 0 {
+	if b.Records < fewestToTell || len(s.ix.tables) == 0 {
 		return true, nil
 	}
 	var stored []float64
 	err := b.Guard(func() error { stored = s.Plan.fieldShares(s.sample(sampled)); return nil })
-	asked := s.Plan.fieldShares(b.Sketches)
+	asked := s.Plan.fieldShares(b.Sketches[:b.Records])
 	for f := range stored {
 		if stored[f]-asked[f] > 0.5 {
 			return false, err
@@ -54,7 +54,7 @@ func (s *Stored) scan(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	if err := b.Guard(func() error { stored = s.sample(planSample); return nil }); err != nil {
 		return nil, err
 	}
-	asked := b.Sketches[:min(len(b.Sketches), planSample/4)]
+	asked := b.Sketches[:min(b.Records, planSample/4)]
 	plan := &Plan{Lanes: s.Plan.Lanes, HeldRows: len(b.Sketches), ProbingRows: s.Plan.HeldRows}
 	plan.setThresholds(asked)
 	if err := plan.chooseKeys(pool, stored, asked); err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/frequency"
+	"github.com/bloomlink/bloomlink/internal/kind"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 )
 
@@ -90,4 +92,30 @@ func MergeVariants(pairs []Pair, held, probing *Owners) []Pair {
 		return cmp.Or(cmp.Compare(p.Probing, q.Probing), cmp.Compare(p.Held, q.Held))
 	})
 	return slices.Compact(pairs)
+}
+
+// AddShifted appends sketches in which the words of a person's name have moved as they do when a surname is dropped
+// or gained. The keys of a large stored index are long, and too few of them survive that on their own.
+func (o *Owners) AddShifted(sketches []Sketch, s *Sketcher, d uint32, first *Sketch, record clean.Record) []Sketch {
+	second := slices.IndexFunc(s.lanes, func(l Lane) bool { return l.Kind == kind.Name && l.Part == secondName })
+	last := slices.IndexFunc(s.lanes, func(l Lane) bool { return l.Kind == kind.Name && l.Part == surname })
+	if second < 0 || last < 0 || first[last] == 0 {
+		return sketches
+	}
+	name, field := clean.Name(record.Field(s.lanes[last].Field)), &s.frequencies[s.lanes[last].Field]
+	add := func(middle, surname clean.Word) {
+		shifted := *first
+		shifted[second] = s.word(middle, second, field, frequency.Middle)
+		shifted[last] = s.word(surname, last, field, frequency.Surname)
+		sketches, o.Variants = append(sketches, shifted), append(o.Variants, d)
+	}
+	switch middle := name.Middle(); len(middle) {
+	case 0:
+		add(name.Surname(), 0)
+	case 1:
+		add(0, clean.Word(middle[0]))
+	default:
+		add(clean.Word(middle[0]), clean.Word(middle[len(middle)-1]))
+	}
+	return sketches
 }

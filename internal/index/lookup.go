@@ -68,7 +68,7 @@ func (ix *Index) lookUpIn(pool parallel.Pool, s *segment, records []clean.Record
 	}
 	search := func(keys *blocking.Stored, rowOf func(uint32) uint32) error {
 		found, err := keys.FindAll(pool, blocking.Batch{
-			Sketches: sketches, Reach: blocking.Named, Guard: ix.files.Guard, Release: s.file.Release,
+			Sketches: sketches, Records: len(records), Guard: ix.files.Guard, Release: s.file.Release,
 			Skip: func(row uint32) bool { return s.file.IsRetired(rowOf(row)) },
 		})
 		for _, pair := range found {
@@ -104,6 +104,7 @@ func (s *segment) sketchAll(pool parallel.Pool, records []clean.Record) ([]block
 			record = frequency.Blank(frequencies, append(record[:0], records[i]...))
 			sketcher(worker).Sketch(&sketches[i], record)
 			variants[p] = owners[p].Add(variants[p], sketcher(worker), uint32(i), record)
+			variants[p] = owners[p].AddShifted(variants[p], sketcher(worker), uint32(i), &sketches[i], record)
 		}
 	})
 	all := &blocking.Owners{Records: uint32(len(records))}
