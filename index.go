@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/index"
+	"github.com/bloomlink/bloomlink/internal/index/store"
+	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
+	"github.com/bloomlink/bloomlink/internal/trained"
 )
 
 // IndexSummary says what was done to a stored index, and what it holds now.
@@ -53,15 +56,28 @@ func RemoveFromIndex(ctx context.Context, ids []string, dir string, options Opti
 
 // Index is a stored index that is open for searching. It is safe for concurrent
 // use, and stays as it was when opened, whatever is added or removed later.
-type Index struct{ index *index.Index }
+type Index struct{ index searcher }
 
-// OpenIndex opens an index that [BuildIndex] made. It maps the files and reads little of them.
-func OpenIndex(dir string) (*Index, error) {
-	opened, err := index.Open(dir)
+// searcher is an index or a register.
+type searcher interface {
+	Search(query map[string]string, limit int, m *trained.Model, use func([]index.Match)) error
+	Describe() (header []string, id, rows int)
+	Close()
+}
+
+// OpenIndex opens an index that [BuildIndex] made, or a register. It maps the files and reads little of them.
+// The matches in a register are people: their cells are the person's id, a source, and the row there that fits best.
+func OpenIndex(dir string) (_ *Index, err error) {
+	ix := new(Index)
+	if store.IsRegister(dir) {
+		ix.index, err = register.OpenSearcher(dir)
+	} else {
+		ix.index, err = index.Open(dir)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Index{opened}, nil
+	return ix, nil
 }
 
 // Close waits for the searches under way and releases the files.
@@ -71,13 +87,22 @@ func (ix *Index) Close() error {
 }
 
 // Columns returns the names of the cells of a [Match].
-func (ix *Index) Columns() []string { return slices.Clone(ix.index.Header) }
+func (ix *Index) Columns() []string {
+	header, _, _ := ix.index.Describe()
+	return slices.Clone(header)
+}
 
 // IDColumn returns the name of the column that holds the ids.
-func (ix *Index) IDColumn() string { return ix.index.Header[ix.index.ID] }
+func (ix *Index) IDColumn() string {
+	header, id, _ := ix.index.Describe()
+	return header[id]
+}
 
 // Rows returns the number of rows.
-func (ix *Index) Rows() int { return ix.index.Rows }
+func (ix *Index) Rows() int {
+	_, _, rows := ix.index.Describe()
+	return rows
+}
 
 // The number of matches that a search returns unless told, and the most that it may be asked for.
 const (
@@ -116,12 +141,13 @@ func (ix *Index) Search(query map[string]string, options SearchOptions) ([]Match
 		return nil, errEmptyModel
 	}
 	var matches []Match
+	_, id, _ := ix.index.Describe()
 	limit := cmp.Or(options.Limit, DefaultSearchLimit)
 	err := ix.index.Search(query, limit, options.Model.unwrap(), func(found []index.Match) {
 		matches = make([]Match, len(found))
 		for i, m := range found {
 			contributions := convert(m.Contributions, newContribution)
-			matches[i] = Match{m.Cells[ix.index.ID], m.Cells, m.Probability, m.Weight, contributions}
+			matches[i] = Match{m.Cells[id], m.Cells, m.Probability, m.Weight, contributions}
 		}
 	})
 	return matches, err

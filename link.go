@@ -3,13 +3,16 @@ package bloomlink
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/cidacs"
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/index"
+	"github.com/bloomlink/bloomlink/internal/index/store"
 	"github.com/bloomlink/bloomlink/internal/pairing"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/report"
 	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/source"
@@ -18,11 +21,14 @@ import (
 )
 
 // Link finds the rows of file a and file b that are the same person. Each is a table ("-" is standard
-// input), an index or one of [Options.Sources], or both are files that [Encode] sealed.
+// input), an index or one of [Options.Sources], or both are files that [Encode] sealed. If one is a
+// register, its people take the place of its rows.
 func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
 	link := options.linkTables
 	if options.anySealed([]string{a, b}) {
 		link = options.linkSealed
+	} else if options.isRegister(a) || options.isRegister(b) {
+		link = options.linkRegister
 	}
 	r, err := link(ctx, []string{a, b})
 	if err != nil {
@@ -101,6 +107,19 @@ func (o *Options) runOnTables(
 
 func (o *Options) supplier(t *source.Tables) pairing.Supplier {
 	return pairing.Supplier{Tables: t, Saved: o.Model.unwrap()}
+}
+
+func (o *Options) isRegister(path string) bool {
+	_, inMemory := o.Sources[path]
+	return !inMemory && store.IsRegister(path)
+}
+
+func (o *Options) linkRegister(ctx context.Context, paths []string) (*engine.Result, error) {
+	j, spec, err := o.startOnTables(ctx, paths, toRegister)
+	if err != nil {
+		return nil, err
+	}
+	return register.Link(o.decider(j), spec, slices.IndexFunc(paths, o.isRegister), o.config)
 }
 
 func (o *Options) linkSealed(ctx context.Context, paths []string) (*engine.Result, error) {

@@ -50,6 +50,7 @@ const (
 	inShards
 	oneShard
 	merging
+	toRegister
 	pooled
 	ofRegister
 )
@@ -84,6 +85,9 @@ var unfit = [...]struct {
 		[]option{methodCIDACS, labels, reportPage, biasBy, unlinked}},
 	oneShard: {"a shard, which makes no links; give it to merge",
 		[]option{threshold, precision, cardinality, candidates, draws}},
+	toRegister: {"a link to a register, which answers with people; leave it out",
+		[]option{methodCIDACS, savedModel, precision, labels, candidates, draws, keep, reportPage, biasBy, unlinked,
+			cardinality}},
 	merging: {"merge, which reads the parts alone; give it to the shards",
 		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
 	ofRegister: {"a register, which trains its own model and holds its own decisions; leave it out",

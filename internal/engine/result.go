@@ -107,6 +107,11 @@ func (l Link) position() uint64 { return uint64(l.Rows[0])<<32 | uint64(l.Rows[1
 // finish fills in what follows from the rest, whoever decided.
 func (r *Result) finish(j *job.Job, c *Candidates) {
 	r.Sources, r.Candidates, r.Compared = c.Sources, c, c.Compared
+	r.Account(j)
+}
+
+// Account counts the rows that are neither linked nor ambiguous, and the time taken.
+func (r *Result) Account(j *job.Job) {
 	for _, s := range r.Sources {
 		s.Unusable = s.Rows - s.Usable
 		s.Unlinked = s.Rows - s.Linked - s.Ambiguous - s.Unusable

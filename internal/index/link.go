@@ -40,7 +40,7 @@ func OpenSupplier(j *job.Job, spec source.Spec, saved *trained.Model, scan bool)
 	}
 	s := &Supplier{Supplier: pairing.Supplier{Tables: t, Saved: saved}}
 	if !scan {
-		err = s.inferFromSample()
+		err = s.inferFromSample(spec)
 	}
 	if err == nil && s.ix == nil {
 		err = s.infer()
@@ -71,7 +71,7 @@ func (s *Supplier) infer() error {
 }
 
 // inferFromSample leaves the index open if look-ups can serve the job.
-func (s *Supplier) inferFromSample() (err error) {
+func (s *Supplier) inferFromSample(spec source.Spec) (err error) {
 	t := s.Tables
 	small, stored := t.Readers[0], t.Readers[1]
 	if small.File.Size > stored.File.Size {
@@ -80,7 +80,12 @@ func (s *Supplier) inferFromSample() (err error) {
 	if !stored.Stored {
 		return nil
 	}
-	if s.ix, err = Open(stored.File.Path); err != nil {
+	if spec.Source != nil {
+		s.ix, err = View(spec.Register, spec.Source)
+	} else {
+		s.ix, err = Open(stored.File.Path)
+	}
+	if err != nil {
 		return err
 	}
 	smallRows, _, err := rows.Survey(t.Job.Pool, small.File)

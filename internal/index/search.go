@@ -35,6 +35,8 @@ type Index struct {
 	// mutex keeps Close from unmapping what a search reads.
 	mutex  sync.RWMutex
 	closed bool
+	// ownsFiles is false for a View.
+	ownsFiles bool
 }
 
 // Match is a row that may be the person sought.
@@ -42,6 +44,24 @@ type Match struct {
 	Cells               []string
 	Probability, Weight float64
 	Contributions       []trained.Contribution
+	Serial              uint32
+	// Net is the likelihood ratio, with relatives allowed for.
+	Net float64
+}
+
+// ErrNoPerson marks the error for a query that has nothing that points to a person.
+var ErrNoPerson = errors.New("the query has nothing that points to a person")
+
+// Describe returns the names of the cells of a match, the place of the id among them, and the number of rows.
+func (ix *Index) Describe() (header []string, id, rows int) { return ix.Header, ix.ID, ix.Rows }
+
+// FieldOf returns the field that a key of a query feeds, if any, and whether the index knows the key.
+func (ix *Index) FieldOf(key string) (field string, known bool) {
+	column := ix.queryColumns.Column(key)
+	if column < 0 {
+		return "", false
+	}
+	return ix.query.Files[0].Columns[column].Field, true
 }
 
 // Open maps the files of an index, and reads little of them.
@@ -57,8 +77,10 @@ func Open(dir string) (*Index, error) {
 	ix, err := View(files, &files.Table)
 	if err != nil {
 		files.Close()
+		return nil, err
 	}
-	return ix, err
+	ix.ownsFiles = true
+	return ix, nil
 }
 
 // View readies a table of some open files for searching. Later edits of the table do not show in it.
@@ -90,12 +112,14 @@ func (ix *Index) openSegments() error {
 	return nil
 }
 
-// Close waits for the searches under way and releases the files.
+// Close waits for the searches under way and releases the files that Open mapped.
 func (ix *Index) Close() {
 	ix.mutex.Lock()
 	defer ix.mutex.Unlock()
 	ix.closed = true
-	ix.files.Close()
+	if ix.ownsFiles {
+		ix.files.Close()
+	}
 }
 
 // Search hands use up to limit rows that are most likely the person described, best first.

@@ -110,8 +110,8 @@ func (s *seeker) odds(ratio float64) float64 { return ratio / float64(s.Rows+mod
 func (s *seeker) seek(limit int) error {
 	s.sought = frequency.Blank(s.judge.Frequencies, s.modelCleaner.Append(s.sought[:0], s.asked))
 	if !s.judge.Usable(s.sought) {
-		return fault.Option("the query has nothing that points to a person; "+
-			"add a name, a personal number, an address or a contact, from %s", s.usefulKeys())
+		return fault.Option("%w; add a name, a personal number, an address or a contact, from %s",
+			ErrNoPerson, s.usefulKeys())
 	}
 	clear(s.seen)
 	s.judged = s.judged[:0]
@@ -279,6 +279,7 @@ func (s *seeker) matches(limit int) ([]Match, error) {
 			return nil, err
 		}
 		m := Match{Cells: make([]string, len(s.cells)), Probability: s.odds(j.Net) / total, Weight: math.Log2(j.Ratio)}
+		m.Serial, m.Net = s.segments[j.segment].file.Serial(j.row), j.Net
 		for c, cell := range s.cells {
 			m.Cells[c] = string(cell)
 		}

@@ -30,6 +30,10 @@ type Spec struct {
 	Config *schema.Config
 	// Keep names the columns to carry into the result.
 	Keep []string
+	// Source, if set, is the table that the path of an open Register stands for.
+	// The caller then keeps all the files open, to link them again.
+	Register *store.Index
+	Source   *store.Table
 }
 
 // OpenTable opens a path that must not be a stored index.
@@ -52,9 +56,17 @@ func (s *Spec) open(i int, chart *table.Chart) (*table.File, error) {
 		options.Chart = chart
 		return s.OpenTable(path, options)
 	}
+	if s.Source != nil && path == s.Register.Dir {
+		s.Config.Fill(i, s.Source.Header(), s.Source.Settings)
+		return table.OpenRows(path, s.Source.Header(), store.Text(s.Source.Segments), func() {}), nil
+	}
 	ix, err := store.Open(path)
 	if err != nil {
 		return nil, err
+	}
+	if ix.Register != nil {
+		ix.Close()
+		return nil, fmt.Errorf("%s: this is a register, which this job does not take; give it a table or an index", path)
 	}
 	if ix.Rows() == 0 {
 		ix.Close()

@@ -29,6 +29,7 @@ type Tables struct {
 	Held, Probing *rows.Reader
 
 	unseeded bool
+	borrowed bool
 	keep     []string
 	// kept has the headers of each source's kept columns.
 	kept [][]string
@@ -64,6 +65,7 @@ func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
 		return nil, err
 	}
 	t := &Tables{Job: j, Names: names, Config: spec.Config, keep: spec.Keep, unseeded: spec.Unseeded}
+	t.borrowed = spec.Source != nil
 	var files []*table.File
 	for i := range spec.Paths {
 		var chart *table.Chart
@@ -87,6 +89,9 @@ func OpenUnread(j *job.Job, spec Spec, charts []*table.Chart) (*Tables, error) {
 
 // Close releases the files.
 func (t *Tables) Close() {
+	if t.borrowed {
+		return
+	}
 	for _, reader := range t.Readers {
 		reader.File.Close()
 	}

@@ -81,6 +81,12 @@ func Exists(dir string) bool {
 	return err == nil || errors.Is(err, fs.ErrPermission) && isFolder(dir)
 }
 
+// IsRegister reports whether a path is a folder with the sound manifest of a register.
+func IsRegister(dir string) bool {
+	m, _, err := readManifest(dir)
+	return err == nil && m.Register != nil
+}
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
