@@ -79,8 +79,16 @@ func (l *Linkage) title(file int) string {
 	return l.either(letterOf(file)+": ", "") + l.Files[file].Name
 }
 
+// listed joins items as a sentence would.
+func listed(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
 func subtitle(files []string, version string) string {
-	return strings.Join(files, " and ") + " · bloomlink " + version
+	return listed(files) + " · bloomlink " + version
 }
 
 // Page lays the report out.
@@ -166,7 +174,7 @@ func (l *Linkage) sampled() string {
 	if len(samples) == 0 {
 		return "Every row is counted."
 	}
-	return "From a random sample of " + strings.Join(samples, " and ") + "."
+	return "From a random sample of " + listed(samples) + "."
 }
 
 const encodingHides = Paragraph("Encoded files do not show this. Each owner can work it out from its own file, " +

@@ -20,9 +20,11 @@ func (l *Linkage) modelling() string {
 	text += ", and were weighed by a Fellegi–Sunter mixture model, in which a pair is one person, two strangers, " +
 		"or two people who look alike, such as siblings. "
 	if !l.Sealed {
-		text += "Agreement was weighed by the frequency of the value, allowing for fields that depend on each other. "
+		text += "Agreement was weighed by the frequency of the value, allowing for fields that depend on each other. " +
+			l.either("The prior odds of a match could vary with a row’s own traits, such as age and blanks, "+
+				"and repeated rows of one person were grouped. ", "")
 	}
-	text += "Its parameters (" + l.Basis + ") come from priors and, where the data allow, expectation-maximisation. "
+	text += "The parameters (" + l.Basis + ") come from priors and, where the data allow, expectation-maximisation. "
 	return text + fmt.Sprintf(l.either(
 		"The candidates of each person competed for one partner, by belief propagation. "+
 			"Pairs were linked at a posterior probability of %s or more, unless a rival was at least half as likely. ",
@@ -41,7 +43,7 @@ func (l *Linkage) methods() string {
 		files = append(files, fmt.Sprintf("%s (%s %s; SHA-256 %s)", f.Name, Count(f.Rows), unit, f.Checksum))
 	}
 	text := fmt.Sprintf("We %s %s with bloomlink %s",
-		l.either("linked", "deduplicated"), strings.Join(files, l.either(" to ", " together with ")), l.Version)
+		l.either("linked", "deduplicated"), l.either(strings.Join(files, " to "), listed(files)), l.Version)
 	if len(l.Fields) > 0 {
 		text += ", comparing these fields: " + strings.Join(l.Fields, ", ")
 	}

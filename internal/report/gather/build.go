@@ -97,7 +97,8 @@ func compareLinks(figures *report.Linkage, decided *engine.Result, view view) er
 		return nil
 	}
 	rules, comparer := &c.Model.Rules, compare.NewComparer(c.Model.Rules)
-	figures.Keys, figures.Pairs = len(c.Model.Plan.Keys), report.NewPairs(rules.Fields, comparer.Features, decided.Scorer)
+	figures.Keys = len(c.Model.Plan.Keys)
+	figures.Pairs = report.NewPairs(rules.Fields, comparer.Features, decided.Scorer)
 	var unequal []int
 	for edge := range view.sampleLinks {
 		x, y := c.Records(edge)
