@@ -53,6 +53,7 @@ const (
 	toRegister
 	pooled
 	ofRegister
+	ofStoredRows
 )
 
 // pooledIf returns the kinds of a job whose tables may be pooled.
@@ -92,6 +93,8 @@ var unfit = [...]struct {
 		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
 	ofRegister: {"a register, which trains its own model and holds its own decisions; leave it out",
 		[]option{methodCIDACS, savedModel, threshold, precision, labels, cardinality, keep, reportPage}},
+	ofStoredRows: {"a register's own rows, which are read as they were added; leave it out",
+		[]option{configFile, inlineConfig, encoding, sheet}},
 	pooled: {"several sources that are grouped into people; leave it out",
 		[]option{methodCIDACS, cardinality}},
 }

@@ -1,25 +1,29 @@
 package bloomlink
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/review"
+	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
+	"github.com/bloomlink/bloomlink/internal/table"
 )
 
-// MaxReviewSample is the most pairs in one review.
+// MaxReviewSample is the most pairs or people in one review.
 const MaxReviewSample = 10_000
 
-// ReviewOptions says which pairs a clerical review shows, and how.
+// ReviewOptions says which pairs or people a clerical review shows, and how.
 type ReviewOptions struct {
 	// Labels is the path of the file that the decisions are added to.
 	Labels string
-	// Sample is the most pairs to show.
+	// Sample is the most pairs or people to show. A drawn pair that is judged unsure is replaced by another.
 	Sample int
-	// Doubtful picks the pairs that are hardest to decide, in place of a sample stratified by score.
+	// Doubtful picks those that are hardest to decide, in place of a random sample.
 	Doubtful bool
-	// Masked sends the browser no ids, and no characters but those that differ.
+	// Masked sends the browser no ids, and no characters but a few that differ.
 	Masked bool
 }
 
@@ -28,7 +32,10 @@ type Review struct{ session *review.Session }
 
 // ReviewSummary says how far a review has come.
 type ReviewSummary struct {
-	Pairs, Match, Not, Unsure int
+	// One of Pairs and People counts what there is to judge, and the other is zero.
+	Pairs, People int
+	// Of people, Match counts those who were left as they were, and Not those who were changed.
+	Match, Not, Unsure int
 	// Precision is that of the links, and Low and High are its 95% interval. They are set only if Estimated.
 	Estimated            bool
 	Precision, Low, High float64
@@ -36,29 +43,71 @@ type ReviewSummary struct {
 
 // OpenReview starts or resumes the review of the links between a and b. The caller must close it.
 func OpenReview(ctx context.Context, links, a, b string, r ReviewOptions, options Options) (*Review, error) {
-	switch {
-	case r.Sample < 1 || r.Sample > MaxReviewSample:
-		return nil, fault.Option("a sample has from 1 to %d pairs, not %d", MaxReviewSample, r.Sample)
-	case r.Labels == "":
-		return nil, fault.Option("a review needs a file for its labels")
-	}
-	if format, err := FormatOf(r.Labels); err != nil || format != (Format{}) {
-		return nil, fault.Option("review adds lines of CSV to its labels, but %s is named as another format; "+
-			"give ReviewOptions.Labels a name that ends in .csv", r.Labels)
-	}
-	if err := output.Check([]string{r.Labels}, []string{links, a, b, options.Config}); err != nil {
+	return OpenReviewOf(ctx, links, []string{a, b}, r, options)
+}
+
+// OpenReviewOf is [OpenReview] for a file of either links or clusters. The paths are those of the job that wrote it.
+func OpenReviewOf(ctx context.Context, result string, paths []string, r ReviewOptions, o Options) (*Review, error) {
+	if err := r.check(append([]string{result, o.Config}, paths...)); err != nil {
 		return nil, err
 	}
-	sample, err := review.Choose(ctx, links, r.Sample, r.Doubtful)
+	file, err := linkfile.OpenTable(result, table.Options{}) // results are UTF-8, whatever the inputs were
 	if err != nil {
 		return nil, err
 	}
-	t, err := options.open(ctx, []string{a, b})
+	defer file.Close()
+	t, err := o.open(ctx, paths, pooledIf(len(paths) > 2 || len(paths) > 1 && linkfile.ClustersOf(file) != nil)...)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	session, err := review.Start(ctx, sample, t.Readers, r.Labels, r.Masked)
+	sample, err := review.Choose(t.Job.Pool, file, t.Files(), r.Sample, r.Doubtful)
+	if err != nil {
+		return nil, err
+	}
+	return r.start(ctx, sample, t)
+}
+
+// OpenRegisterReview starts or resumes a review of the people of a register. It changes nothing
+// there: give the labels to [DecideInRegister]. The caller must close it.
+func OpenRegisterReview(ctx context.Context, dir string, r ReviewOptions, options Options) (*Review, error) {
+	j, err := options.start(ctx, ofRegister, ofStoredRows)
+	if err = cmp.Or(err, r.check([]string{dir})); err != nil {
+		return nil, err
+	}
+	opened, err := OpenRegister(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	t, err := opened.register.Tables(j)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	sample, err := review.ChooseInRegister(j.Pool, opened.register, t.Files(), r.Sample, r.Doubtful)
+	if err != nil {
+		return nil, err
+	}
+	return r.start(ctx, sample, t)
+}
+
+func (r ReviewOptions) check(inputs []string) error {
+	switch {
+	case r.Sample < 1 || r.Sample > MaxReviewSample:
+		return fault.Option("a sample has from 1 to %d pairs or people, not %d", MaxReviewSample, r.Sample)
+	case r.Labels == "":
+		return fault.Option("a review needs a file for its labels")
+	}
+	if format, err := FormatOf(r.Labels); err != nil || format != (Format{}) {
+		return fault.Option("review adds lines of CSV to its labels, but %s is named as another format; "+
+			"give ReviewOptions.Labels a name that ends in .csv", r.Labels)
+	}
+	return output.Check([]string{r.Labels}, inputs)
+}
+
+func (r ReviewOptions) start(ctx context.Context, sample review.Sample, t *source.Tables) (*Review, error) {
+	session, err := review.Start(ctx, sample, t.Files(), r.Labels, r.Masked)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +121,15 @@ func (r *Review) Serve(ctx context.Context, port int, ready func(url string)) er
 }
 
 // Dropped returns the unfinished last line that a crash left in the labels, if there was one.
-func (r *Review) Dropped() string { return r.session.Torn() }
+func (r *Review) Dropped() string { return r.session.Dropped() }
 
 // Summary counts the decisions so far, with those of earlier runs.
 func (r *Review) Summary() ReviewSummary {
 	state := r.session.State()
 	s := ReviewSummary{Pairs: state.Total, Match: state.Match, Not: state.Not, Unsure: state.Unsure}
+	if state.OfPeople {
+		s.Pairs, s.People = 0, state.Total
+	}
 	s.Estimated = len(state.Trend) > 0
 	if s.Estimated {
 		now := state.Trend[len(state.Trend)-1]

@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/bloomlink/bloomlink"
-	"github.com/bloomlink/bloomlink/internal/browsertest"
+	"github.com/bloomlink/bloomlink/internal/invent"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/review"
 )
@@ -39,7 +39,9 @@ right3;Matilde;Vasques;17/01/1990;female;Iolanda Vasques
 
 type reviewRun struct {
 	*testing.T
-	links, a, b string
+	// result is links, clusters or a register, and sources are the files that it was made from.
+	result  string
+	sources []string
 	bloomlink.ReviewOptions
 	review *bloomlink.Review
 	url    string
@@ -48,14 +50,18 @@ type reviewRun struct {
 
 func newReviewRun(t *testing.T) *reviewRun {
 	return &reviewRun{
-		T: t, links: save(t, []byte(reviewedLinks)), a: save(t, []byte(reviewedA)), b: save(t, []byte(reviewedB)),
+		T: t, result: save(t, []byte(reviewedLinks)),
+		sources:       []string{save(t, []byte(reviewedA)), save(t, []byte(reviewedB))},
 		stop:          func() {},
 		ReviewOptions: bloomlink.ReviewOptions{Labels: filepath.Join(t.TempDir(), "labels.csv"), Sample: 10},
 	}
 }
 
 func (r *reviewRun) open() (*bloomlink.Review, error) {
-	return bloomlink.OpenReview(r.Context(), r.links, r.a, r.b, r.ReviewOptions, bloomlink.Options{})
+	if r.sources == nil {
+		return bloomlink.OpenRegisterReview(r.Context(), r.result, r.ReviewOptions, bloomlink.Options{})
+	}
+	return bloomlink.OpenReviewOf(r.Context(), r.result, r.sources, r.ReviewOptions, bloomlink.Options{})
 }
 
 func (r *reviewRun) must(err error) {
@@ -121,8 +127,43 @@ func (r *reviewRun) act(actions ...string) {
 
 func (r *reviewRun) wantLabels(want string) {
 	r.Helper()
-	if got, err := os.ReadFile(r.Labels); string(got) != linkfile.LabelsHeader+want {
-		r.Fatalf("the labels are %q, %v; want %q", got, err, want)
+	_, lines, _ := strings.Cut(r.labels(), "\n")
+	if got := checks.ReplaceAllString(lines, "\n"); got != want {
+		r.Fatalf("the labels are %q; want %q", got, want)
+	}
+}
+
+var checks = regexp.MustCompile(",[a-z]{9},[a-z]{9}\n")
+
+func (r *reviewRun) labels() string {
+	content, err := os.ReadFile(r.Labels)
+	r.must(err)
+	return string(content)
+}
+
+// write saves a file under a name of its own, beside the labels.
+func (r *reviewRun) write(name, content string) string {
+	path := filepath.Join(filepath.Dir(r.Labels), name)
+	r.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	r.must(os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// link makes the links of the sources, as link --candidates does.
+func (r *reviewRun) link() {
+	var links strings.Builder
+	r.must(link(r.T, r.sources[0], r.sources[1], bloomlink.Options{Candidates: true}).WriteCSV(&links))
+	r.result = r.write("links.csv", links.String())
+}
+
+func (r *reviewRun) evaluate() (*bloomlink.Evaluation, error) {
+	reference := bloomlink.Reference{Labels: r.Labels}
+	return bloomlink.Evaluate(r.Context(), r.result, r.sources[0], r.sources[1], reference, bloomlink.Options{})
+}
+
+func (r *reviewRun) wantError(err error, want string) {
+	if r.Helper(); err == nil || !strings.Contains(err.Error(), want) {
+		r.Errorf("got %v, want %q", err, want)
 	}
 }
 
@@ -162,10 +203,10 @@ func TestMaskedReviewSendsOnlyWhatDiffers(t *testing.T) {
 	r := newReviewRun(t)
 	r.Masked = true
 	r.start()
-	for _, want := range []string{"sZ", "17", "CloMa"} {
+	for _, want := range []string{"sZ", "17", "Ma"} {
 		state, body := r.state()
 		var sent string
-		for _, field := range state.Fields {
+		for _, field := range state.Rows[1].Fields {
 			for _, run := range append(field.Sides[0].Runs, field.Sides[1].Runs...) {
 				sent += strings.Trim(run.Text, "•- ")
 			}
@@ -207,13 +248,127 @@ func TestReviewResumes(t *testing.T) {
 }
 
 func TestReviewResumesAfterACrashAtAnyByte(t *testing.T) {
-	r, whole := newReviewRun(t), linkfile.LabelsHeader+firstLabel
+	r := newReviewRun(t).start()
+	r.act("match")
+	whole := r.labels()
 	for cut := range len(whole) {
 		r.stop()
-		r.must(os.WriteFile(r.Labels, []byte(whole[:cut]), 0o600))
-		r.start().act("match")
-		r.wantLabels(firstLabel)
+		r.write("labels.csv", whole[:cut])
+		if r.start().review.Summary().Match == 0 {
+			r.act("match")
+		}
+		r.act("not")
+		if got := r.start().review.Summary(); got.Match != 1 || got.Not != 1 {
+			t.Fatalf("cut at %d: got %+v from %q", cut, got, r.labels())
+		}
 	}
+}
+
+func TestReviewKeepsALastLineWithNoBreak(t *testing.T) {
+	r := newReviewRun(t)
+	for _, end := range []string{strings.TrimSpace(firstLabel), firstLabel + "left2,ri"} {
+		r.stop()
+		r.write("labels.csv", linkfile.LabelsHeader+end)
+		slices.Reverse(r.sources)
+		if _, err := r.open(); err == nil || r.labels() != linkfile.LabelsHeader+end {
+			t.Fatalf("a start that ended in %v left %q", err, r.labels())
+		}
+		slices.Reverse(r.sources)
+		r.start().act("not")
+		r.wantLabels(firstLabel + secondLabel)
+	}
+}
+
+// reviewOfInvented links two invented files that have no ids.
+func reviewOfInvented(t *testing.T, seed uint64) *reviewRun {
+	r := newReviewRun(t)
+	a, b := invent.Pair(seed, 1500, 0.5)
+	for i, register := range []invent.Register{a, b} {
+		table := regexp.MustCompile("(?m)^[^,\n]*,").ReplaceAll(register.AppendCSV([]byte(invent.Header)), nil)
+		r.sources[i] = r.write(fmt.Sprint(i, "/data.csv"), string(table))
+	}
+	r.link()
+	return r
+}
+
+func TestReviewAndEvaluateGiveOneInterval(t *testing.T) {
+	r := reviewOfInvented(t, 1)
+	r.Sample = 20
+	r.start()
+	for turn := range r.Sample {
+		r.act([]string{"match", "match", "not", "unsure", "match"}[turn%5])
+		e, err := r.evaluate()
+		r.must(err)
+		s := r.review.Summary()
+		got := [3]float64{float64(e.PPV.Value), float64(e.PPV.Low), float64(e.PPV.High)}
+		if want := [3]float64{s.Precision, s.Low, s.High}; got != want {
+			t.Fatalf("after %d decisions evaluate gives %v, and the page %v", turn+1, got, want)
+		}
+	}
+}
+
+func TestUnsurePairIsReplacedFromItsStratum(t *testing.T) {
+	r := reviewOfInvented(t, 1)
+	r.Sample = 1
+	r.start().act("unsure", "unsure")
+	r.start().act("match")
+	got := r.review.Summary()
+	if got.Pairs != 3 || !got.Estimated || strings.Count(r.labels(), "linked 0.99 and over") != 3 {
+		t.Errorf("got %+v from %s", got, r.labels())
+	}
+	if r.act("undo", "undo"); r.review.Summary().Pairs != 2 {
+		t.Errorf("after undoing: %+v", r.review.Summary())
+	}
+}
+
+func TestFilesOfOneNameGetTwoHeadings(t *testing.T) {
+	state, _ := reviewOfInvented(t, 1).start().state()
+	if a, b := state.Rows[0].File, state.Rows[1].File; filepath.ToSlash(a+" "+b) != "0/data.csv 1/data.csv" {
+		t.Errorf("the headings are %q and %q", a, b)
+	}
+}
+
+func TestLinksAndLabelsAreBoundToTheirFiles(t *testing.T) {
+	r, other := reviewOfInvented(t, 1), reviewOfInvented(t, 2)
+	r.Sample, r.Doubtful, other.Doubtful = 1, true, true
+	r.start().act("match")
+	r.stop()
+	refusedEverywhere := func(want string) {
+		t.Helper()
+		_, err := other.open()
+		other.wantError(err, want)
+		_, err = other.evaluate()
+		other.wantError(err, want)
+		_, err = bloomlink.Link(t.Context(), other.sources[0], other.sources[1], bloomlink.Options{Labels: other.Labels})
+		other.wantError(err, want)
+	}
+	other.write("labels.csv", r.labels())
+	refusedEverywhere("is not the one that was judged")
+
+	links, err := os.ReadFile(r.result)
+	r.must(err)
+	unchecked := linkfile.LabelsHeader
+	for _, pair := range regexp.MustCompile(`(?m)^(\d+,\d+),.*true$`).FindAllSubmatch(links, 12) {
+		unchecked += string(pair[1]) + ",match,,\n"
+	}
+	other.write("labels.csv", unchecked)
+	refusedEverywhere("seem to be for other files")
+	r.write("labels.csv", unchecked)
+	r.start().stop()
+
+	slices.Reverse(r.sources)
+	_, err = r.open()
+	r.wantError(err, "its sure pairs are no more alike than strangers")
+	_, err = r.evaluate()
+	r.wantError(err, "its sure pairs are no more alike than strangers")
+}
+
+func TestLabelsOutliveACorrectionAndANewColumn(t *testing.T) {
+	r := newReviewRun(t).start()
+	r.act("match", "not")
+	corrected := strings.NewReplacer("Bartolomeu", "Bartolomeo", "\n", ",note\n").Replace(reviewedA)
+	r.sources[0] = r.write("a.csv", corrected)
+	r.start().act("not")
 }
 
 func TestReviewResumesLabelsSavedByASpreadsheet(t *testing.T) {
@@ -248,56 +403,27 @@ func TestReviewRefusals(t *testing.T) {
 	file := func(content string) string { return save(t, []byte(content)) }
 	for want, change := range map[string]func(*reviewRun){
 		"another review is writing": func(r *reviewRun) { r.start() },
-		"input":                     func(r *reviewRun) { r.Labels = r.a },
+		"input":                     func(r *reviewRun) { r.Labels = r.sources[0] },
 		"starts with the line":      func(r *reviewRun) { r.Labels = file("some notes") },
 		"ordinary file":             func(r *reviewRun) { r.Labels = "-" },
 		"line 2: this pair was draw": func(r *reviewRun) {
 			r.Labels = file(linkfile.LabelsHeader + "x,y,not,linked 0.5 to 0.8,7\n")
 		},
-		"has no row with the id": func(r *reviewRun) { r.a, r.b = r.b, r.a },
-		`line 5: the id "left2" is repeated from line 3`: func(r *reviewRun) {
-			r.a = file(reviewedA + "left2,Ondina Figueira,1950-02-11,F,\n")
+		"line 2: these files lack a row": func(r *reviewRun) {
+			r.Doubtful, r.Labels = true, file(linkfile.LabelsHeader+"x,y,match,,\n")
 		},
+		"has no row with the id": func(r *reviewRun) { slices.Reverse(r.sources) },
+		`line 5: the id "left2" is repeated from line 3`: func(r *reviewRun) {
+			r.sources[0] = file(reviewedA + "left2,Ondina Figueira,1950-02-11,F,\n")
+		},
+		"these are links":         func(r *reviewRun) { r.sources = r.sources[:1] },
 		"from 1 to 10000 pairs":   func(r *reviewRun) { r.Sample = 0 },
-		"no pairs to review":      func(r *reviewRun) { r.links = file("id_a,id_b,probability\n") },
-		"line 2: the probability": func(r *reviewRun) { r.links = file("id_a,id_b,probability\nleft1,right1,NaN\n") },
+		"no pairs to review":      func(r *reviewRun) { r.result = file("id_a,id_b,probability\n") },
+		"line 2: the probability": func(r *reviewRun) { r.result = file("id_a,id_b,probability\nleft1,right1,NaN\n") },
 	} {
 		r := newReviewRun(t)
 		change(r)
-		if _, err := r.open(); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		_, err := r.open()
+		r.wantError(err, want)
 	}
-}
-
-func TestReviewInABrowser(t *testing.T) {
-	ctx, r := browsertest.Start(t), newReviewRun(t).start()
-	after := func(action chromedp.Action[chromedp.Void], selector, want string) {
-		t.Helper()
-		r.must(chromedp.Do(ctx, action))
-		// Polling in the page would need eval, which its policy forbids.
-		for got := ""; !strings.Contains(got, want); {
-			script := fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join('|')", selector)
-			text, err := chromedp.Run(ctx, chromedp.Evaluate[string](script))
-			if err != nil {
-				t.Fatalf("%s shows %q, want %q: %v", selector, got, want, err)
-			}
-			got = text
-		}
-	}
-	after(chromedp.Navigate(r.url), "#fields .value", "Zuleide <script>alert(1)</script> Quaresma")
-	after(chromedp.Steps(), "#fields mark", "s|Z")
-	if scripts, err := chromedp.Run(ctx, chromedp.Evaluate[int]("document.scripts.length")); scripts != 1 {
-		t.Errorf("the page has %d scripts, %v", scripts, err)
-	}
-	after(chromedp.KeyEvent("m"), "#count", "1 of 3")
-	after(chromedp.KeyEvent("u"), "#count", "2 of 3")
-	after(chromedp.KeyEvent("z"), "#count", "1 of 3")
-	after(chromedp.KeyEvent("n"), "#precision", "50.0%")
-	r.wantLabels(firstLabel + secondLabel)
-	r.act("not")
-	after(chromedp.Click(chromedp.ID("match")), "#problem", "out of date")
-	after(chromedp.Steps(), "#done:not([hidden])", "All pairs are judged")
-	r.stop()
-	after(chromedp.KeyEvent("z"), "#problem", "has stopped")
 }

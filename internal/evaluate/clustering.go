@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
@@ -44,20 +43,9 @@ func (c *Clustering) Add(source int, id, cluster []byte) (added bool) {
 func readClusters(ctx context.Context, file *linkfile.Clusters, files binding.Files) (*Clustering, error) {
 	const remedy = "give the files that were deduplicated, with the same Options.SourceNames and Options.Config"
 	c := NewClustering(file.Path, files)
-	if !file.Sourced && len(files.Sources) > 1 {
-		return nil, fmt.Errorf("%s: has no column source, so it is the clusters of one file; %s", file.Path, remedy)
-	}
 	lines := make([][]table.Line, len(files.Sources))
-	err := file.Each(ctx, func(m linkfile.Member) error {
-		source := 0
-		if file.Sourced {
-			source = slices.Index(files.Sources, string(m.Source))
-		}
-		switch {
-		case source < 0:
-			return fmt.Errorf("%s: the source %q is none of %s; %s",
-				m.Line, m.Source, strings.Join(files.Sources, ", "), remedy)
-		case !c.Add(source, m.ID, m.Cluster):
+	err := file.EachOf(ctx, files.Sources, func(source int, m linkfile.Member) error {
+		if !c.Add(source, m.ID, m.Cluster) {
 			return fmt.Errorf("%s: the id %q is repeated; list each row once", m.Line, m.ID)
 		}
 		lines[source] = append(lines[source], m.Line)

@@ -3,6 +3,8 @@ package linkfile
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -48,6 +50,25 @@ func (c *Clusters) Each(ctx context.Context, each func(Member) error) error {
 			}
 		}
 		return each(m)
+	})
+}
+
+// EachOf is Each for the clusters of some sources. It also gives each row's source by its place among those.
+func (c *Clusters) EachOf(ctx context.Context, sources []string, each func(source int, m Member) error) error {
+	const remedy = "give the files that were deduplicated, with the same Options.SourceNames"
+	if !c.Sourced && len(sources) > 1 {
+		return fmt.Errorf("%s: has no column source, so it is the clusters of one file; %s", c.Path, remedy)
+	}
+	return c.Each(ctx, func(m Member) error {
+		source := 0
+		if c.Sourced {
+			source = slices.Index(sources, string(m.Source))
+		}
+		if source < 0 {
+			return fmt.Errorf("%s: the source %q is none of %s; %s",
+				m.Line, m.Source, strings.Join(sources, ", "), remedy)
+		}
+		return each(source, m)
 	})
 }
 

@@ -41,14 +41,14 @@ func (c *change) oneRowSource(number uint32) string {
 }
 
 // configOf returns the config of a job on some of the sources.
-func (c *change) configOf(sources []int) *schema.Config {
-	s := c.Config
+func (r *Register) configOf(sources []int) *schema.Config {
+	s := r.Config
 	config := &schema.Config{
 		Fields: s.Fields, Missing: s.Missing, Nicknames: s.Nicknames, OneRowPerPerson: s.OneRowPerPerson,
 		Pooled: len(sources) > 1, Standing: true,
 	}
 	for side, number := range sources {
-		t := c.files.Sources[number]
+		t := r.files.Sources[number]
 		config.Fill(side, t.Header(), t.Settings)
 	}
 	return config

@@ -37,6 +37,7 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 		standing[d.Rows] = d.Match
 	}
 	var added decisions
+	var taken []linkfile.Label
 	readers := c.readers()
 	for _, label := range labels {
 		rows, present, err := c.rowsOfLabel(label, readers)
@@ -56,7 +57,11 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 		}
 		if sure {
 			added = append(added, decision{rows, match, filepath.Base(label.Line.String())})
+			taken = append(taken, label)
 		}
+	}
+	if err := c.checkLabels(taken, readers); err != nil {
+		return err
 	}
 	c.decisions = slices.DeleteFunc(c.decisions, func(d decision) bool { return overruled[d.Rows] })
 	c.decisions = append(c.decisions, added...)

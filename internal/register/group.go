@@ -11,6 +11,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/register/people"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -46,7 +47,7 @@ func (c *change) regroupAll(bonds []bond) error {
 			now.Sources, now.SourceRows = append(now.Sources, number), append(now.SourceRows, t.Rows())
 		}
 	}
-	t, err := c.openSources(now.Sources, func(number int) (*table.File, error) {
+	t, err := c.openSources(c.job, now.Sources, func(number int) (*table.File, error) {
 		return index.Whole(c.files, c.files.Sources[number]), nil
 	})
 	if err != nil {
@@ -93,7 +94,7 @@ func (c *change) regroupSome(joining map[people.ID]bool, bonds []bond) error {
 		serials[row.Source] = append(serials[row.Source], row.Serial)
 	}
 	readers := c.readers()
-	t, err := c.openSources(c.Training.Sources, func(number int) (*table.File, error) {
+	t, err := c.openSources(c.job, c.Training.Sources, func(number int) (*table.File, error) {
 		return readers[number].Table(serials[number])
 	})
 	if err != nil {
@@ -118,20 +119,22 @@ func (c *change) regroupSome(joining map[people.ID]bool, bonds []bond) error {
 }
 
 // openSources returns the rows that open gives for each of some sources, as the tables of a job.
-func (c *change) openSources(sources []int, open func(number int) (*table.File, error)) (*source.Tables, error) {
-	spec := source.Spec{Openers: map[string]source.Opener{}, Config: c.configOf(sources)}
+func (r *Register) openSources(
+	j *job.Job, sources []int, open func(number int) (*table.File, error),
+) (*source.Tables, error) {
+	spec := source.Spec{Openers: map[string]source.Opener{}, Config: r.configOf(sources)}
 	for _, number := range sources {
-		name := c.files.Sources[number].Name
+		name := r.files.Sources[number].Name
 		spec.Paths, spec.Names = append(spec.Paths, name), append(spec.Names, name)
 		spec.Openers[name] = func(string, table.Options) (*table.File, error) {
 			file, err := open(number)
 			if err == nil {
-				file.Path = fmt.Sprintf("%s (source %s)", c.files.Dir, name)
+				file.Path = fmt.Sprintf("%s (source %s)", r.files.Dir, name)
 			}
 			return file, err
 		}
 	}
-	t, err := source.OpenUnread(c.job, spec, nil)
+	t, err := source.OpenUnread(j, spec, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/bloomlink/bloomlink/internal/text"
 )
 
@@ -22,13 +24,26 @@ func markDates(sides [2]*marked) {
 	}
 }
 
-// letter is a folded letter or digit, and the place of the character that it comes from.
+// letter is a letter or digit as it is compared, and the place of the character that it comes from.
 type letter struct {
-	folded byte
+	folded rune
 	at     int
 }
 
 func sameLetter(a, b letter) bool { return a.folded == b.folded }
+
+func isForeign(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }
+
+// isOptional is true of accents, and of the points that Hebrew and Arabic mostly leave out.
+func isOptional(r rune) bool { return unicode.Is(unicode.Mn, r) && r < '\u0700' }
+
+// fold returns a character without case and accents. Other scripts become Latin, unless they are to be kept.
+func fold(r rune, keepScript bool) []rune {
+	if !keepScript || !isForeign(r) && !unicode.IsMark(r) {
+		return []rune(text.Key(string(r)))
+	}
+	return slices.DeleteFunc([]rune(norm.NFKD.String(string(unicode.ToUpper(r)))), isOptional)
+}
 
 func endsWord(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
 
@@ -39,7 +54,7 @@ func (m *marked) words() [][]letter {
 			words = append(words, nil)
 			continue
 		}
-		for _, folded := range []byte(text.Key(string(r))) {
+		for _, folded := range fold(r, m.keepScript) {
 			words[len(words)-1] = append(words[len(words)-1], letter{folded, at})
 		}
 	}
@@ -60,6 +75,9 @@ func markWords(sides [2]*marked) {
 			words[0] = append(words[0], word)
 		}
 	}
+	for s, side := range sides {
+		words[s], words[1-s] = side.markInitials(words[s], words[1-s])
+	}
 	shared := align(slices.Concat(words[0]...), slices.Concat(words[1]...))
 	for s, side := range sides {
 		surplus := len(words[s]) - len(words[1-s])
@@ -75,6 +93,24 @@ func markWords(sides [2]*marked) {
 			}
 		}
 	}
+}
+
+// markInitials marks the rest of each word for which the other value has only an initial. It returns the words left.
+func (m *marked) markInitials(own, others [][]letter) (ownLeft, othersLeft [][]letter) {
+	for _, word := range own {
+		initial := slices.IndexFunc(others, func(other []letter) bool {
+			return len(other) == 1 && sameLetter(other[0], word[0]) && unicode.IsUpper(word[0].folded)
+		})
+		if initial < 0 {
+			ownLeft = append(ownLeft, word)
+			continue
+		}
+		others = slices.Delete(others, initial, initial+1)
+		for _, l := range word[1:] {
+			m.marks[l.at] = partial
+		}
+	}
+	return ownLeft, others
 }
 
 // align reports which letters belong to a longest common subsequence. Of

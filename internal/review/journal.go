@@ -3,6 +3,7 @@ package review
 import (
 	"bytes"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,20 +16,31 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
+	"github.com/bloomlink/bloomlink/internal/table"
 )
 
+// The headers of the files that a review adds to. It gives a new file the first that suits it.
+var (
+	plainHeaders   = []string{withChecks(linkfile.LabelsHeader), linkfile.LabelsHeader}
+	sourcedHeaders = []string{withChecks(linkfile.SourcedLabelsHeader), linkfile.SourcedLabelsHeader}
+)
+
+func withChecks(header string) string { return strings.TrimSpace(header) + ",check_a,check_b\n" }
+
 // journal is a file of labels that changes only at its end. Every change is on disk when it returns.
+// Opening it changes nothing, so a review that is then refused leaves it as it was.
 type journal struct {
 	path    string
 	lock    *flock.Flock
+	header  string
 	content []byte
 	// labels has the label that stands for each pair, oldest first.
 	labels []linkfile.Label
-	// torn is the unfinished last line that was dropped on opening.
+	// torn is an unfinished last line, which mend drops.
 	torn string
 }
 
-func openJournal(path string) (*journal, error) {
+func openJournal(path string, headers []string) (*journal, error) {
 	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: labels are read back, so they need an ordinary file; "+
 			"name one with ReviewOptions.Labels", path)
@@ -46,7 +58,7 @@ func openJournal(path string) (*journal, error) {
 			"end that one, or name another file with ReviewOptions.Labels",
 			path)
 	}
-	if err := j.load(); err != nil {
+	if err := j.load(headers); err != nil {
 		j.close()
 		return nil, err
 	}
@@ -55,50 +67,89 @@ func openJournal(path string) (*journal, error) {
 
 func (j *journal) close() { _ = j.lock.Close() } // nothing was written to it
 
-func (j *journal) load() (err error) {
+func (j *journal) load(headers []string) (err error) {
 	if j.content, err = os.ReadFile(j.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if strings.HasPrefix(linkfile.LabelsHeader, string(j.content)) {
-		return j.replaceEnd(0, []byte(linkfile.LabelsHeader))
+	if j.header = headers[0]; j.isNew() {
+		return nil
 	}
-	header, _, ended := bytes.Cut(j.content, []byte("\n"))
-	if !ended || strings.Trim(string(header), "\ufeff\r")+"\n" != linkfile.LabelsHeader {
+	first, _, ended := bytes.Cut(j.content, []byte("\n"))
+	if j.header = strings.Trim(string(first), "\ufeff\r") + "\n"; !slices.Contains(headers, j.header) {
 		return fmt.Errorf("%s: line 1: review adds only to a file that starts with the line %s; "+
-			"name another file with ReviewOptions.Labels", j.path, strings.TrimSpace(linkfile.LabelsHeader))
+			"name another file with ReviewOptions.Labels", j.path, strings.TrimSpace(headers[0]))
 	}
-	whole := bytes.LastIndexByte(j.content, '\n') + 1
-	j.torn = string(j.content[whole:])
-	return j.cut(whole)
+	// Editors leave out the last line break, so only a line that lacks cells is taken for the remains of a crash.
+	if last := j.content[bytes.LastIndexByte(j.content, '\n')+1:]; ended {
+		if cells, err := csv.NewReader(bytes.NewReader(last)).Read(); err != nil || len(cells) < j.columns() {
+			j.torn = string(last)
+		}
+	}
+	return j.read()
 }
 
-// cut drops all but the first bytes, and reads the labels that then stand.
-func (j *journal) cut(keep int) error {
-	if err := j.replaceEnd(keep, nil); err != nil {
+func (j *journal) columns() int { return strings.Count(j.header, ",") + 1 }
+
+// isNew reports whether the file holds no more than a part of its header.
+func (j *journal) isNew() bool {
+	return len(j.content) < len(j.header) && strings.HasPrefix(j.header, string(j.content))
+}
+
+// read finds the labels that stand.
+func (j *journal) read() error {
+	whole := bytes.NewReader(j.content[:len(j.content)-len(j.torn)])
+	file, err := table.OpenReader(j.path, whole, table.Options{AllowEmpty: true})
+	if err != nil {
 		return err
 	}
-	standing, err := linkfile.ReadLabels(context.Background(), j.path)
-	slices.SortFunc(standing, func(a, b linkfile.Label) int { return a.Line.Number - b.Line.Number })
-	j.labels = standing
+	defer file.Close()
+	j.labels, err = linkfile.LabelsOf(context.Background(), file)
+	slices.SortFunc(j.labels, func(a, b linkfile.Label) int { return a.Line.Number - b.Line.Number })
 	return err
 }
 
-func (j *journal) add(label linkfile.Label) error {
-	label.Line.Number = bytes.Count(j.content, []byte("\n")) + 1
-	if err := j.replaceEnd(len(j.content), label.Append(nil)); err != nil {
+// mend makes the file end with a whole line. It returns the unfinished one that it dropped, if there was one.
+func (j *journal) mend() (dropped string, err error) {
+	dropped, j.torn = j.torn, ""
+	switch {
+	case j.isNew():
+		err = j.replaceEnd(0, []byte(j.header))
+	case dropped != "":
+		err = j.replaceEnd(len(j.content)-len(dropped), nil)
+	case !bytes.HasSuffix(j.content, []byte("\n")):
+		err = j.replaceEnd(len(j.content), []byte("\n"))
+	}
+	return dropped, err
+}
+
+// add adds the labels of one decision, in one write.
+func (j *journal) add(labels []linkfile.Label) error {
+	var lines []byte
+	first := bytes.Count(j.content, []byte("\n")) + 1
+	for i := range labels {
+		labels[i].Line.Number = first + bytes.Count(lines, []byte("\n"))
+		lines = labels[i].AppendUnder(j.header, lines)
+	}
+	if err := j.replaceEnd(len(j.content), lines); err != nil {
 		return err
 	}
-	j.labels = append(slices.DeleteFunc(j.labels, func(old linkfile.Label) bool { return old.IDs == label.IDs }), label)
+	for _, label := range labels {
+		replaced := func(old linkfile.Label) bool { return old.IDs == label.IDs && old.Sources == label.Sources }
+		j.labels = append(slices.DeleteFunc(j.labels, replaced), label)
+	}
 	return nil
 }
 
-// removeLast removes the newest label.
-func (j *journal) removeLast() error {
+// removeLast removes the newest n labels.
+func (j *journal) removeLast(n int) error {
 	keep := 0
-	for range j.labels[len(j.labels)-1].Line.Number - 1 {
+	for range j.labels[len(j.labels)-n].Line.Number - 1 {
 		keep += bytes.IndexByte(j.content[keep:], '\n') + 1
 	}
-	return j.cut(keep)
+	if err := j.replaceEnd(keep, nil); err != nil {
+		return err
+	}
+	return j.read()
 }
 
 // replaceEnd opens the file anew each time, so that no decision goes to one that was moved or replaced.

@@ -1,11 +1,12 @@
-// Package review lets a person judge pairs of records in a browser.
+// Package review lets a clerk judge pairs of records, or the rows of people, in a browser.
 //
-// [Choose] picks the pairs, [Start] reads their rows and marks their differences,
-// a [Session] keeps the decisions on disk, and [Session.Serve] shows the page.
+// [Choose] picks the cases, [Start] reads their rows, a [Session] keeps the decisions
+// on disk, and [Session.Serve] shows the page.
 package review
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
@@ -26,22 +28,56 @@ type Stratum struct {
 	Linked bool
 }
 
-// Pair is a pair to be judged. Its Stratum is zero unless it was drawn at random.
-type Pair struct {
-	IDs     [2]string
+// Case is what one decision is about: a pair, or a person's rows followed by those of someone like them.
+type Case struct {
+	Rows []binding.Row
+	// Stratum is zero, except for a pair that was drawn at random.
 	Stratum Stratum
-	Fields  []Field
+	// Own counts the person's rows in Rows, and Omitted the rows that there is no room for. A pair has neither.
+	Own, Omitted int
 }
 
-// Sample is the pairs to be judged, in order. A larger one starts with the same pairs.
+// Sample is the cases to be judged, in order. A larger one starts with the same cases.
 type Sample struct {
-	Pairs []Pair
-	// Strata lists those that are not empty, best first. Doubtful pairs have none.
+	Cases []Case
+	// Strata lists those that are not empty, best first. Only a random sample of pairs has any.
 	Strata []Stratum
 
-	linksPath string
-	ofCLKs    bool
+	// reserves has the next pairs of each stratum, which replace those that are judged unsure.
+	reserves                   map[Stratum][]Case
+	witnesses                  binding.Witnesses
+	ofPeople, ofCLKs, doubtful bool
 }
+
+// choosePairs returns up to n pairs from a file of links: the most doubtful, or else a sample stratified by score.
+func choosePairs(ctx context.Context, file *linkfile.Links, n int, doubtful bool) (sample Sample, err error) {
+	var witnesses binding.Witnesses
+	links := func(each func(linkfile.Link)) error {
+		witnesses = binding.Witnesses{Path: file.Path}
+		return file.Each(ctx, nil, func(link linkfile.Link) error {
+			witnesses.AddLink(link)
+			each(link)
+			return nil
+		})
+	}
+	switch {
+	case !doubtful:
+		sample, err = stratified(links, n)
+	case file.ScoreName == "probability":
+		sample, err = nearest(links, n, 0.5)
+	default:
+		sample, err = nearestWeakestLink(links, n)
+	}
+	if err == nil && len(sample.Cases) == 0 {
+		err = fmt.Errorf("%s has no pairs to review; a link with Options.Candidates also lists pairs that are "+
+			"not links", file.Path)
+	}
+	sample.witnesses, sample.ofCLKs, sample.doubtful = witnesses, file.OfCLKs(), doubtful
+	return sample, err
+}
+
+// spare is how many more reserves a stratum has than pairs in the sample.
+const spare = 20
 
 // bandEdges are closer near 1, where most pairs lie.
 var bandEdges = [...]float64{0.99, 0.95, 0.9, 0.8, 0.5, 0.1}
@@ -71,7 +107,7 @@ func stratified(each links, n int) (Sample, error) {
 		if !c.Linked {
 			at += bands
 		}
-		lists[at].add(c.IDs, 0, n)
+		lists[at].add(c.IDs, 0, 2*n+spare)
 	})
 	var sample Sample
 	var queues [][]ticket
@@ -79,23 +115,30 @@ func stratified(each links, n int) (Sample, error) {
 		if list := &lists[at]; list.seen > 0 {
 			linked := at < bands
 			sample.Strata = append(sample.Strata, Stratum{stratumName(linked, at%bands), list.seen, linked})
-			queues = append(queues, list.best(n))
+			queues = append(queues, list.best(2*n+spare))
 		}
 	}
 	// Each stratum has a first turn before any has a second, so there is an estimate early.
 	type turn struct {
 		due  float64
-		pair Pair
+		pair Case
 	}
 	var turns []turn
 	for s, share := range allocation(sample.Strata) {
 		for i, t := range queues[s] {
-			turns = append(turns, turn{float64(i) / share, Pair{IDs: t.ids, Stratum: sample.Strata[s]}})
+			turns = append(turns, turn{float64(i) / share, t.pair(sample.Strata[s])})
 		}
 	}
 	slices.SortStableFunc(turns, func(x, y turn) int { return cmp.Compare(x.due, y.due) })
-	for _, t := range turns[:min(n, len(turns))] {
-		sample.Pairs = append(sample.Pairs, t.pair)
+	drawn := map[Stratum]int{}
+	sample.reserves = map[Stratum][]Case{}
+	for i, t := range turns {
+		if stratum := t.pair.Stratum; i < n {
+			sample.Cases = append(sample.Cases, t.pair)
+			drawn[stratum]++
+		} else if len(sample.reserves[stratum]) < drawn[stratum]+spare {
+			sample.reserves[stratum] = append(sample.reserves[stratum], t.pair)
+		}
 	}
 	return sample, err
 }
@@ -120,7 +163,7 @@ func nearest(each links, n int, cutoff float64) (Sample, error) {
 	err := each(func(c linkfile.Link) { list.add(c.IDs, math.Abs(c.Score-cutoff), n) })
 	var sample Sample
 	for _, t := range list.best(n) {
-		sample.Pairs = append(sample.Pairs, Pair{IDs: t.ids})
+		sample.Cases = append(sample.Cases, t.pair(Stratum{}))
 	}
 	return sample, err
 }
@@ -151,6 +194,10 @@ type ticket struct {
 	rank float64
 	hash uint64
 	ids  [2]string
+}
+
+func (t ticket) pair(stratum Stratum) Case {
+	return Case{Rows: []binding.Row{{File: 0, ID: t.ids[0]}, {File: 1, ID: t.ids[1]}}, Stratum: stratum}
 }
 
 func (t ticket) compare(other ticket) int {

@@ -31,12 +31,12 @@ func TestStratified(t *testing.T) {
 		n := rapid.IntRange(1, len(all)).Draw(t, "n")
 		small, _ := stratified(listed(all), n)
 		whole, _ := stratified(listed(rapid.Permutation(all).Draw(t, "shuffled")), len(all))
-		if !reflect.DeepEqual(small.Pairs, whole.Pairs[:n]) {
+		if !reflect.DeepEqual(small.Cases, whole.Cases[:n]) {
 			t.Fatal("a larger sample of shuffled lines starts with other pairs")
 		}
 		sizes := map[Stratum]int{}
-		for i, pair := range whole.Pairs {
-			at, _ := strconv.Atoi(pair.IDs[0])
+		for i, pair := range whole.Cases {
+			at, _ := strconv.Atoi(pair.Rows[0].ID)
 			sizes[pair.Stratum]++
 			if pair.Stratum.Linked != all[at].Linked || i < len(whole.Strata) && pair.Stratum != whole.Strata[i] {
 				t.Fatalf("pair %d, %v, is in %v", i, all[at], pair.Stratum)
@@ -56,8 +56,8 @@ func TestDoubtfulPairsAreNearestTheCutoff(t *testing.T) {
 		all = append(all, linkfile.Link{IDs: idsOf(i), Score: score})
 	}
 	sample, _ := nearest(listed(all), 3, 0.5)
-	hasID := func(pair Pair, id string) bool { return pair.IDs[0] == id }
-	if !slices.EqualFunc(sample.Pairs, []string{"3", "1", "5"}, hasID) {
-		t.Errorf("got %v", sample.Pairs)
+	hasID := func(pair Case, id string) bool { return pair.Rows[0].ID == id }
+	if !slices.EqualFunc(sample.Cases, []string{"3", "1", "5"}, hasID) {
+		t.Errorf("got %v", sample.Cases)
 	}
 }

@@ -91,15 +91,21 @@ func (s *Session) routes() http.Handler {
 	return mux
 }
 
+// takeAction serves a decision. One on a person has the query same, with a 1 or a 0 for each row that was shown.
 func (s *Session) takeAction(w http.ResponseWriter, r *http.Request) {
 	turn, err := strconv.Atoi(r.PathValue("turn"))
 	action := r.PathValue("action")
-	actions := []linkfile.Decision{linkfile.Match, linkfile.Not, linkfile.Unsure, undo}
-	if err != nil || !slices.Contains(actions, linkfile.Decision(action)) {
+	actions := []string{string(linkfile.Match), string(linkfile.Not), string(linkfile.Unsure), undo}
+	if s.sample.ofPeople {
+		actions = []string{save, string(linkfile.Unsure), undo}
+	}
+	if err != nil || !slices.Contains(actions, action) {
 		http.NotFound(w, r)
 		return
 	}
-	switch err := s.act(turn, action); {
+	switch err := s.act(turn, action, r.URL.Query().Get("same")); {
+	case errors.Is(err, errNoRow):
+		http.Error(w, err.Error(), http.StatusBadRequest)
 	case errors.Is(err, errStale):
 		s.sendState(w, http.StatusConflict)
 	case err != nil:

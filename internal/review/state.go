@@ -1,21 +1,25 @@
 package review
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/evaluate"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
 
-// State is all that the page is told. It has neither the score nor the stratum of the pair to be judged.
+// State is all that the page is told. It has neither the score nor the stratum of the case to be judged.
 type State struct {
-	Turn    int       `json:"turn"`
-	Files   [2]string `json:"files"`
-	Masked  bool      `json:"masked"`
-	CanUndo bool      `json:"canUndo"`
-	// Fields is empty once all pairs are judged. IDs is empty then, and if masked.
-	Fields []Field  `json:"fields,omitempty"`
-	IDs    []string `json:"ids,omitempty"`
+	Turn     int  `json:"turn"`
+	OfPeople bool `json:"ofPeople"`
+	Doubtful bool `json:"doubtful"`
+	Masked   bool `json:"masked"`
+	// Rows are those of the next case. There are none once all cases are judged.
+	Rows    []Row `json:"rows,omitempty"`
+	Omitted int   `json:"omitted,omitzero"`
+	// Last is the newest decision, if it can be undone.
+	Last *Last `json:"last,omitempty"`
 
 	Total  int `json:"total"`
 	Match  int `json:"match"`
@@ -23,8 +27,25 @@ type State struct {
 	Unsure int `json:"unsure"`
 
 	Strata []Progress `json:"strata,omitempty"`
-	// Trend is the precision as the decisions came in. It starts when every stratum of links has one.
+	// Trend is the precision as the decisions came in. It starts with the first link that is judged.
 	Trend []Point `json:"trend,omitempty"`
+}
+
+// Row is a row of a case.
+type Row struct {
+	File string `json:"file"`
+	// ID is empty if masked.
+	ID string `json:"id,omitempty"`
+	// Own is true of the rows that the result gives to the person.
+	Own bool `json:"own,omitzero"`
+	// Fields compare the case's first row with this one.
+	Fields []Field `json:"fields"`
+}
+
+// Last is a decision that was saved, and the ids of its rows unless they are masked.
+type Last struct {
+	Decision linkfile.Decision `json:"decision"`
+	IDs      []string          `json:"ids,omitempty"`
 }
 
 // Progress is what is known of a stratum. Unsure pairs do not count as judged.
@@ -48,22 +69,41 @@ type Point struct {
 func (s *Session) State() State {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	decisions, next := s.tally()
+	t := s.tally()
 	state := State{
-		Turn: s.turn, Files: s.files, Masked: s.masked, CanUndo: s.canUndo(),
-		Total: len(s.sample.Pairs),
-		Match: decisions[linkfile.Match], Not: decisions[linkfile.Not], Unsure: decisions[linkfile.Unsure],
+		Turn: s.turn, OfPeople: s.sample.ofPeople, Doubtful: s.sample.doubtful, Masked: s.masked, Total: t.total,
+		Match: t.decisions[linkfile.Match], Not: t.decisions[linkfile.Not], Unsure: t.decisions[linkfile.Unsure],
 	}
-	if next != nil {
-		if state.Fields = next.Fields; !s.masked {
-			state.IDs = next.IDs[:]
+	if t.next != nil {
+		state.Rows, state.Omitted = s.show(t.next), t.next.Omitted
+	}
+	if t.last != nil {
+		state.Last = &Last{Decision: t.lastDecision}
+		for i := 0; !s.masked && i < len(t.last.Rows); i++ {
+			state.Last.IDs = append(state.Last.IDs, t.last.Rows[i].ID)
 		}
 	}
 	state.Strata, state.Trend = s.progress()
 	return state
 }
 
-const trendPoints = 60
+func (s *Session) show(c *Case) (shown []Row) {
+	values := func(row binding.Row) []Value {
+		reader := s.files.Readers[row.File]
+		return Values(reader.Schema, reader.Side, s.cleaners[row.File], s.cells[row])
+	}
+	first, fields := values(c.Rows[0]), s.files.Readers[0].Schema.Fields
+	for i, row := range c.Rows {
+		r := Row{File: s.headings[row.File], Own: i < c.Own, Fields: Compare(fields, first, values(row), s.masked)}
+		if !s.masked {
+			r.ID = row.ID
+		}
+		shown = append(shown, r)
+	}
+	return shown
+}
+
+const trendPoints = 40
 
 func (s *Session) progress() (strata []Progress, trend []Point) {
 	for _, stratum := range s.sample.Strata {
@@ -72,6 +112,10 @@ func (s *Session) progress() (strata []Progress, trend []Point) {
 	drawn := slices.DeleteFunc(slices.Clone(s.journal.labels), func(label linkfile.Label) bool {
 		return s.stratumOf(label) < 0
 	})
+	step := 1 // doubling it keeps half of the points that are known
+	for step*trendPoints < len(drawn) {
+		step *= 2
+	}
 	for i, label := range drawn {
 		stratum := &strata[s.stratumOf(label)]
 		if label.Decision != linkfile.Unsure {
@@ -80,29 +124,28 @@ func (s *Session) progress() (strata []Progress, trend []Point) {
 		if label.Decision == linkfile.Match {
 			stratum.Matches++
 		}
-		if i%(len(drawn)/trendPoints+1) != 0 && i != len(drawn)-1 {
+		if i%step != 0 && i != len(drawn)-1 {
 			continue
 		}
-		if estimate, ok := precision(strata); ok {
+		if estimate, ok := s.precision(strata); ok {
 			trend = append(trend, Point{i + 1, estimate.Value, estimate.Low, estimate.High})
 		}
 	}
 	return strata, trend
 }
 
-func precision(strata []Progress) (estimate evaluate.Estimate, ok bool) {
+// precision is the PPV that evaluate gives for the same labels. There is none until a link is judged.
+func (s *Session) precision(strata []Progress) (estimate evaluate.Estimate, ok bool) {
 	var linked []evaluate.Stratum
-	for _, s := range strata {
-		if !s.Linked {
-			continue
+	for _, p := range strata {
+		if p.Linked {
+			linked = append(linked, evaluate.Stratum{Size: p.Size, Judged: p.Judged, Matches: p.Matches})
+			ok = ok || p.Judged > 0
 		}
-		if s.Judged == 0 {
-			return estimate, false
-		}
-		linked = append(linked, evaluate.Stratum{Size: s.Size, Judged: s.Judged, Matches: s.Matches})
 	}
-	if len(linked) == 0 {
-		return estimate, false
+	key := fmt.Sprint(linked)
+	if _, known := s.estimates[key]; !known {
+		s.estimates[key] = evaluate.Precision(linked)
 	}
-	return evaluate.Precision(linked), true
+	return s.estimates[key], ok
 }
