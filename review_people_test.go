@@ -124,7 +124,7 @@ func TestDecisionsOnARegisterFeedIt(t *testing.T) {
 	r.must(err)
 	defer register.Close()
 	people := map[string]string{}
-	for row, err := range register.Rows(t.Context(), bloomlink.ExportOptions{}) {
+	for row, err := range register.Members(t.Context(), bloomlink.ExportOptions{}) {
 		r.must(err)
 		people[row.ID] = row.Person
 	}

@@ -57,7 +57,12 @@ function showPerson(rows) {
   byId("fields").replaceChildren(...rows.flatMap((row, i) => {
     const tick = Object.assign(element("input", row.own ? "" : "apart"), { type: "checkbox", checked: Boolean(row.own) });
     const label = element("label", "", tick, i < 9 ? element("kbd", "", i + 1) : "", ...rowName(row));
-    const cells = row.fields.filter(filled).map((field) => valueCell(field.sides[1]));
+    const cells = row.fields.filter(filled).map(({ sides, verdict }) => {
+      const cell = valueCell(sides[1]);
+      cell.classList.add(verdict); // what a row lacks has no character to mark
+      cell.classList.toggle("short", cell.textContent.length <= 14);
+      return Object.assign(cell, { title: verdict });
+    });
     const line = element("tr", "", element("th", "", label), ...cells);
     if (i > 0 && row.own === rows[i - 1].own) return [line];
     const title = element("th", "", row.own ? "Now taken for one person" : "Now taken for someone else");

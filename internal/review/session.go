@@ -76,7 +76,7 @@ func (s *Session) tally() tally {
 		pair := s.files.RowsOf(newest)
 		t.standing[ordered(pair[0], pair[1])] = newest
 	}
-	cases, replaced := slices.Clip(s.sample.Cases), map[Stratum]int{}
+	cases, replaced := slices.Clone(s.sample.Cases), map[Stratum]int{}
 	for i := 0; i < len(cases); i++ {
 		c := &cases[i]
 		decision := t.decisionOn(c)
@@ -88,7 +88,7 @@ func (s *Session) tally() tally {
 			t.last, t.lastDecision = c, decision
 		}
 		if left := s.sample.reserves[c.Stratum][replaced[c.Stratum]:]; decision == linkfile.Unsure && len(left) > 0 {
-			cases = append(cases, left[0])
+			cases = slices.Insert(cases, i+1, left[0])
 			replaced[c.Stratum]++
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/evaluate"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 )
@@ -38,7 +37,7 @@ type Row struct {
 	ID string `json:"id,omitempty"`
 	// Own is true of the rows that the result gives to the person.
 	Own bool `json:"own,omitzero"`
-	// Fields compare the case's first row with this one.
+	// Fields compare the case's first row, or a person's first value of each field, with this row.
 	Fields []Field `json:"fields"`
 }
 
@@ -88,13 +87,21 @@ func (s *Session) State() State {
 }
 
 func (s *Session) show(c *Case) (shown []Row) {
-	values := func(row binding.Row) []Value {
+	var values [][]Value
+	for _, row := range c.Rows {
 		reader := s.files.Readers[row.File]
-		return Values(reader.Schema, reader.Side, s.cleaners[row.File], s.cells[row])
+		values = append(values, Values(reader.Schema, reader.Side, s.cleaners[row.File], s.cells[row]))
 	}
-	first, fields := values(c.Rows[0]), s.files.Readers[0].Schema.Fields
+	first, fields := slices.Clone(values[0]), s.files.Readers[0].Schema.Fields
+	for f := range first {
+		// A person's first row may be from a source that lacks the field.
+		at := slices.IndexFunc(values, func(row []Value) bool { return len(row[f].cleaned) > 0 })
+		if c.Own > 0 && at > 0 {
+			first[f] = values[at][f]
+		}
+	}
 	for i, row := range c.Rows {
-		r := Row{File: s.headings[row.File], Own: i < c.Own, Fields: Compare(fields, first, values(row), s.masked)}
+		r := Row{File: s.headings[row.File], Own: i < c.Own, Fields: Compare(fields, first, values[i], s.masked)}
 		if !s.masked {
 			r.ID = row.ID
 		}
