@@ -66,7 +66,7 @@ type searcher interface {
 }
 
 // OpenIndex opens an index that [BuildIndex] made, or a register. It maps the files and reads little of them.
-// The matches in a register are people: their cells are the person's id, a source, and the row there that fits best.
+// The matches in a register are people: the person's id, and the source, id and fields of their best row.
 func OpenIndex(dir string) (_ *Index, err error) {
 	ix := new(Index)
 	if store.IsRegister(dir) {

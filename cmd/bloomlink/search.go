@@ -22,12 +22,12 @@ func searchCommand() *cobra.Command {
 	query := map[string]string{}
 	command := &cobra.Command{
 		Use:   "search DIR COLUMN=VALUE...",
-		Short: "Look a person up in a stored index",
+		Short: "Look a person up in a stored index or a register",
 		Long: `  bloomlink search register.index name="Maria da Silva" birth_date=1984-03-27
 
 Prints the rows that are most likely this person, and what each field adds to
 the evidence. COLUMN is a header of the indexed file, or a field such as name,
-mother or birth_date. A name is enough.`,
+mother or birth_date. A name is enough. A register answers with people.`,
 		ValidArgsFunction: completePaths(1, cobra.ShellCompDirectiveFilterDirs),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 {

@@ -122,23 +122,28 @@ func (ix *Index) fill(t *table, hashes []uint32) {
 			*at++
 		}
 	}
-	var ranked []rankedEntry
+	var ranked []uint64
 	for _, b := range crowds {
-		entries := t.entries[t.starts[b]:t.starts[b+1]]
-		ranked = ranked[:0]
-		for _, entry := range entries {
-			ranked = append(ranked, rankedEntry{ix.rank(t, entry&^ix.rowMask, &ix.sketches[entry&ix.rowMask]), entry})
-		}
-		slices.SortFunc(ranked, func(x, y rankedEntry) int {
-			if x.rank < y.rank || x.rank == y.rank && x.entry < y.entry {
-				return -1
-			}
-			return 1
-		})
-		for i, r := range ranked {
-			entries[i] = r.entry
-		}
+		ranked = ix.sortCrowd(t, t.entries[t.starts[b]:t.starts[b+1]], ranked[:0])
 	}
+}
+
+// sortCrowd puts the entries of a bucket in the order of their ranks, and then of their rows. It returns its scratch.
+func (ix *Index) sortCrowd(t *table, entries []uint32, ranked []uint64) []uint64 {
+	const ahead = 8
+	rowBits := bits.Len32(ix.rowMask)
+	for i, entry := range entries {
+		memory.Prefetch(&ix.sketches[entries[min(i+ahead, len(entries)-1)]&ix.rowMask])
+		row := entry & ix.rowMask
+		// The order fits between the fingerprint and the row.
+		order := uint64(t.key.order(&ix.sketches[row], ix.plan.Need))
+		ranked = append(ranked, uint64(entry^row)<<32|order<<rowBits|uint64(row))
+	}
+	slices.Sort(ranked)
+	for i, r := range ranked {
+		entries[i] = uint32(r>>32)&^ix.rowMask | uint32(r)&ix.rowMask
+	}
+	return ranked
 }
 
 // ForWithin readies the index for FindWithin. One pass over the buckets marks
@@ -197,11 +202,6 @@ func widen(wide *[stride]uint64, hashes []uint32) []uint64 {
 		wide[i] = uint64(hash)
 	}
 	return wide[:len(hashes)]
-}
-
-type rankedEntry struct {
-	rank  uint64
-	entry uint32
 }
 
 func (ix *Index) rank(t *table, fingerprint uint32, sketch *Sketch) uint64 {

@@ -183,6 +183,7 @@ func (l *linker) settle() (err error) {
 	stored, own, j := r.Sources[l.side], r.Sources[1-l.side], l.decider.Job
 	stored.Rows, stored.Usable, stored.Linked, stored.Ambiguous = l.People, l.People, len(distinct), 0
 	own.Linked, own.Ambiguous, stored.Repeats = len(ids), len(l.claims)-len(ids), false
+	stored.Columns = []source.Column{{Header: "person", Role: string(schema.RoleID)}}
 	appendPerson := func(id []byte, row int) []byte { return distinct[row].Append(id) }
 	if stored.Set, err = rows.Named(j.Pool, len(distinct), 0, appendPerson); err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/model"
 	"github.com/bloomlink/bloomlink/internal/register/people"
-	"github.com/bloomlink/bloomlink/internal/table"
 	"github.com/bloomlink/bloomlink/internal/trained"
 )
 
@@ -19,14 +18,15 @@ import (
 type Searcher struct {
 	register *Register
 	sources  []*index.Index
-	// header has the person, the source, and each header of the sources once. places says where their columns went.
+	// header has the person, the source and the id there, and then the fields of all sources.
 	header []string
-	places [][]int
 
 	// mutex keeps Close from unmapping what a search reads.
 	mutex  sync.RWMutex
 	closed bool
 }
+
+const firstField = 3
 
 // OpenSearcher opens a register for searching.
 func OpenSearcher(dir string) (*Searcher, error) {
@@ -34,29 +34,25 @@ func OpenSearcher(dir string) (*Searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, all := &Searcher{register: r}, new(table.File)
-	own := []string{"person", "source"}
+	s := &Searcher{register: r, header: []string{"person", "source", "id"}}
 	for _, t := range r.files.Sources {
 		view, err := index.View(r.files, t)
 		if err != nil {
 			r.Close()
 			return nil, err
 		}
-		var places []int
-		for _, name := range t.Header() {
-			if !slices.Contains(all.Header, name) {
-				all.Header = append(all.Header, name)
+		s.sources = append(s.sources, view)
+		for _, field := range t.Schema.Fields {
+			if !slices.Contains(s.header[firstField:], field.Name) {
+				s.header = append(s.header, field.Name)
 			}
-			places = append(places, len(own)+slices.Index(all.Header, name))
-		}
-		s.sources, s.places = append(s.sources, view), append(s.places, places)
-	}
-	for i := range own {
-		for all.Column(own[i]) >= 0 {
-			own[i] += "_"
 		}
 	}
-	s.header = append(own, all.Header...)
+	for i := range firstField {
+		for slices.Contains(s.header[firstField:], s.header[i]) {
+			s.header[i] += "_"
+		}
+	}
 	return s, nil
 }
 
@@ -140,11 +136,14 @@ func (s *Searcher) queryFor(source *index.Index, query map[string]string) map[st
 	return own
 }
 
+// layOut puts a stored row under the header. The cells that feed one field are joined.
 func (s *Searcher) layOut(row people.Row, stored []string) []string {
-	cells := make([]string, len(s.header))
-	cells[0], cells[1] = string(row.Person.Append(nil)), s.register.files.Sources[row.Source].Name
-	for c, place := range s.places[row.Source] {
-		cells[place] = stored[c]
+	t, cells := s.register.files.Sources[row.Source], make([]string, len(s.header))
+	cells[0], cells[1], cells[2] = string(row.Person.Append(nil)), t.Name, stored[t.ID()]
+	for c, column := range t.Schema.Files[0].Columns {
+		if f := slices.Index(s.header[firstField:], column.Field); f >= 0 {
+			cells[firstField+f] = strings.TrimSpace(cells[firstField+f] + " " + stored[c])
+		}
 	}
 	return cells
 }
