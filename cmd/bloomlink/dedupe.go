@@ -18,7 +18,8 @@ func dedupeCommand() *cobra.Command {
   bloomlink dedupe births.csv admissions.csv deaths.csv -o people.csv
 
 Groups the rows of the files by person. Each file is a source, with its own
-columns and codes. One may be "-", for standard input. Every row gets a line with:
+columns and codes. One may be "-", for standard input. Every row gets a line
+with:
 
   source        the file's name, less its extension; only for several files
   id            the row's id, or its number if the file has no id column

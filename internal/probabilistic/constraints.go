@@ -83,8 +83,9 @@ func Decisions(labels []linkfile.Label, rowOf map[linkfile.RowName]uint32) (deci
 		x, hasX := standIn[label.Row(0)]
 		y, hasY := standIn[label.Row(1)]
 		if hasX && hasY {
-			match := label.Decision == linkfile.Match
-			decisions = append(decisions, resolve.Decision{Rows: [2]uint32{x, y}, Match: match, Where: label.Line.String()})
+			decisions = append(decisions, resolve.Decision{
+				Rows: [2]uint32{x, y}, Match: label.Decision == linkfile.Match, Where: label.Line.String(),
+			})
 		}
 	}
 	return decisions

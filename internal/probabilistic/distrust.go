@@ -77,7 +77,8 @@ func warnings(r *engine.Result) (list []string) {
 		list = append(list, r.Objection)
 	}
 	if r.IdleLabels > 0 && r.Decisions == 0 {
-		list = append(list, "none of the labels names two rows of this job; check their ids and the names of their sources")
+		list = append(list, "none of the labels names two rows of this job; "+
+			"check their ids and the names of their sources")
 	}
 	const sure = 0.9
 	links, doubtful := 0, 0

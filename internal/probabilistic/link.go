@@ -50,6 +50,8 @@ func (d *Decider) sides(c *engine.Candidates) (sides [2]*resolve.Side) {
 			repeats = resolve.RepeatsNone // the owner merged them before sealing
 		} else if d.Repeats != nil {
 			repeats = d.Repeats[s.Index]
+		} else if s.OneRowPerPerson {
+			repeats = resolve.RepeatsNone
 		}
 		sides[end] = resolve.NewSide(s.Set, s.Usable, repeats)
 	}

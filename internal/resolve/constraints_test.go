@@ -25,12 +25,13 @@ func TestNoEvidenceOverrulesAConstraint(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer tables.Close()
+	cutoff := resolve.Cutoff{Threshold: 0.5}
 	check := func(r *engine.Result) error {
 		c := r.Candidates
 		for seed := range uint64(200) {
 			known := drawConstraints(seed, table.IDs())
 			judges := c.Model.Judges(j.Pool, c.Held.Usable)
-			clustering, err := resolve.Cluster(j.Pool, judges, c.Held.Set, c.Edges, resolve.Cutoff{Threshold: 0.5}, known)
+			clustering, err := resolve.Cluster(j.Pool, judges, c.Held.Set, c.Edges, cutoff, known)
 			if err == nil {
 				err = obeys(clustering, known)
 			}
@@ -40,7 +41,7 @@ func TestNoEvidenceOverrulesAConstraint(t *testing.T) {
 		}
 		return nil
 	}
-	decider := &probabilistic.Decider{Job: j, Cutoff: resolve.Cutoff{Threshold: 0.5}}
+	decider := &probabilistic.Decider{Job: j, Cutoff: cutoff}
 	if _, err := engine.Run(j, pairing.Supplier{Tables: tables}, decider, check); err != nil {
 		t.Error(err)
 	}

@@ -311,7 +311,8 @@ func (c *Config) keepListed(files ...*file) error {
 	var fed []*column
 	for _, f := range files {
 		f.listed, paths = c.Fields, append(paths, f.path)
-		own = append(own, slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool { return !f.mentions(name) })...)
+		unmentioned := func(name string) bool { return !f.mentions(name) }
+		own = append(own, slices.DeleteFunc(slices.Clone(c.Fields), unmentioned)...)
 		fed = append(fed, f.where(func(column *column) bool { return column.Field != "" && len(c.Fields) > 0 })...)
 	}
 	for _, column := range fed {
@@ -326,7 +327,8 @@ func (c *Config) keepListed(files ...*file) error {
 		if !slices.ContainsFunc(own, func(field string) bool { return matches(name, field) }) {
 			return fmt.Errorf("%s has no field %q, which the config lists; it has %s; "+
 				"give a column that field in the config, or take it off the list",
-				strings.Join(paths, " with "), name, strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
+				strings.Join(paths, " with "), name,
+				strings.Join(slices.Compact(slices.Sorted(slices.Values(own))), ", "))
 		}
 	}
 	return nil

@@ -104,7 +104,7 @@ func learnPooled(files []*file, draws []draw) error {
 					continue
 				}
 				l := &learner{files: [2]*file{earlier, later}}
-				l.third = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f == earlier || f == later })
+				l.third = slices.Concat(files[:i], files[i+1:j], files[j+1:])
 				if err := l.learn(draws[i], own); err != nil {
 					return err
 				}

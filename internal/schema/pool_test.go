@@ -23,7 +23,9 @@ func pooledSamples() (samples []schema.Sample) {
 		b.Drop("mother_name").Numbers("NU_CPF", 0).Set("q7", badge).SurnameFirst("name").Rename("city", "town"),
 	} {
 		draw := func() ([][]string, error) { return table.Rows, nil }
-		samples = append(samples, schema.Sample{Path: fmt.Sprint(i), Header: table.Header, Rows: table.Rows, Draw: draw})
+		samples = append(samples, schema.Sample{
+			Path: fmt.Sprint(i), Header: table.Header, Rows: table.Rows, Draw: draw,
+		})
 	}
 	return samples
 }

@@ -34,7 +34,8 @@ func (s *Schema) TOML() []byte {
 				single = append(single, layout.Source)
 			}
 		}
-		fmt.Fprintf(&out, "\n# List the sources in which no person has two rows.\n%s = %s\n", oneRowKey, array(single, quote))
+		out.WriteString("\n# List the sources in which no person has two rows.\n")
+		fmt.Fprintf(&out, "%s = %s\n", oneRowKey, array(single, quote))
 	}
 	for i, layout := range s.Files {
 		fmt.Fprintf(&out, "\n[%s]\n", layout.title(i))

@@ -13,6 +13,7 @@ func (s *Set) Separate(key func(row uint32) uint64) (separated *Set, parts map[u
 	return s.separate(key, s.OnePerson)
 }
 
+// separate is Separate for all but the records that must stay whole.
 func (s *Set) separate(
 	key func(row uint32) uint64, whole func(d uint32) bool,
 ) (separated *Set, parts map[uint32][]uint32) {
@@ -51,7 +52,8 @@ func (s *Set) separate(
 
 // BySource returns a Set that knows the source of each row, and in which rows of different sources share no record.
 func (s *Set) BySource(sourceOf func(row uint32) int) *Set {
-	separated, _ := s.separate(func(row uint32) uint64 { return uint64(sourceOf(row)) }, func(uint32) bool { return false })
+	key := func(row uint32) uint64 { return uint64(sourceOf(row)) }
+	separated, _ := s.separate(key, func(uint32) bool { return false })
 	separated = new(*separated)
 	separated.sourceOf = sourceOf
 	return separated
