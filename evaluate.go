@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"io"
 	"math"
+	"slices"
 
-	"github.com/bloomlink/bloomlink/internal/binding"
 	"github.com/bloomlink/bloomlink/internal/evaluate"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -118,21 +119,48 @@ func EvaluateResult(
 		return nil, err
 	}
 	defer file.Close()
-	t, err := options.open(ctx, paths, pooledIf(len(paths) > 2 || len(paths) > 1 && linkfile.ClustersOf(file) != nil)...)
+	several := len(paths) > 2 || len(paths) == 2 && linkfile.ClustersOf(file) != nil
+	t, err := options.open(ctx, paths, pooledIf(several)...)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	subject, err := evaluate.Read(ctx, file, binding.Files{Readers: t.Readers, Sources: t.Names})
+	subject, err := evaluate.Read(ctx, file, t.Files())
 	if err != nil {
 		return nil, err
 	}
 	return reference.judge(ctx, subject, evaluate.Inputs{Links: result, Files: paths}, options)
 }
 
+// EvaluateRegister measures the people of a register, as it stands.
+func EvaluateRegister(ctx context.Context, dir string, reference Reference, options Options) (*Evaluation, error) {
+	if err := reference.check(); err != nil {
+		return nil, err
+	}
+	j, r, err := options.readRegister(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	t, err := r.Tables(j)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	people := evaluate.NewClustering(dir, t.Files())
+	err = r.Export(ctx, "", "")(func(m *register.Member) error {
+		people.Add(slices.Index(t.Names, m.Source), m.ID, m.Person)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return reference.judge(ctx, people, evaluate.Inputs{Links: dir, Files: t.Names}, options)
+}
+
 func (r Reference) check() error {
 	if (r.Truth == "") == (r.Labels == "") {
-		return fault.Option("links are evaluated against either Reference.Truth or Reference.Labels; give one of them")
+		return fault.Option("a result is evaluated against either Reference.Truth or Reference.Labels; give one of them")
 	}
 	return nil
 }

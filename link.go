@@ -159,12 +159,14 @@ func (o *Options) listUnlinked(j *job.Job) []engine.Consumer {
 	return []engine.Consumer{engine.ListUnlinked(j, each)}
 }
 
-// Explanation says why a pair of rows is or is not a link.
+// Explanation says why a pair of rows is or is not a link, or one person.
 type Explanation struct {
-	Linked bool
-	// Why says it in a sentence.
-	Why string
-	// Probability is zero for a pair that the search did not find, or that has no chance.
+	// Linked is true if it is. OfPeople is true if the explanation came from [ExplainPeople].
+	Linked, OfPeople bool
+	// Verdict says it in words, and Why gives the reason in a sentence.
+	Verdict, Why string
+	// Probability is zero for a link that the search did not find, or that has no chance.
+	// For people it rests on the two rows alone, without their other rows, rivals or labels.
 	Probability float64
 	// Weight is the evidence against strangers, in bits, and the sum of the
 	// fields' contributions. Relatives is how much of it they explain as well.
@@ -206,14 +208,55 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Expl
 		return nil, err
 	}
 	e, err := decider.Explain(supplier, []string{idA, idB})
+	return newExplanation(e, idA, idB), err
+}
+
+// ExplainPeople runs the job that [DedupeSources] would, and explains what became of two rows. The paths may also be
+// one register, which is asked as it stands. A row is named as source:id, or by an id that only one source has.
+func ExplainPeople(ctx context.Context, paths []string, rowA, rowB string, options Options) (*Explanation, error) {
+	explain := options.explainSources
+	if len(paths) == 1 && options.isRegister(paths[0]) {
+		explain = options.explainRegister
+	}
+	e, err := explain(ctx, paths, [2]string{rowA, rowB})
+	return newExplanation(e, rowA, rowB), err
+}
+
+func (o *Options) explainSources(ctx context.Context, paths []string, rows [2]string) (*probabilistic.Explanation, error) {
+	o.Keep = nil
+	t, err := o.open(ctx, paths, pooledIf(len(paths) != 1, byModel)...)
 	if err != nil {
 		return nil, err
+	}
+	defer t.Close()
+	decider, err := o.labelledDecider(t)
+	if err != nil {
+		return nil, err
+	}
+	return decider.ExplainPeople(o.supplier(t), rows)
+}
+
+func (o *Options) explainRegister(ctx context.Context, dir []string, rows [2]string) (*probabilistic.Explanation, error) {
+	j, r, err := o.readRegister(ctx, dir[0])
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return r.Explain(j, rows)
+}
+
+// newExplanation returns nil for nil.
+func newExplanation(e *probabilistic.Explanation, idA, idB string) *Explanation {
+	if e == nil {
+		return nil
 	}
 	fields := convert(e.Fields, func(f probabilistic.ExplainedField) ExplainedField {
 		return ExplainedField{f.Name, f.Values[0], f.Values[1], convert(f.Contributions, newContribution)}
 	})
-	page := gather.ExplanationPage(e, []string{a, b}, []string{idA, idB})
-	return &Explanation{e.Linked, e.Why, e.Probability, e.Weight, e.Relatives, fields, page}, nil
+	return &Explanation{
+		Linked: e.Linked, OfPeople: e.OfPeople, Verdict: e.Verdict(), Why: e.Why, Probability: e.Probability,
+		Weight: e.Weight, Relatives: e.Relatives, Fields: fields, page: gather.ExplanationPage(e, []string{idA, idB}),
+	}
 }
 
 func newContribution(c trained.Contribution) Contribution { return Contribution(c) }

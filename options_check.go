@@ -52,6 +52,7 @@ const (
 	merging
 	toRegister
 	pooled
+	readingRegister
 	ofRegister
 	ofStoredRows
 )
@@ -95,6 +96,8 @@ var unfit = [...]struct {
 		[]option{methodCIDACS, savedModel, threshold, precision, labels, cardinality, keep, reportPage}},
 	ofStoredRows: {"a register's own rows, which are read as they were added; leave it out",
 		[]option{configFile, inlineConfig, encoding, sheet}},
+	readingRegister: {"a register as it stands, which has its own model, config and decisions; leave it out",
+		[]option{methodCIDACS, configFile, inlineConfig, savedModel, threshold, precision, labels, cardinality}},
 	pooled: {"several sources that are grouped into people; leave it out",
 		[]option{methodCIDACS, cardinality}},
 }

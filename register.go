@@ -10,6 +10,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
 )
 
 // Batch is a table to add to a register.
@@ -150,6 +151,16 @@ func OpenRegister(dir string) (*Register, error) {
 		return nil, err
 	}
 	return &Register{opened}, nil
+}
+
+// readRegister starts a job that only reads a register. The caller must close that.
+func (o *Options) readRegister(ctx context.Context, dir string) (*job.Job, *register.Register, error) {
+	j, err := o.start(ctx, readingRegister)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := register.Open(dir)
+	return j, r, err
 }
 
 // Close releases the files.

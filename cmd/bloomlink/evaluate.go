@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,18 +19,19 @@ func evaluateCommand() *cobra.Command {
 	var page string
 	var asJSON bool
 	command := &cobra.Command{
-		Use:   "evaluate RESULT FILE...",
+		Use:   "evaluate RESULT [FILE...]",
 		Short: "Measure links or people against the truth or a review",
 		Long: `  bloomlink link a.csv b.csv --candidates -o links.csv
   bloomlink evaluate links.csv a.csv b.csv --truth truth.csv
   bloomlink evaluate clusters.csv a.csv --truth truth.csv
+  bloomlink evaluate REGISTER --truth truth.csv
 
 Prints sensitivity, specificity, PPV, F1 and AUC with 95% intervals, a table
 over cut-offs, and the best cut-off. The files are those of the job.
-For clusters it prints the measures of pairs, and those by person: wrongly
-merged, wrongly split and B-cubed.
+For clusters or a register it prints the measures of pairs, and those by person:
+wrongly merged, wrongly split and B-cubed.
 It holds the result and the truth in memory.`,
-		Args: files(2, math.MaxInt, "links or clusters, and the files that they came from"),
+		Args: files(1, math.MaxInt, "links or clusters and the files that they came from, or a register"),
 		RunE: s.run(func(j *job) (report, error) {
 			format, asTable, err := j.namedFormat(&asJSON)
 			if err != nil {
@@ -45,7 +48,7 @@ It holds the result and the truth in memory.`,
 			if err := output.Check(outputs, inputs); err != nil {
 				return report{}, err
 			}
-			e, err := bloomlink.EvaluateResult(j.ctx, j.paths[0], j.paths[1:], reference, j.options)
+			e, err := evaluate(j, reference)
 			if err != nil {
 				return report{}, err
 			}
@@ -85,4 +88,15 @@ It holds the result and the truth in memory.`,
 	s.addReadingFlags(command)
 	s.addQuietFlag(command)
 	return command
+}
+
+func evaluate(j *job, reference bloomlink.Reference) (*bloomlink.Evaluation, error) {
+	if len(j.paths) > 1 {
+		return bloomlink.EvaluateResult(j.ctx, j.paths[0], j.paths[1:], reference, j.options)
+	}
+	if info, err := os.Stat(j.paths[0]); j.paths[0] == "-" || err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%w: %s is no register; after links or clusters, give the files that they came from",
+			bloomlink.ErrOption, j.paths[0])
+	}
+	return bloomlink.EvaluateRegister(j.ctx, j.paths[0], reference, j.options)
 }

@@ -23,7 +23,7 @@ type Clustering struct {
 	names     intern.Table
 }
 
-// NewClustering returns a clustering of some sources, with no rows yet. They need not have readers.
+// NewClustering returns a clustering of some sources, with no rows yet.
 func NewClustering(path string, files binding.Files) *Clustering {
 	n := len(files.Sources)
 	return &Clustering{path: path, files: files, ids: make([]intern.Table, n), rowOf: make([][]int32, n)}

@@ -29,10 +29,8 @@ func (c *Clustering) AgainstLabels(ctx context.Context, path string) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	if c.files.Readers != nil {
-		if err := c.files.CheckLabels(ctx, all); err != nil {
-			return nil, err
-		}
+	if err := c.files.CheckLabels(ctx, all); err != nil {
+		return nil, err
 	}
 	sure := slices.DeleteFunc(slices.Clone(all), func(l linkfile.Label) bool { return l.Decision == linkfile.Unsure })
 	j, skipped, err := c.judge(sure)

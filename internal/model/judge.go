@@ -42,6 +42,13 @@ func (j *Judge) Witnesses(x, y Witness) Evidence {
 	return evidence
 }
 
+// Between returns a judge of pairs from two pooled sources, for the same goroutine.
+func (j *Judge) Between(x, y int) *Judge {
+	between := *j
+	between.Scorer = j.of(Witness{Source: x}, Witness{Source: y})
+	return &between
+}
+
 // Groups returns the net evidence that two groups of records, each one person,
 // are the same person. Every feature is averaged over the pairs that have it,
 // by square roots, so that one lucky pair does not carry the rest.

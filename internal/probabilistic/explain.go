@@ -16,12 +16,29 @@ import (
 
 // Explanation says why a pair of rows is or is not a link.
 type Explanation struct {
+	// OfPeople is true if the rows were grouped into people. Probability then rests on the two rows alone.
+	OfPeople bool
+	// Paths has the table of each row.
+	Paths       []string
 	Linked      bool
 	Why         string
 	Probability float64
 	// Weight is the evidence against strangers, in bits, and Relatives how much of it they explain as well.
 	Weight, Relatives float64
 	Fields            []ExplainedField
+}
+
+// Verdict says what the two rows are.
+func (e *Explanation) Verdict() string {
+	switch {
+	case e.OfPeople && e.Linked:
+		return "one person"
+	case e.OfPeople:
+		return "different people"
+	case e.Linked:
+		return "a link"
+	}
+	return "not a link"
 }
 
 // ExplainedField is one field of a pair, and what it adds to the weight.
@@ -54,29 +71,38 @@ func (d *Decider) Explain(supplier engine.Supplier, ids []string) (e *Explanatio
 	return e, err
 }
 
-func (l *linkage) explain(c *engine.Candidates, pair [2]uint32) *Explanation {
-	edge := c.EdgeOf(pair)
-	e := &Explanation{Probability: l.Probability(edge)}
+// explainFields sets out the evidence of two records, whose values go in that order.
+func explainFields(c *engine.Candidates, judge *model.Judge, x, y clean.Record) (*Explanation, model.Evidence) {
+	e := new(Explanation)
 	for f, field := range c.Tables.Schema.Fields {
-		explained := ExplainedField{Name: field.Name}
-		for _, s := range c.Sources {
-			record := s.Set.Record(s.Set.RecordOf(pair[c.End(s)]))
-			explained.Values = append(explained.Values, spell(field.Kind, record.Field(f)))
-		}
-		e.Fields = append(e.Fields, explained)
+		values := []string{spell(field.Kind, x.Field(f)), spell(field.Kind, y.Field(f))}
+		e.Fields = append(e.Fields, ExplainedField{Name: field.Name, Values: values})
 	}
-	vector, explainer := l.judge.Compare(c.Records(edge)), trained.NewExplainer(l.judge)
+	vector, explainer := judge.Compare(x, y), trained.NewExplainer(judge)
 	for i, outcome := range vector {
 		if outcome.Level == compare.Missing {
 			continue
 		}
-		added, field := explainer.Contribution(i, outcome), &e.Fields[l.judge.Features[i].Field]
+		added, field := explainer.Contribution(i, outcome), &e.Fields[judge.Features[i].Field]
 		field.Contributions = append(field.Contributions, added)
 		e.Weight += added.Bits
 	}
-	evidence := l.judge.Weigh(vector)
+	evidence := judge.Weigh(vector)
 	if evidence.Ratio > 0 {
 		e.Relatives = math.Log2(evidence.Ratio / evidence.Net)
+	}
+	return e, evidence
+}
+
+func (l *linkage) explain(c *engine.Candidates, pair [2]uint32) *Explanation {
+	edge := c.EdgeOf(pair)
+	x, y := c.Records(edge)
+	e, evidence := explainFields(c, l.judge, x, y)
+	e.Probability, e.Paths = l.Probability(edge), []string{c.Sources[0].Path, c.Sources[1].Path}
+	if c.Held != c.Sources[0] {
+		for _, field := range e.Fields {
+			slices.Reverse(field.Values)
+		}
 	}
 	if at := slices.IndexFunc(l.matches, func(m resolve.Match) bool { return m.Rows == pair }); at >= 0 {
 		e.Linked, e.Probability = true, float64(l.matches[at].Probability)
@@ -103,7 +129,7 @@ func spell(k kind.Kind, value []uint64) string {
 
 func (l *linkage) whyUnlinked(c *engine.Candidates, pair [2]uint32, e *Explanation, evidence model.Evidence) string {
 	if evidence.Ratio == 0 {
-		return "no name, parent's name, number, address or contact agrees, and other fields alone make no link"
+		return unidentified
 	}
 	ends := c.Ends()
 	for _, m := range l.matches {
@@ -122,9 +148,20 @@ func (l *linkage) whyUnlinked(c *engine.Candidates, pair [2]uint32, e *Explanati
 		return "it is ambiguous: a different person is at least half as probable"
 	case evidence.Net >= population && !found:
 		return "the search did not find it, though the evidence is strong; a label can link it"
-	case e.Relatives >= 1 && evidence.Ratio >= population:
+	}
+	return whyWeak(evidence, c.Probing.Usable,
+		fmt.Sprintf("the evidence is too weak for the threshold of %.6g among %d rows", l.Threshold, c.Probing.Usable))
+}
+
+const unidentified = "no name, parent's name, number, address or contact agrees, and other fields alone make no link"
+
+// whyWeak says what makes some evidence too weak among so many rows, if anything in particular does.
+func whyWeak(evidence model.Evidence, population int, otherwise string) string {
+	switch {
+	case evidence.Ratio == 0:
+		return unidentified
+	case evidence.Ratio >= 2*evidence.Net && evidence.Ratio >= float64(population):
 		return "relatives, such as twins or siblings, explain the agreement better than one person does"
 	}
-	return fmt.Sprintf("the evidence is too weak for the threshold of %.6g among %d rows",
-		l.Threshold, c.Probing.Usable)
+	return otherwise
 }

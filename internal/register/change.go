@@ -108,6 +108,11 @@ func (c *change) load() error {
 	if err := c.readState(); err != nil {
 		return err
 	}
+	return c.loadDecisions()
+}
+
+// loadDecisions reads the decisions, and notes that no row is new yet.
+func (c *change) loadDecisions() error {
 	for _, t := range c.files.Sources {
 		c.firstNew = append(c.firstNew, t.NextSerial)
 	}

@@ -89,6 +89,20 @@ func (c *change) regroupSome(joining map[people.ID]bool, bonds []bond) error {
 	if len(rows) == 0 {
 		return c.settle(nil, nil)
 	}
+	return c.overRows(rows, bonds, m, func(supplier engine.Supplier, d *probabilistic.Decider) error {
+		r, err := engine.Run(c.job, supplier, d)
+		if err != nil {
+			return err
+		}
+		defer runtime.KeepAlive(r)
+		return c.settle(rows, r.Placings)
+	})
+}
+
+// overRows gives do what it takes to group some rows, which are in order, by the saved model.
+func (c *change) overRows(
+	rows []people.Row, bonds []bond, m *saved, do func(engine.Supplier, *probabilistic.Decider) error,
+) error {
 	serials := make([][]uint32, len(c.files.Sources))
 	for _, row := range rows {
 		serials[row.Source] = append(serials[row.Source], row.Serial)
@@ -110,12 +124,7 @@ func (c *change) regroupSome(joining map[people.ID]bool, bonds []bond) error {
 	// These rows were chosen for resembling each other, so they cannot show how rare a match is.
 	d := c.decider(rows, bonds)
 	d.Known.Prior, d.Population = c.Training.odds(c.Rows()-c.update.Added+c.update.Removed, c.People)
-	r, err := engine.Run(c.job, pairing.Supplier{Tables: t, Saved: m.model}, d)
-	if err != nil {
-		return err
-	}
-	defer runtime.KeepAlive(r)
-	return c.settle(rows, r.Placings)
+	return do(pairing.Supplier{Tables: t, Saved: m.model}, d)
 }
 
 // openSources returns the rows that open gives for each of some sources, as the tables of a job.

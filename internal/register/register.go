@@ -131,11 +131,7 @@ func (r *Register) Source(name string) (int, error) {
 }
 
 func (r *Register) listSources() string {
-	var names []string
-	for _, t := range r.files.Sources {
-		names = append(names, t.Name)
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(r.SourceNames(), ", ")
 }
 
 // attachment returns the sections of an attached file, or nil if there is none.

@@ -11,7 +11,7 @@ type Explanation struct {
 	Version string
 	// Files names the inputs, and IDs the two rows.
 	Files, IDs []string
-	Linked     bool
+	Verdict    string
 	Why        string
 	// Weight is the sum of the steps, and Relatives how much of it look-alikes explain as well.
 	Probability, Weight, Relatives float64
@@ -33,21 +33,17 @@ type Step struct {
 
 // Page lays the explanation out. Unlike other pages, it shows ids and values.
 func (e *Explanation) Page() *Page {
-	verdict := "not a link"
-	if e.Linked {
-		verdict = "a link"
-	}
 	pair := strings.Join(e.IDs, " and ")
 	p := &Page{Title: "Evidence for one pair", Subtitle: subtitle(e.Files, e.Version)}
 	p.Lead = []Block{
 		Warning("Private: this page shows the ids and personal details of two rows. " +
 			"Keep it as you keep the files, and do not publish it."),
 		Figures{
-			{verdict, pair},
+			{e.Verdict, pair},
 			{fmt.Sprintf("%.6f", e.Probability), "probability"},
 			{signed(e.Weight, 2), "weight, in bits"},
 		},
-		Paragraph(fmt.Sprintf("%s are %s: %s.", pair, verdict, e.Why)),
+		Paragraph(fmt.Sprintf("%s are %s: %s.", pair, e.Verdict, e.Why)),
 	}
 	values := Table{Left: 1 + len(e.IDs), Header: append([]string{"Field"}, e.IDs...)}
 	for _, field := range e.Fields {

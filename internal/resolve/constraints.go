@@ -183,6 +183,12 @@ func (b *bonds) contradiction(match Decision, barred [2]uint32) error {
 
 func (b *bonds) sourceOf(record uint32) string { return b.oneRowSource(b.set.Rows(record)[0]) }
 
+// exclude reports whether two records cannot be one person.
+func (b *bonds) exclude(x, y uint32) bool {
+	source := b.sourceOf(x)
+	return source != "" && source == b.sourceOf(y) || b.apart[ordered(x, y)] != nil
+}
+
 // settled reports whether the identical rows of a record are known to be one person.
 func (b *bonds) settled(record uint32) bool {
 	return b != nil && b.personOf(b.set.Rows(record)[0]) != 0
@@ -232,9 +238,8 @@ func (r *barriers) between(x, y uint32) (records [2]uint32, barred bool) {
 		return records, false
 	}
 	for a := r.first[x]; a != 0; a = r.next[a-1] {
-		source := r.sourceOf(a - 1)
 		for b := r.first[y]; b != 0; b = r.next[b-1] {
-			if source != "" && source == r.sourceOf(b-1) || r.apart[ordered(a-1, b-1)] != nil {
+			if r.exclude(a-1, b-1) {
 				return [2]uint32{a - 1, b - 1}, true
 			}
 		}

@@ -7,13 +7,13 @@ import (
 	"github.com/bloomlink/bloomlink/internal/report"
 )
 
-// ExplanationPage lays out the page of one pair, which has these ids in the files at these paths.
-func ExplanationPage(e *probabilistic.Explanation, paths, ids []string) *report.Page {
+// ExplanationPage lays out the page of one pair, which has these ids.
+func ExplanationPage(e *probabilistic.Explanation, ids []string) *report.Page {
 	figures := report.Explanation{
-		Version: version(), IDs: ids, Linked: e.Linked, Why: e.Why,
+		Version: version(), IDs: ids, Verdict: e.Verdict(), Why: e.Why,
 		Probability: e.Probability, Weight: e.Weight, Relatives: e.Relatives,
 	}
-	for _, path := range paths {
+	for _, path := range e.Paths {
 		figures.Files = append(figures.Files, filepath.Base(path))
 	}
 	for _, field := range e.Fields {
