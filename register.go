@@ -36,7 +36,9 @@ type RegisterUpdate struct {
 	Warnings []string
 	// NotFound lists the ids to remove that the source did not have.
 	NotFound []string
-	update   *register.Update
+	// IDColumns has the header of each batch's column of ids.
+	IDColumns []string
+	update    *register.Update
 }
 
 // RegisterRow is a row of a register, and its person.
@@ -60,7 +62,7 @@ func newUpdate(u *register.Update, err error) (*RegisterUpdate, error) {
 	}
 	return &RegisterUpdate{
 		u.Added, u.Replaced, u.Unchanged, u.Removed, u.Decided, u.Waiting, u.NewPeople, u.Merges, u.Splits,
-		u.Sources, u.Rows, u.People, u.Saved, u.Model, u.Warnings, u.NotFound, u,
+		u.Sources, u.Rows, u.People, u.Saved, u.Model, u.Warnings, u.NotFound, u.IDColumns, u,
 	}, nil
 }
 

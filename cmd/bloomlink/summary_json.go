@@ -73,8 +73,9 @@ func jsonForm(v reflect.Value) any {
 	return object
 }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+// wordEnd matches at a small letter before a capital, and at the end of an initialism, as in IDColumns.
+var wordEnd = regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 
 func snakeCase(name string) string {
-	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
+	return strings.ToLower(wordEnd.ReplaceAllString(name, "$1${3}_$2$4"))
 }

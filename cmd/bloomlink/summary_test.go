@@ -15,6 +15,9 @@ func TestFormats(t *testing.T) {
 		{duration(90 * time.Second), "1m30s"},
 		{printable("nome da mãe"), "nome da mãe"},
 		{printable("date\nof birth"), `"date\nof birth"`},
+		{snakeCase("FalseLinks"), "false_links"},
+		{snakeCase("IDColumns"), "id_columns"},
+		{snakeCase("RetiredIDs"), "retired_ids"},
 		{pace(0, 10, "rows", time.Second), ""},
 		{pace(3000, 9000, "rows", 2*time.Second), "1.5k rows/s, 4s left"},
 	} {

@@ -149,7 +149,9 @@ func (c *change) list(batches []batch, replacements map[people.Place]uint32) err
 	var rows []people.Row
 	for _, b := range batches {
 		file, stored := b.tables.Readers[0].File, c.files.Sources[b.source]
-		err := eachID(c.job.Pool.Context, file, file.Column(stored.Header()[stored.ID()]), func(id []byte) error {
+		idColumn := file.Column(stored.Header()[stored.ID()])
+		c.update.IDColumns = append(c.update.IDColumns, file.Header[idColumn])
+		err := eachID(c.job.Pool.Context, file, idColumn, func(id []byte) error {
 			ids.Append(id)
 			return nil
 		})

@@ -34,6 +34,8 @@ type Update struct {
 	Warnings []string
 	NotFound []string
 	Changes  []Change
+	// IDColumns has the header of each batch's column of ids.
+	IDColumns []string
 	// Listed is the rows of the batches.
 	Listed Members
 }

@@ -1,10 +1,12 @@
 """Goes between the program's ids, which are text, and the rows of the caller's frames."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from ._frames import Column, Frame, Library, Rows, cell_text, is_frame
+from ._job import Job
 from ._program import Error
 
 
@@ -15,6 +17,7 @@ class Input:
         self.name, self.library = name, library
         self.is_frame = is_frame(table)
         self.table: Frame = library.adopt(table) if self.is_frame else table
+        self.is_folder = isinstance(table, str | os.PathLike) and os.path.isdir(table)
         # The program numbers the rows from 1 if it finds no id column.
         self.id_header: str | None = None
 
@@ -65,3 +68,8 @@ class Input:
     def programs_id(self, callers_id: object) -> str:
         text = cell_text(callers_id)
         return str(self._row(text) + 1) if self.is_numbered and text else text
+
+
+def place(job: Job, inputs: Sequence[Input], named: bool) -> list[str]:
+    """Return the inputs' paths. If they are named, the program calls its sources by those names."""
+    return [(job.source if named else job.table)(each.name, each.table) for each in inputs]

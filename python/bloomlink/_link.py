@@ -2,13 +2,15 @@
 
 import os
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
 from ._frames import FilePath, Frame, is_frame, library_of
-from ._inputs import Input
+from ._inputs import Input, place
 from ._job import Job, Summary
+from ._program import in_notebook
 from ._results import Clusters, F, Linkage
 
 
@@ -27,9 +29,7 @@ def link(a: object, b: object, **options: object) -> Linkage[Any]:
     with Job() as job:
         unlinked = job.file("unlinked" + library.result_ending) if options.get("unlinked") is True else None
         flags = {**options, "unlinked": unlinked} if unlinked else options
-        paths = [job.table(each.name, each.table) for each in inputs]
-        done = _decide(job, "link", inputs, paths, flags, "id_a,id_b,probability,weight,stage")
-        result: Linkage[Any] = Linkage(inputs, options, *done)
+        result: Linkage[Any] = Linkage(inputs, options, *_decide(job, "link", inputs, False, flags))
         if unlinked:
             result._set_unlinked(library.read(unlinked, ["file", "id", "reason", "best_candidate", "probability"]))
     return result
@@ -47,8 +47,7 @@ def dedupe(tables: object, **options: object) -> Clusters[Any]:
     named = isinstance(tables, Mapping)
     inputs = inputs_of(tables if isinstance(tables, Mapping) else {"a": tables})
     with Job() as job:
-        paths = [(job.source if named else job.table)(each.name, each.table) for each in inputs]
-        return Clusters(inputs, options, *_decide(job, "dedupe", inputs, paths, options, "id,cluster"), named)
+        return Clusters(inputs, options, *_decide(job, "dedupe", inputs, named, options), named)
 
 
 def inputs_of(tables: Mapping[str, object]) -> list[Input]:
@@ -59,19 +58,31 @@ def inputs_of(tables: Mapping[str, object]) -> list[Input]:
 
 
 def _decide(
-    job: Job, command: str, inputs: Sequence[Input], paths: Sequence[str], options: Mapping[str, object], header: str
-) -> tuple[Summary, Frame, str]:
-    """Return the summary, the result and the report."""
+    job: Job, command: str, inputs: Sequence[Input], named: bool, options: Mapping[str, object]
+) -> tuple[Summary, Frame, Callable[[], str]]:
+    """Return the summary, the result, and a way to get the report."""
     report = options.get("report")
-    if report is None or report is True:
+    if report is None and options.get("bias_by"):
+        report = True
+    if report is None and any(each.is_folder for each in inputs):
+        report = False  # a register has none, and an index would have to be read whole
+    if report is True or report is None and in_notebook():
         report = job.file("report.html")
-    summary, written = job.run_for_frame(command, paths, {**options, "report": report}, inputs[0].library, header)
+    paths, flags = place(job, inputs, named), {**options, "report": report}
+    summary, written = job.run_for_frame(command, paths, flags, inputs[0].library, "id_a,id_b,probability,weight,stage")
     for each, file in zip(inputs, summary.details.get("files", ()), strict=False):
         each.learn_id(file)
     if is_frame(options.get("labels")) and any(each.is_numbered for each in inputs):
         raise ValueError("labels in a frame need tables with ids; add an id column, or give the file that review wrote")
+    if report is None:
+        return summary, written, partial(_report_anew, command, inputs, named, options)
     page = Path(report).read_text(encoding="utf-8") if isinstance(report, str | os.PathLike) else ""
-    return summary, written, job.tidy(page)
+    return summary, written, partial(str, job.tidy(page))
+
+
+def _report_anew(command: str, inputs: Sequence[Input], named: bool, options: Mapping[str, object]) -> str:
+    with Job() as job:
+        return _decide(job, command, inputs, named, {**options, "report": True, "unlinked": None})[2]()
 
 
 class Config(dict[str, Any]):

@@ -32,6 +32,10 @@ def program() -> Path:
     return _PACKAGE / "bin" / ("bloomlink.exe" if os.name == "nt" else "bloomlink")
 
 
+def in_notebook() -> bool:
+    return "ipykernel" in sys.modules
+
+
 def execute(arguments: Sequence[str], tidy: Callable[[str], str], serving: bool = False) -> None:
     """Run the program to its end. If it is serving, what it says is printed, and an interrupt is no failure."""
     listener = _Listener(tidy, serving)
@@ -124,7 +128,7 @@ class _Progress:
         line = f"bloomlink: {message['step']}"
         if message["total"]:
             line += f" {message['done'] / message['total']:.0%}"
-        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+        if sys.stderr.isatty() or in_notebook():
             print("\r" + line.ljust(self.width), end="", file=sys.stderr, flush=True)
             self.width = len(line)
         elif message["step"] != self.step:

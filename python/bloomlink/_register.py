@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ._frames import FilePath, Frame, cell_text, is_frame, library_named, library_of
+from ._inputs import place
 from ._job import Job, Summary
 from ._link import inputs_of
 from ._results import Clusters
@@ -53,11 +54,11 @@ class Register(os.PathLike[str]):
         if not self._chosen and any(each.is_frame for each in inputs):
             self._library = inputs[0].library
         with Job() as job:
-            paths = [os.fspath(self), *(job.source(each.name, each.table) for each in inputs)]
+            paths = [os.fspath(self), *place(job, inputs, named=True)]
             summary, written = job.run_for_frame("register add", paths, options, inputs[0].library, "source,id,person")
-        for each, file in zip(inputs, summary.details["files"], strict=True):
-            each.learn_id(file)
-        return Clusters(inputs, options, summary, written, "", source is None)
+        for each, header in zip(inputs, summary.details["id_columns"], strict=True):
+            each.id_header = header
+        return Clusters(inputs, options, summary, written, lambda: "", source is None)
 
     def export(self, **options: object) -> Frame:
         """List every row with its person, or with its pseudonym in a `project`. Ids are text."""

@@ -2,25 +2,42 @@
 
 import html
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from ._frames import Column, Columns, Frame, Library, Rows, cell_text
-from ._inputs import Input
+from ._inputs import Input, place
 from ._job import Job, Summary
 
 F = TypeVar("F")
 
 
 class Result:
-    """A job that is done. `report` is the HTML page of methods, modelled errors and checks for bias, or empty."""
+    """A job that is done."""
+
+    # Whether the tables came in a dict.
+    _named = False
 
     def __init__(
-        self, inputs: Sequence[Input], options: Mapping[str, object], summary: Summary, written: Frame, report: str
+        self,
+        inputs: Sequence[Input],
+        options: Mapping[str, object],
+        summary: Summary,
+        written: Frame,
+        report: Callable[[], str],
     ) -> None:
-        self.summary, self.report = summary, report
+        self.summary, self._report = summary, report
         self._inputs, self._options, self._written = inputs, options, written
         self._library: Library = inputs[0].library
+
+    @cached_property
+    def report(self) -> str:
+        """The HTML page of methods, modelled errors and checks for bias, or "" if the job has none.
+
+        Outside a notebook the job runs again to make it, unless the option `report` asked for it.
+        """
+        return self._report()
 
     def __repr__(self) -> str:
         return repr(self.summary)
@@ -34,7 +51,7 @@ class Result:
         return page
 
     def _paths(self, job: Job) -> list[str]:
-        raise NotImplementedError
+        return place(job, self._inputs, self._named)
 
     def _by_source(self, sources: Column, texts: Column) -> Column:
         """Return the callers' ids of rows from several inputs, as text if their types differ."""
@@ -61,12 +78,18 @@ class Linkage(Result, Generic[F]):
     """
 
     def __init__(
-        self, inputs: Sequence[Input], options: Mapping[str, object], summary: Summary, written: Frame, report: str
+        self,
+        inputs: Sequence[Input],
+        options: Mapping[str, object],
+        summary: Summary,
+        written: Frame,
+        report: Callable[[], str],
     ) -> None:
         super().__init__(inputs, options, summary, written, report)
         columns = dict(self._library.columns(written))
         for each in inputs:
-            columns["id_" + each.name] = each.callers_ids(columns["id_" + each.name])
+            if each.is_frame:
+                columns["id_" + each.name] = each.callers_ids(columns["id_" + each.name])
         self.links: F = self._library.frame(list(columns.items()))
         self.unlinked: F | None = None
 
@@ -77,9 +100,6 @@ class Linkage(Result, Generic[F]):
         columns["id"] = self._by_source(files, columns["id"])
         columns["best_candidate"] = self._by_source(others, columns["best_candidate"])
         self.unlinked = self._library.frame(list(columns.items()))
-
-    def _paths(self, job: Job) -> list[str]:
-        return [job.table(each.name, each.table) for each in self._inputs]
 
     def join(self, how: Literal["inner", "left", "right", "outer"] = "inner") -> F:
         """Return the linked rows side by side, with their own columns and types, and then the links' columns.
@@ -163,7 +183,7 @@ class Clusters(Result, Generic[F]):
         options: Mapping[str, object],
         summary: Summary,
         written: Frame,
-        report: str,
+        report: Callable[[], str],
         named: bool,
     ) -> None:
         super().__init__(inputs, options, summary, written, report)
@@ -174,10 +194,6 @@ class Clusters(Result, Generic[F]):
         else:
             columns.update({name: inputs[0].callers_ids(columns[name]) for name in ("id", "cluster")})
         self.clusters: F = self._library.frame(list(columns.items()))
-
-    def _paths(self, job: Job) -> list[str]:
-        place = job.source if self._named else job.table
-        return [place(each.name, each.table) for each in self._inputs]
 
     def join(self) -> Any:  # noqa: ANN401
         """Return the frame with its own columns, types and index, and then each row's cluster and probability.

@@ -63,6 +63,8 @@ def test_a_notebook_shows_the_summary_and_the_report(a: pd.DataFrame, b: pd.Data
     assert "200 read: 100 linked" in result._repr_html_()
     assert "&lt;svg" in result._repr_html_()
     assert "<svg" in Path("report.html").read_text()
+    assert "<svg" in bloomlink.link(a, b).report
+    assert "sex" in bloomlink.link(a, b, bias_by=["sex"]).report
     assert str(scratch) not in result._repr_html_() + Path("report.html").read_text()
 
 
@@ -149,4 +151,4 @@ def test_clks(a: pd.DataFrame, b: pd.DataFrame) -> None:
     bloomlink.keygen("project.key")
     bloomlink.encode(a, key="project.key", output="a.json", clk=True)
     bloomlink.encode(b, key="project.key", output="b.json", clk=True)
-    assert len(bloomlink.link("a.json", "b.json", threshold=0.9).links) == 100
+    assert len(bloomlink.link("a.json", "b.json", threshold=0.9, report=True).links) == 100
