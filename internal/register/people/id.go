@@ -53,7 +53,7 @@ func (id ID) String() string { return string(id.Append(nil)) }
 func ParseID(text string) ID {
 	digits, prefixed := strings.CutPrefix(strings.ToUpper(text), string(idPrefix))
 	bits, err := alphabet.AppendDecode(make([]byte, 8-idBytes), []byte(digits))
-	if !prefixed || err != nil || len(bits) != 8 {
+	if !prefixed || err != nil || len(bits) != 8 || len(digits) != alphabet.EncodedLen(idBytes) {
 		return 0
 	}
 	if n := scramble(binary.BigEndian.Uint64(bits), unscrambler); n <= uint64(LastID) {
