@@ -12,7 +12,8 @@
 //   - [Inspect] shows what is made of each column, and [Explain] why a pair is or is not a link.
 //   - [Evaluate] measures links against the truth or a review.
 //   - [Train] learns a [Model] for reuse. With one, [LinkShard] and [Merge] split a linkage among machines.
-//   - [BuildIndex] stores a register, and [OpenIndex] looks people up in it.
+//   - [AddToRegister] keeps the people of many sources under ids that last, and [OpenRegister] lists them.
+//   - [BuildIndex] stores a table, and [OpenIndex] looks people up in it.
 //   - [Encode] seals a file, so that [Link] needs no names, and [LookupTable] turns the result back into ids.
 //
 // # Tables that are not files
@@ -28,7 +29,7 @@
 //
 // # Compatibility
 //
-// Documented calls keep working. Stored models, indexes, sealed files and labels
+// Documented calls keep working. Stored models, indexes, registers, sealed files and labels
 // open in later versions and mean the same, and an older version refuses a newer format.
 // Within a version, the same input gives the same links, whatever the threads and memory.
 // CHANGELOG.md lists the changes that need a step from you.

@@ -126,7 +126,7 @@ type Progress struct {
 // ErrOption marks an error in the Options themselves, as opposed to the data.
 var ErrOption = fault.ErrOption
 
-// ErrDamaged marks an error about an index, a model, a shard, a sealed
+// ErrDamaged marks an error about an index, a register, a model, a shard, a sealed
 // file or a Bloom filter that was changed, cut short or lost in part.
 var ErrDamaged = fault.ErrDamaged
 

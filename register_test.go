@@ -207,7 +207,7 @@ func TestRegisterOfVersion1StillOpens(t *testing.T) {
 	if want := string(must(os.ReadFile("testdata/register-v1.txt"))); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	header := []string{"admission", "patient", "mother", "born", "sex", "admitted"}
+	header := []string{"admission_id", "patient_name", "mother_name", "birth_date", "sex", "admission_date"}
 	row := []string{"H900", "Helena Duarte Pires", "Olga Duarte", "19510308", "F", "20250301"}
 	options := bloomlink.Options{Sources: map[string]bloomlink.Source{
 		"admissions": bloomlink.FromRows(header, [][]string{row}),

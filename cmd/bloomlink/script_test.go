@@ -41,7 +41,9 @@ func runScripts(t *testing.T, params testscript.Params, crowd string) {
 	params.RequireExplicitExec, params.ContinueOnError = true, true
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv("CROWD", crowd)
-		return nil
+		examples, err := filepath.Abs("../../examples")
+		env.Setenv("EXAMPLES", examples)
+		return err
 	}
 	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){
 		"invent":     command(inventPair),

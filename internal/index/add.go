@@ -116,6 +116,14 @@ func (e *Editor) arrangement(t *source.Tables) (func(cells [][]byte) [][]byte, e
 	}, nil
 }
 
+// describe names a table in a message.
+func describe(t *store.Table) string {
+	if t.Name != "" {
+		return "the source " + t.Name
+	}
+	return "the index"
+}
+
 // matchColumns returns the file's column for each of the index's.
 func matchColumns(ix *store.Table, file *table.File) (places []int, err error) {
 	header := ix.Header()
@@ -128,8 +136,8 @@ func matchColumns(ix *store.Table, file *table.File) (places []int, err error) {
 		}
 	}
 	if len(places) != len(header) || len(file.Header) != len(header) {
-		return nil, fmt.Errorf("%s: has the columns %s, but the index has %s; give it the same ones, in any order",
-			file.Path, schema.ListHeader(file.Header), schema.ListHeader(header))
+		return nil, fmt.Errorf("%s: has the columns %s, but %s has %s; give it the same ones, in any order",
+			file.Path, schema.ListHeader(file.Header), describe(ix), schema.ListHeader(header))
 	}
 	return places, nil
 }
@@ -175,12 +183,12 @@ func (e *Editor) inferAddition(t *source.Tables, places []int) (err error) {
 		switch {
 		case own[i].Role != schema.RoleBirthDate || was == is || given[place].DateOrder != "":
 		case was != date.YMD && is != date.YMD:
-			return fmt.Errorf("%s: column %q has dates in the order %s, but the index reads its own as %s; "+
-				"if both are right, "+setOrder, sample.Path, sample.Header[place], is, was, is)
+			return fmt.Errorf("%s: column %q has dates in the order %s, but %s reads its own as %s; "+
+				"if both are right, "+setOrder, sample.Path, sample.Header[place], is, describe(ix), was, is)
 		case ix.Settings[i].DateOrder == "" && indexed.LeavesOrderOpen(i):
-			return fmt.Errorf("%s: cannot tell day from month in column %q of the index, which reads it as %s; "+
-				"if that is right, "+setOrder+", and if not, build the index again with its date_order set",
-				sample.Path, header[i], was, was)
+			return fmt.Errorf("%s: cannot tell day from month in column %q of %s, which reads it as %s; "+
+				"if that is right, "+setOrder+", and if not, build it again with its date_order set",
+				sample.Path, header[i], describe(ix), was, was)
 		}
 	}
 	return nil

@@ -91,10 +91,11 @@ func (c *change) begin(dir string) (err error) {
 	case store.Exists(dir):
 		c.writer, err = store.Update(dir)
 	case c.line.Cause == people.ByBatch:
-		if c.writer, err = store.Create(dir); err == nil {
-			secret := make([]byte, sha256.Size)
-			rand.Read(secret)
-			c.writer.Register, err = json.Marshal(state{Version: version, Secret: secret})
+		secret := make([]byte, sha256.Size)
+		rand.Read(secret)
+		var m store.Manifest
+		if m.Register, err = json.Marshal(state{Version: version, Secret: secret}); err == nil {
+			c.writer, err = store.CreateWith(dir, m)
 		}
 	default:
 		err = errNoRegister(dir)

@@ -48,6 +48,7 @@ type Segment struct {
 	retired []Retired
 	jumps   []jump
 
+	noun noun
 	file *os.File
 	data mmap.MMap
 	// starts has the offset of each section, then that of the checksums.
@@ -59,8 +60,11 @@ const segmentPrefix = "segment-"
 
 func (s *Segment) name() string { return fmt.Sprintf("%s%06d", segmentPrefix, s.Number) }
 
-func damaged(path, how string) error {
-	return fault.Damaged("%s: the index is damaged: %s; restore it from a backup or build it again", path, how)
+// noun is what messages call a folder.
+type noun string
+
+func (n noun) damaged(path, how string) error {
+	return fault.Damaged("%s: the %s is damaged: %s; restore it from a backup or build it again", path, n, how)
 }
 
 func (s *Segment) write(w io.Writer, sections [][]byte) error {
@@ -102,7 +106,7 @@ func (s *Segment) attach(file *os.File) error {
 		return err
 	}
 	if want := s.end() + 4*pages(s.end()); info.Size() != int64(want) {
-		return damaged(file.Name(), fmt.Sprintf("this file has %d bytes, not %d", info.Size(), want))
+		return s.noun.damaged(file.Name(), fmt.Sprintf("this file has %d bytes, not %d", info.Size(), want))
 	}
 	s.verified = make([]atomic.Uint32, pages(s.end())/32+1)
 	if s.data, err = mmap.Map(file, mmap.RDONLY, 0); err != nil {
@@ -123,7 +127,7 @@ func (s *Segment) close() {
 
 func (s *Segment) checkPage(page int, content, sum []byte) error {
 	if crc32.Update(uint32(s.Number), castagnoli, content) != binary.LittleEndian.Uint32(sum) {
-		return damaged(s.file.Name(), fmt.Sprintf("the checksum of the page at byte %d is wrong", page*pageBytes))
+		return s.noun.damaged(s.file.Name(), fmt.Sprintf("the checksum of the page at byte %d is wrong", page*pageBytes))
 	}
 	return nil
 }
@@ -163,7 +167,7 @@ func (ix *Index) Guard(read func() error) (err error) {
 		case damage:
 			err = cause.error
 		case interface{ Addr() uintptr }:
-			err = damaged(ix.Dir, "a file was cut short while in use, or cannot be read")
+			err = ix.noun().damaged(ix.Dir, "a file was cut short while in use, or cannot be read")
 		default:
 			panic(cause)
 		}
@@ -197,7 +201,7 @@ func (s *Segment) ReadAt(p []byte, section, at int) error {
 		_, err = s.file.ReadAt(sums, int64(s.end()+4*first))
 	}
 	if err == io.EOF {
-		return damaged(s.file.Name(), "this file was cut short while in use")
+		return s.noun.damaged(s.file.Name(), "this file was cut short while in use")
 	}
 	for i := 0; i < last-first && err == nil; i++ {
 		err = s.checkPage(first+i, content[i*pageBytes:min((i+1)*pageBytes, size)], sums[4*i:])

@@ -37,6 +37,13 @@ type Manifest struct {
 	Attached map[string][]*Segment `json:"Attached,omitempty"`
 }
 
+func (m *Manifest) noun() noun {
+	if m.Register != nil {
+		return "register"
+	}
+	return "index"
+}
+
 // tables returns the one table of an index, or the sources of a register.
 func (m *Manifest) tables() []*Table {
 	if m.Register != nil {
@@ -106,7 +113,7 @@ func readManifest(dir string) (m Manifest, file []byte, err error) {
 	}
 	unfit := func(t *Table) bool { return t == nil || t.Schema == nil || len(t.Schema.Files) != 1 || t.ID() < 0 }
 	if json.Unmarshal(content, &m) != nil || slices.ContainsFunc(m.tables(), unfit) {
-		return m, nil, damaged(path, "the parts of its manifest do not fit together")
+		return m, nil, m.noun().damaged(path, "the parts of its manifest do not fit together")
 	}
 	if m.NextSerial == 0 { // the first version had no serials
 		for _, s := range m.Segments {
@@ -136,7 +143,7 @@ func Open(dir string) (*Index, error) {
 		}
 		// A writer may have deleted the segment since, and then there is a new manifest.
 		if bytes.Equal(file, earlier) {
-			return nil, damaged(lost.Path, "this file is missing")
+			return nil, ix.noun().damaged(lost.Path, "this file is missing")
 		}
 		earlier = file
 	}
@@ -151,6 +158,7 @@ func (ix *Index) attach() error {
 		if err != nil {
 			return err
 		}
+		s.noun = ix.noun()
 		if err := s.attach(file); err != nil {
 			return err
 		}

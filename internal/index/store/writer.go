@@ -31,14 +31,17 @@ var isDisposable = regexp.MustCompile(
 ).MatchString
 
 // Create starts an index in a folder that is new, empty, or left by a build that was killed.
-func Create(dir string) (*Writer, error) {
+func Create(dir string) (*Writer, error) { return CreateWith(dir, Manifest{}) }
+
+// CreateWith is Create for a folder that starts with a manifest, as a register does.
+func CreateWith(dir string, m Manifest) (*Writer, error) {
 	err := os.Mkdir(dir, 0o700)
+	w := &Writer{Index: Index{dir, m}, madeDir: err == nil}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", dir, filepath.Dir(dir))
 	} else if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, writeError(dir, err)
+		return nil, w.writeError(err)
 	}
-	w := &Writer{Index: Index{Dir: dir}, madeDir: err == nil}
 	if err := w.checkVacant(); err != nil {
 		return nil, err
 	}
@@ -49,7 +52,7 @@ func Create(dir string) (*Writer, error) {
 	if err := w.checkVacant(); err != nil {
 		return nil, cmp.Or(err, w.lock.Close())
 	}
-	if err := cmp.Or(writeError(dir, os.Chmod(dir, 0o700)), w.sweep()); err != nil {
+	if err := cmp.Or(w.writeError(os.Chmod(dir, 0o700)), w.sweep()); err != nil {
 		return nil, cmp.Or(err, w.Close())
 	}
 	return w, nil
@@ -63,18 +66,19 @@ func (w *Writer) checkVacant() error {
 	entries, err := os.ReadDir(w.Dir)
 	isForeign := func(e fs.DirEntry) bool { return e.Name() != lockName && !isDisposable(e.Name()) }
 	if !isFolder(w.Dir) || slices.ContainsFunc(entries, isForeign) {
-		return fmt.Errorf("%s: this exists and is not an empty folder; name a new folder for the index", w.Dir)
+		return fmt.Errorf("%s: this exists and is not an empty folder; name a new folder for the %s", w.Dir, w.noun())
 	}
-	return writeError(w.Dir, err)
+	return w.writeError(err)
 }
 
 // Update starts a change to an index.
 func Update(dir string) (*Writer, error) {
 	// A folder that holds no index gets no lock file.
-	if _, _, err := readManifest(dir); err != nil {
+	m, _, err := readManifest(dir)
+	if err != nil {
 		return nil, err
 	}
-	w := &Writer{Index: Index{Dir: dir}}
+	w := &Writer{Index: Index{dir, m}}
 	if err := w.takeLock(); err != nil {
 		return nil, err
 	}
@@ -95,19 +99,19 @@ func (w *Writer) takeLock() error {
 	w.lock = flock.New(w.path(lockName), flock.SetPermissions(0o600))
 	locked, err := w.lock.TryLock()
 	if err == nil && !locked {
-		return fmt.Errorf("%s: another run is changing this index; try again once it has finished", w.Dir)
+		return fmt.Errorf("%s: another run is changing this %s; try again once it has finished", w.Dir, w.noun())
 	}
-	return writeError(w.Dir, err)
+	return w.writeError(err)
 }
 
-func writeError(dir string, err error) error {
+func (w *Writer) writeError(err error) error {
 	if err == nil {
 		return nil
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	return fmt.Errorf("cannot write the index %s: %w", dir, err)
+	return fmt.Errorf("cannot write the %s %s: %w", w.noun(), w.Dir, err)
 }
 
 // step does one operation on a file.
@@ -116,7 +120,7 @@ func (w *Writer) step(name string, do func() error) error {
 	if err == nil {
 		err = do()
 	}
-	return writeError(w.Dir, err)
+	return w.writeError(err)
 }
 
 // steppedFile makes each write a step.
@@ -144,7 +148,7 @@ func (w *Writer) create(name string) (file *os.File, err error) {
 // Write makes a segment, for the caller to list in the manifest.
 func (w *Writer) Write(rows int, sections [][]byte) (*Segment, error) {
 	w.LastSegment++
-	s := &Segment{Number: w.LastSegment, Rows: rows}
+	s := &Segment{Number: w.LastSegment, Rows: rows, noun: w.noun()}
 	for _, section := range sections {
 		s.Sizes = append(s.Sizes, len(section))
 	}
@@ -172,7 +176,7 @@ func (w *Writer) Commit() error {
 	if _, err = (steppedFile{w, file}).Write(format.Wrap(content)); err == nil {
 		err = w.step("sync", file.Sync)
 	}
-	err = cmp.Or(err, writeError(w.Dir, file.Close()))
+	err = cmp.Or(err, w.writeError(file.Close()))
 	listed := w.names()
 	for _, s := range w.fresh {
 		if err == nil && listed[s.name()] {
@@ -207,7 +211,7 @@ func (w *Writer) sweep() error {
 	}
 	entries, err := os.ReadDir(w.Dir)
 	if err != nil {
-		return writeError(w.Dir, err)
+		return w.writeError(err)
 	}
 	for _, entry := range entries {
 		if name := entry.Name(); isDisposable(name) && !listed[name] {
