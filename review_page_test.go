@@ -120,8 +120,8 @@ func TestReviewOfManyFieldsKeepsItsControlsInPlace(t *testing.T) {
 
 func TestReviewOfPeopleInABrowser(t *testing.T) {
 	p := openPage(reviewOfClinic(t))
-	p.await("#fields th", "Now taken for one person|1clinicid c1|2clinicid c2|3clinicid c3|"+
-		"Now taken for someone else|4clinicid c4")
+	p.await("#fields th", "Now taken for one person|1clinicid\u00a0c1|2clinicid\u00a0c2|3clinicid\u00a0c3|"+
+		"Now taken for someone else|4clinicid\u00a0c4")
 	p.await("#fields td.differs", "Camila Duarte Nogeira|Beatriz") // the first only lacks a letter
 	p.press("3js")
 	p.await("#last", "Last saved: changed")

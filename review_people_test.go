@@ -20,8 +20,9 @@ c5,Renato Vilela Sampaio,1978-01-30,M,Dalva Vilela
 c6,Renato Vilela Sampaio,1978-01-30,M,Dalva Vilela
 c7,Marta Queiroz Valente,1959-12-27,F,Alzira Queiroz
 `
-	clinicClusters = "id,cluster,probability\nc1,c1,0.99\nc2,c1,0.98\nc3,c1,0.55\nc4,c4,0.6\nc5,c5,1\nc6,c5,1\nc7,c7,1\n"
-	clinicLabels   = "c1,c2,match,,,clinic,clinic\nc1,c3,not,,,clinic,clinic\nc1,c4,match,,,clinic,clinic\n"
+	clinicClusters = "id,cluster,probability\n" +
+		"c1,c1,0.99\nc2,c1,0.98\nc3,c1,0.55\nc4,c4,0.6\nc5,c5,1\nc6,c5,1\nc7,c7,1\n"
+	clinicLabels = "c1,c2,match,,,clinic,clinic\nc1,c3,not,,,clinic,clinic\nc1,c4,match,,,clinic,clinic\n"
 )
 
 func reviewOfClinic(t *testing.T) *reviewRun {
@@ -58,6 +59,16 @@ func TestReviewOfPeopleResumesAndUndoesWholeDecisions(t *testing.T) {
 	r.wantLabels(clinicLabels)
 	r.act("save?same=11")
 	if got := r.start().review.Summary(); got.People != 2 || got.Match != 1 || got.Not != 1 || r.shownIDs() != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestStoredChecksStillPass(t *testing.T) {
+	r := reviewOfClinic(t)
+	const stored = "id_a,id_b,label,stratum,stratum_size,source_a,source_b,check_a,check_b\n" +
+		"c5,c6,not,,,clinic,clinic,czamiibfr,wgppgukvh\n"
+	r.write("labels.csv", stored)
+	if got := r.start().review.Summary(); got.Not != 1 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -339,7 +339,8 @@ func TestLinksAndLabelsAreBoundToTheirFiles(t *testing.T) {
 		other.wantError(err, want)
 		_, err = other.evaluate()
 		other.wantError(err, want)
-		_, err = bloomlink.Link(t.Context(), other.sources[0], other.sources[1], bloomlink.Options{Labels: other.Labels})
+		options := bloomlink.Options{Labels: other.Labels}
+		_, err = bloomlink.Link(t.Context(), other.sources[0], other.sources[1], options)
 		other.wantError(err, want)
 	}
 	other.write("labels.csv", r.labels())

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bloomlink/bloomlink/internal/sys/intern"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
 
@@ -23,6 +24,8 @@ type Clusters struct {
 	*table.File
 	// Sourced is true if the file names each row's source.
 	Sourced bool
+	// Names, if set, is where the caller will look the clusters up, so that they are prefetched.
+	Names   *intern.Table
 	cluster int
 }
 
@@ -30,7 +33,7 @@ type Clusters struct {
 func ClustersOf(file *table.File) *Clusters {
 	for _, name := range []string{"cluster", "person"} {
 		if hasColumns(file, "id", name) {
-			return &Clusters{file, hasColumns(file, "source"), file.Column(name)}
+			return &Clusters{File: file, Sourced: hasColumns(file, "source"), cluster: file.Column(name)}
 		}
 	}
 	return nil
@@ -39,7 +42,7 @@ func ClustersOf(file *table.File) *Clusters {
 // Each calls each for every line, in order.
 func (c *Clusters) Each(ctx context.Context, each func(Member) error) error {
 	source, id, probability := c.Column("source"), c.Column("id"), c.Column("probability")
-	return c.EachRow(ctx, func(cells [][]byte, line table.Line) (err error) {
+	return intern.EachRow(ctx, c.File, c.Names.Columns(c.cluster), func(cells [][]byte, line table.Line) (err error) {
 		m := Member{Source: cellAt(cells, source), ID: cells[id], Cluster: cells[c.cluster], Probability: 1, Line: line}
 		if len(m.Cluster) == 0 {
 			return fmt.Errorf("%s: the %s is empty; give every row one", line, c.Header[c.cluster])

@@ -37,7 +37,7 @@ function valueCell({ runs = [], note, others = [] }) {
 }
 
 const fieldHead = (field) => element("th", "field", field.name.replaceAll("_", " "));
-const rowName = ({ file, id }) => [element("b", "", file), id ? "id " + id : ""];
+const rowName = ({ file, id }) => [element("b", "", file), id ? "id\u00a0" + id : ""];
 const ticks = (selector = "") => [...document.querySelectorAll("#fields input" + selector)];
 
 function showPair(rows) {
@@ -55,7 +55,8 @@ function showPerson(rows) {
   const fields = rows[0].fields.filter(filled);
   byId("heads").replaceChildren(element("th", "", "Same person"), ...fields.map(fieldHead));
   byId("fields").replaceChildren(...rows.flatMap((row, i) => {
-    const tick = Object.assign(element("input", row.own ? "" : "apart"), { type: "checkbox", checked: Boolean(row.own) });
+    const tick = element("input", row.own ? "" : "apart");
+    Object.assign(tick, { type: "checkbox", checked: Boolean(row.own) });
     const label = element("label", "", tick, i < 9 ? element("kbd", "", i + 1) : "", ...rowName(row));
     const cells = row.fields.filter(filled).map(({ sides, verdict }) => {
       const cell = valueCell(sides[1]);

@@ -47,6 +47,7 @@ func (g *grouping) add(file int, id, name []byte, probability float64) {
 
 func readGrouping(ctx context.Context, file *linkfile.Clusters, sources []string) (*grouping, error) {
 	g := new(grouping)
+	file.Names = &g.names
 	return g, file.EachOf(ctx, sources, func(source int, m linkfile.Member) error {
 		g.add(source, m.ID, m.Cluster, m.Probability)
 		return nil
