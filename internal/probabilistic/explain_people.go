@@ -117,8 +117,8 @@ func whyPlaced(c *engine.Candidates, r resolve.Reason, threshold float64) string
 		return fmt.Sprintf("their own evidence reaches %s, but with their other rows the probability is %.6f",
 			bar, r.Wholes)
 	case resolve.Settled:
-		return "their evidence reaches " + bar + " now, but two people are merged only by a new row, " +
-			"a decision or a rebuild"
+		return "their evidence reaches " + bar + ", but they were not joined when they came, " +
+			"and two people are merged only by a new row, a decision or a rebuild"
 	case resolve.Unfound:
 		return "the search did not find the pair, though the evidence is strong; a label can join them"
 	case resolve.Rivalled:
