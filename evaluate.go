@@ -160,7 +160,8 @@ func EvaluateRegister(ctx context.Context, dir string, reference Reference, opti
 
 func (r Reference) check() error {
 	if (r.Truth == "") == (r.Labels == "") {
-		return fault.Option("a result is evaluated against either Reference.Truth or Reference.Labels; give one of them")
+		return fault.Option("a result is evaluated against either Reference.Truth or Reference.Labels; " +
+			"give one of them")
 	}
 	return nil
 }
@@ -206,7 +207,8 @@ func newEvaluation(r *evaluate.Result) *Evaluation {
 	if by := r.ByPerson; by != nil {
 		e.ByPerson = &PersonMeasures{
 			Rows: by.Rows, People: by.People, Clusters: by.Clusters, WronglyMerged: by.Merged, WronglySplit: by.Split,
-			BCubedPrecision: newEstimate(by.Precision), BCubedRecall: newEstimate(by.Recall), BCubedF1: newEstimate(by.F1),
+			BCubedPrecision: newEstimate(by.Precision), BCubedRecall: newEstimate(by.Recall),
+			BCubedF1: newEstimate(by.F1),
 		}
 	}
 	for _, c := range r.Cuts {

@@ -222,7 +222,9 @@ func ExplainPeople(ctx context.Context, paths []string, rowA, rowB string, optio
 	return newExplanation(e, rowA, rowB), err
 }
 
-func (o *Options) explainSources(ctx context.Context, paths []string, rows [2]string) (*probabilistic.Explanation, error) {
+func (o *Options) explainSources(
+	ctx context.Context, paths []string, rows [2]string,
+) (*probabilistic.Explanation, error) {
 	o.Keep = nil
 	t, err := o.open(ctx, paths, pooledIf(len(paths) != 1, byModel)...)
 	if err != nil {
@@ -236,7 +238,9 @@ func (o *Options) explainSources(ctx context.Context, paths []string, rows [2]st
 	return decider.ExplainPeople(o.supplier(t), rows)
 }
 
-func (o *Options) explainRegister(ctx context.Context, dir []string, rows [2]string) (*probabilistic.Explanation, error) {
+func (o *Options) explainRegister(
+	ctx context.Context, dir []string, rows [2]string,
+) (*probabilistic.Explanation, error) {
 	j, r, err := o.readRegister(ctx, dir[0])
 	if err != nil {
 		return nil, err

@@ -38,7 +38,8 @@ func (c *Clustering) AgainstLabels(ctx context.Context, path string) (*Result, e
 		return nil, err
 	}
 	if skipped == len(sure) {
-		return nil, fmt.Errorf("%s: no pair of rows of %s is labelled match or not; judge some with review", path, c.path)
+		return nil, fmt.Errorf("%s: no pair of rows of %s is labelled match or not; judge some with review",
+			path, c.path)
 	}
 	r := measureClusters(j.complete())
 	r.Basis, r.TrueNonLinks, r.Estimates[Specificity].Value = BasisLabels, math.NaN(), math.NaN()

@@ -69,7 +69,8 @@ func TestIntervalsOfClustersCover(t *testing.T) {
 		r := measureClusters(noisyClusters(rand.New(rand.NewPCG(seed, 2)), people))
 		return map[string]Estimate{
 			"sensitivity": r.Estimates[Sensitivity], "specificity": r.Estimates[Specificity], "PPV": r.Estimates[PPV],
-			"F1": r.Estimates[F1], "precision": r.ByPerson.Precision, "recall": r.ByPerson.Recall, "B-cubed": r.ByPerson.F1,
+			"F1": r.Estimates[F1], "precision": r.ByPerson.Precision, "recall": r.ByPerson.Recall,
+			"B-cubed": r.ByPerson.F1,
 		}
 	}
 	truth, covered := estimates(files, 300_000), map[string]float64{}

@@ -25,7 +25,8 @@ func Read(ctx context.Context, file *table.File, files binding.Files) (Subject, 
 		return nil, err
 	}
 	if len(files.Readers) != 2 {
-		return nil, fault.Option("%s has links; give the two files that were linked, not %d", file.Path, len(files.Readers))
+		return nil, fault.Option("%s has links; give the two files that were linked, not %d",
+			file.Path, len(files.Readers))
 	}
 	return readLinks(ctx, links, files.Readers)
 }

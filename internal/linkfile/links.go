@@ -48,19 +48,6 @@ func OpenTable(path string, options table.Options) (*table.File, error) {
 	return file, err
 }
 
-// OpenLinks opens a file of links. The caller must close it.
-func OpenLinks(path string) (*Links, error) {
-	file, err := OpenTable(path, table.Options{}) // links are written as UTF-8, whatever the inputs were
-	if err != nil {
-		return nil, err
-	}
-	l, err := LinksOf(file)
-	if err != nil {
-		file.Close()
-	}
-	return l, err
-}
-
 // LinksOf returns an open file as links.
 func LinksOf(file *table.File) (*Links, error) {
 	l := &Links{File: file, Candidates: file.Column("linked") >= 0, ScoreName: "probability"}
@@ -68,8 +55,8 @@ func LinksOf(file *table.File) (*Links, error) {
 		l.ScoreName = "score"
 	}
 	if !hasColumns(file, "id_a", "id_b", l.ScoreName) {
-		return nil, fmt.Errorf("%s: has the columns %s; give the links first, with id_a, id_b and probability or score, "+
-			"or the clusters, with id and cluster", file.Path, schema.ListHeader(file.Header))
+		return nil, fmt.Errorf("%s: has the columns %s; give the links first, "+
+			"with id_a, id_b and probability or score, or the clusters, with id and cluster", file.Path, schema.ListHeader(file.Header))
 	}
 	return l, nil
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/table"
 )
 
 func TestLinksAreReadAsWrittenInEveryFormat(t *testing.T) {
@@ -39,11 +40,15 @@ func TestLinksAreReadAsWrittenInEveryFormat(t *testing.T) {
 }
 
 func readLinks(t *testing.T, path string) (lines []string) {
-	file, err := OpenLinks(path)
+	opened, err := OpenTable(path, table.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
+	defer opened.Close()
+	file, err := LinksOf(opened)
+	if err != nil {
+		t.Fatal(err)
+	}
 	err = file.Each(t.Context(), nil, func(l Link) error {
 		lines = append(lines, fmt.Sprintf("%s %s %v %t", l.IDs[0], l.IDs[1], l.Score, l.Linked))
 		return nil
