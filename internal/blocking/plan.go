@@ -27,7 +27,7 @@ type Plan struct {
 	Need uint32 `json:"Need"`
 	// Floor is the least screen weight of a candidate, in half bits.
 	Floor int32 `json:"Floor"`
-	// Thorough is true where true pairs are often faint, and the job is small enough to afford more keys and candidates.
+	// Thorough is true where true pairs are often faint, and the job can afford more keys and candidates.
 	Thorough bool `json:"Thorough,omitempty"`
 	// HeldRows and ProbingRows are the sizes of the files that the plan was made for.
 	HeldRows    int `json:"HeldRows"`

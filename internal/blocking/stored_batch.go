@@ -43,12 +43,18 @@ func (s *Stored) FindAll(pool parallel.Pool, b Batch) (pairs []Pair, _ error) {
 // lookUpAll takes one key at a time, so that few of the stored pages are needed at once.
 func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	found := make([][]uint64, len(b.Sketches))
+	// A true pair arrives by most keys, so each probe remembers the last sketch that passed, plus one.
+	passed := make([]uint32, len(b.Sketches))
 	screen := func(probing int, sketch uint32) {
+		if passed[probing] == sketch+1 {
+			return
+		}
 		probe, held := &b.Sketches[probing], s.sketch(sketch)
 		weight := s.ix.screen.weigh(probe, held)
 		if weight < s.Plan.Floor || probing >= TrainingRows && s.ix.screen.onlyRelatives(probe, held) {
 			return
 		}
+		passed[probing] = sketch + 1
 		if row := s.rowOf(sketch); !b.Skip(row) {
 			found[probing] = s.Plan.insert(found[probing], row, weight)
 		}
@@ -56,7 +62,7 @@ func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	batches := batchesOf(b.Sketches)
 	errs := make([]error, len(batches))
 	// A Stored without keys is screened whole, in one pass.
-	for k := range max(len(s.ix.tables), 1) {
+	for k := range max(s.Ends[s.reachFor(b)], 1) {
 		due := len(batches)
 		if len(s.ix.tables) > 0 && k >= s.Ends[Named] { // these keys cost most, and variants add little to them
 			due = parallel.Pieces(b.Records, stride)
@@ -75,6 +81,16 @@ func (s *Stored) lookUpAll(pool parallel.Pool, b Batch) ([][]uint64, error) {
 		}
 	}
 	return found, nil
+}
+
+// reachFor says how far a batch is looked up. The keys for short queries cost more than all the others. They
+// are worth it where the planned keys are long, as in a large index, and cost little if the batch is small.
+func (s *Stored) reachFor(b Batch) Reach {
+	const largeIndex, smallBatch = 1 << 21, 1000
+	if s.Plan.HeldRows >= largeIndex || b.Records <= smallBatch {
+		return Worded
+	}
+	return Planned
 }
 
 // nearestByName is how many rows a key for short queries gives. Its blocks are large, but a whole row finds its place.

@@ -53,7 +53,9 @@ func (s Supplier) Candidates(request engine.Request) (*engine.Candidates, error)
 }
 
 // SearchBy finds the candidates, given what Prepare returned.
-func (s Supplier) SearchBy(m *trained.Model, samples []rows.Sample, request engine.Request) (*engine.Candidates, error) {
+func (s Supplier) SearchBy(
+	m *trained.Model, samples []rows.Sample, request engine.Request,
+) (*engine.Candidates, error) {
 	c, err := Search(s.Tables, m, request)
 	for i := 0; i < len(samples) && err == nil && m.Weights == nil && !c.Pooled(); i++ {
 		c.Sources[i].Sample = samples[i]

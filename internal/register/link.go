@@ -49,7 +49,7 @@ func Link(
 	// The table is opened once, since it may be a stream.
 	path := spec.Paths[1-side]
 	if spec.Openers[path] == nil && store.Exists(path) {
-		return nil, fault.Option("%s: a register is linked to a table, not to an index or a register; give its file", path)
+		return nil, fault.Option("%s: a register is linked to a table, not to an index or a register; give a file", path)
 	}
 	file, err := spec.OpenTable(path, spec.Reading.For(1-side, 2))
 	if err != nil {
@@ -131,7 +131,7 @@ func (l *linker) linkSource(number int, supplier *index.Supplier) error {
 		sum.Sources, sum.Basis, sum.Threshold = r.Sources, r.Basis, r.Threshold
 	}
 	for _, warning := range r.Warnings {
-		sum.Warnings = append(sum.Warnings, fmt.Sprintf("with the source %s: %s", l.files.Sources[number].Name, warning))
+		sum.Warnings = append(sum.Warnings, "with the source "+l.files.Sources[number].Name+": "+warning)
 	}
 	sum.Compared, l.linked = sum.Compared+r.Compared, l.linked+r.Linked
 	sum.MissedLinks, sum.UnfoundLinks = sum.MissedLinks+r.MissedLinks, sum.UnfoundLinks+r.UnfoundLinks

@@ -66,7 +66,7 @@ func (s *Spec) open(i int, chart *table.Chart) (*table.File, error) {
 	}
 	if ix.Register != nil {
 		ix.Close()
-		return nil, fmt.Errorf("%s: this is a register, which this job does not take; give it a table or an index", path)
+		return nil, fmt.Errorf("%s: this is a register, which this job does not take; give a table or an index", path)
 	}
 	if ix.Rows() == 0 {
 		ix.Close()

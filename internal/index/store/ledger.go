@@ -11,7 +11,7 @@ import (
 // The sections of a ledger. Both are in the order of the rows.
 const retiredSection, jumpsSection = 0, 1
 
-// Retired is a row that no longer counts, and where it lies in the text. Its values stay until its segment is rewritten.
+// Retired is a row that no longer counts, and where it lies in the text. Its values stay until a rewrite.
 type Retired struct{ Row, Start, End uint32 }
 
 // jump is a row whose serial does not follow that of the row before.
@@ -66,7 +66,8 @@ func (s *Segment) Live() int { return s.Rows - len(s.retired) }
 
 // IsRetired reports whether a row is retired.
 func (s *Segment) IsRetired(row uint32) bool {
-	_, found := slices.BinarySearchFunc(s.retired, row, func(r Retired, row uint32) int { return cmp.Compare(r.Row, row) })
+	compare := func(r Retired, row uint32) int { return cmp.Compare(r.Row, row) }
+	_, found := slices.BinarySearchFunc(s.retired, row, compare)
 	return found
 }
 
