@@ -118,7 +118,9 @@ func DecideInRegister(ctx context.Context, dir, labels string, options DecideOpt
 }
 
 // RemoveFromRegister erases some rows of a source from every file, and regroups the people that they leave.
-func RemoveFromRegister(ctx context.Context, dir, source string, ids []string, options Options) (*RegisterUpdate, error) {
+func RemoveFromRegister(
+	ctx context.Context, dir, source string, ids []string, options Options,
+) (*RegisterUpdate, error) {
 	j, err := options.start(ctx, ofRegister)
 	if err != nil {
 		return nil, err

@@ -157,7 +157,8 @@ func (h *history) decide() {
 	update, err := bloomlink.DecideInRegister(h.Context(), h.dir, labels, bloomlink.DecideOptions{})
 	h.rulings = append(h.rulings, r)
 	classes := h.classes()
-	if slices.ContainsFunc(h.rulings, func(r ruling) bool { return !r.match && classes[r.rows[0]] == classes[r.rows[1]] }) {
+	broken := func(r ruling) bool { return !r.match && classes[r.rows[0]] == classes[r.rows[1]] }
+	if slices.ContainsFunc(h.rulings, broken) {
 		if h.rulings = h.rulings[:len(h.rulings)-1]; err == nil || !strings.Contains(err.Error(), "line 2") {
 			h.Fatalf("step %d: a contradiction gives %v", h.step, err)
 		}
@@ -246,7 +247,8 @@ func (h *history) check(what string, update *bloomlink.RegisterUpdate, err error
 	h.log = append(h.log, update.Changes()...)
 	require(slices.Equal(h.log, must(register.Log(""))), "the log only grows")
 	concerned := func(person string) bool {
-		return slices.ContainsFunc(causes, func(key rowKey) bool { return before[key] == person || h.people[key] == person })
+		has := func(key rowKey) bool { return before[key] == person || h.people[key] == person }
+		return slices.ContainsFunc(causes, has)
 	}
 	logged := map[[2]string]bool{}
 	for _, change := range update.Changes() {

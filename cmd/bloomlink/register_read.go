@@ -26,7 +26,8 @@ Every row gets a line with:
 	readRegister(command, &options.Project, func(j *job, r *bloomlink.Register, w io.Writer, f bloomlink.Format) error {
 		return r.WriteTable(j.ctx, w, f, options)
 	})
-	command.Flags().StringVar(&options.Person, "person", "", "list only the person whom `ID` stands for, retired or not")
+	command.Flags().StringVar(&options.Person, "person", "",
+		"list only the person whom `ID` stands for, retired or not")
 	return command
 }
 

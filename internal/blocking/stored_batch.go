@@ -29,7 +29,9 @@ func (s *Stored) FindAll(pool parallel.Pool, b Batch) (pairs []Pair, _ error) {
 	}
 	find := s.lookUpAll
 	if !suits {
-		find = s.scan
+		find = s.scanByNewKeys
+	} else if s.cheaperToScan(b) {
+		find = s.scanByOwnKeys
 	}
 	found, err := find(pool, b)
 	for probing, candidates := range found {

@@ -48,8 +48,21 @@ func (s *Stored) suits(b Batch) (suits bool, _ error) {
 	return true, err
 }
 
-// scan is FindAll by keys that are chosen for the batch. The batch is indexed, and the stored sketches stream past it.
-func (s *Stored) scan(pool parallel.Pool, b Batch) ([][]uint64, error) {
+// cheaperToScan reports whether streaming the stored sketches past a batch costs less than looking its rows up.
+func (s *Stored) cheaperToScan(b Batch) bool {
+	const fewestRecords, sketchesForLookUp = 2000, 32
+	return b.Records >= fewestRecords && len(s.ix.tables) > 0 && len(s.ix.sketches) <= sketchesForLookUp*b.Records
+}
+
+// scanByOwnKeys is FindAll by the keys that were planned for the stored rows.
+func (s *Stored) scanByOwnKeys(pool parallel.Pool, b Batch) ([][]uint64, error) {
+	plan := *s.Plan
+	plan.Keys, plan.HeldRows, plan.ProbingRows = plan.Keys[:s.Ends[Planned]], len(b.Sketches), len(s.ix.sketches)
+	return s.scan(pool, b, &plan)
+}
+
+// scanByNewKeys is FindAll by keys that are chosen for the batch.
+func (s *Stored) scanByNewKeys(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	var stored []Sketch
 	if err := b.Guard(func() error { stored = s.sample(planSample); return nil }); err != nil {
 		return nil, err
@@ -60,6 +73,11 @@ func (s *Stored) scan(pool parallel.Pool, b Batch) ([][]uint64, error) {
 	if err := plan.chooseKeys(pool, stored, asked); err != nil {
 		return nil, err
 	}
+	return s.scan(pool, b, plan)
+}
+
+// scan indexes the batch by a plan, and streams the stored sketches past it.
+func (s *Stored) scan(pool parallel.Pool, b Batch, plan *Plan) ([][]uint64, error) {
 	ix, err := NewIndex(pool, plan, plan.Keys, b.Sketches)
 	if err != nil {
 		return nil, err

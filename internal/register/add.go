@@ -136,8 +136,8 @@ func (c *change) storeFirst(t *source.Tables) (batch, error) {
 func (c *change) warnOfTwin(header []string, name string) {
 	for number, t := range c.files.Sources {
 		if c.firstNew[number] > 0 && slices.Equal(t.Header(), header) {
-			c.update.Warnings = append(c.update.Warnings, fmt.Sprintf("%s is a new source, though it has the columns "+
-				"of %s; to add to a source, give its name", name, t.Name))
+			c.warn("%s is a new source, though it has the columns of %s; to add to a source, give its name",
+				name, t.Name)
 			return
 		}
 	}
@@ -173,8 +173,8 @@ func (c *change) list(batches []batch, replacements map[people.Place]uint32) err
 	c.update.Listed = func(each func(*Member) error) (err error) {
 		var m Member
 		for i := 0; i < len(rows) && err == nil; i++ {
-			row := rows[i]
-			m = Member{c.files.Sources[row.Source].Name, ids.At(int32(i)), row.Person.Append(m.Person[:0]), row.Probability}
+			row, name := rows[i], c.files.Sources[rows[i].Source].Name
+			m = Member{name, ids.At(int32(i)), row.Person.Append(m.Person[:0]), row.Probability}
 			err = each(&m)
 		}
 		return err

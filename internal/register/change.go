@@ -126,6 +126,10 @@ func (c *change) loadDecisions() error {
 	return err
 }
 
+func (c *change) warn(format string, values ...any) {
+	c.update.Warnings = append(c.update.Warnings, fmt.Sprintf(format, values...))
+}
+
 // attach replaces an attached file.
 func (c *change) attach(name string, sections ...[]byte) error {
 	file, err := c.writer.Write(0, sections)

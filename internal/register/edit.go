@@ -3,8 +3,10 @@ package register
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
@@ -38,7 +40,8 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 	}
 	var added decisions
 	var taken []linkfile.Label
-	readers := c.readers()
+	var homeless []linkfile.Label
+	readers, lacking := c.readers(), map[string]bool{}
 	for _, label := range labels {
 		rows, present, err := c.rowsOfLabel(label, readers)
 		if err != nil {
@@ -46,8 +49,17 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 		}
 		match, sure := label.Decision == linkfile.Match, label.Decision != linkfile.Unsure
 		was, decided := standing[rows]
+		if rows[0].Source == "" {
+			homeless = append(homeless, label)
+			continue
+		}
 		if sure && !present {
 			c.update.Waiting++
+			for _, row := range rows {
+				if c.sourceNamed(row.Source) < 0 {
+					lacking[row.Source] = true
+				}
+			}
 		}
 		if sure && decided && was == match {
 			continue
@@ -63,6 +75,7 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 	if err := c.checkLabels(taken, readers); err != nil {
 		return err
 	}
+	c.warnOfLabels(homeless, slices.Sorted(maps.Keys(lacking)))
 	c.decisions = slices.DeleteFunc(c.decisions, func(d decision) bool { return overruled[d.Rows] })
 	c.decisions = append(c.decisions, added...)
 	c.update.Decided, c.update.Saved = len(added), len(added)+len(overruled) > 0
@@ -81,7 +94,20 @@ func (c *change) takeLabels(labels []linkfile.Label, replace bool) error {
 	return nil
 }
 
+// warnOfLabels speaks of the labels that cannot wait for their rows, and of the sources that others wait for.
+func (c *change) warnOfLabels(homeless []linkfile.Label, lacking []string) {
+	if len(homeless) > 0 {
+		c.warn("%s: no source has one of these ids, so this label was left out (%d in all); "+
+			"to let it wait for its row, add the columns source_a and source_b", homeless[0].Line, len(homeless))
+	}
+	if len(lacking) > 0 {
+		c.warn("some decisions wait for sources that the register lacks: %s; it has %s",
+			strings.Join(lacking, ", "), c.listSources())
+	}
+}
+
 // rowsOfLabel returns the rows that a label names, and whether the register has both.
+// If nothing says whose one of the ids is, the first row has no source.
 func (c *change) rowsOfLabel(label linkfile.Label, readers []*index.Reader) (_ [2]rowName, present bool, _ error) {
 	var names [2]rowName
 	present = true
@@ -105,9 +131,11 @@ func (c *change) rowsOfLabel(label linkfile.Label, readers []*index.Reader) (_ [
 			holders = []string{label.Sources[end]}
 		case len(c.files.Sources) == 1:
 			holders = []string{c.files.Sources[0].Name}
-		case len(holders) != 1:
-			return names, false, fmt.Errorf("%s: %d of the sources (%s) have the id %q; "+
-				"say whose it is in the columns source_a and source_b", label.Line, len(holders), c.listSources(), id)
+		case len(holders) == 0:
+			holders = []string{""}
+		case len(holders) > 1:
+			return names, false, fmt.Errorf("%s: both %s and %s have the id %q; "+
+				"say which is meant in the columns source_a and source_b", label.Line, holders[0], holders[1], id)
 		}
 		names[end] = rowName{holders[0], id}
 	}
@@ -147,11 +175,10 @@ func (c *change) forgetDecisions(source string, ids []string) error {
 	for _, id := range ids {
 		erased[rowName{source, id}] = true
 	}
-	implied := c.decisions.among(func(row rowName) bool { return !erased[row] })
 	if !slices.ContainsFunc(c.decisions, func(d decision) bool { return erased[d.Rows[0]] || erased[d.Rows[1]] }) {
 		return nil
 	}
-	c.decisions, c.update.Saved = implied, true
+	c.decisions, c.update.Saved = c.decisions.among(func(row rowName) bool { return !erased[row] }), true
 	return c.saveDecisions()
 }
 

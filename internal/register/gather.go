@@ -116,7 +116,8 @@ func decisionsAmong(rows []people.Row, bonds []bond) (among []resolve.Decision) 
 		x, hasX := slices.BinarySearchFunc(rows, b.rows[0].Place, people.Row.Compare)
 		y, hasY := slices.BinarySearchFunc(rows, b.rows[1].Place, people.Row.Compare)
 		if hasX && hasY {
-			among = append(among, resolve.Decision{Rows: [2]uint32{uint32(x), uint32(y)}, Match: b.Match, Where: b.Where})
+			pair := [2]uint32{uint32(x), uint32(y)}
+			among = append(among, resolve.Decision{Rows: pair, Match: b.Match, Where: b.Where})
 		}
 	}
 	return among

@@ -80,7 +80,8 @@ const (
 // outgrown reports whether the change's rows call for a new model, and so for a scan of all rows.
 func (c *change) outgrown() bool {
 	was, rows := c.Training, c.Rows()
-	if was == nil || (c.update.Added+c.update.Replaced)*largeBatch >= rows || was.Rows < enoughRows && rows >= 2*was.Rows {
+	large := (c.update.Added+c.update.Replaced)*largeBatch >= rows
+	if was == nil || large || was.Rows < enoughRows && rows >= 2*was.Rows {
 		return true
 	}
 	for number, t := range c.files.Sources {

@@ -116,7 +116,8 @@ func eachID(ctx context.Context, file *table.File, column int, do func(id []byte
 // Resolve returns the id that an id stands for now, or zero if its person was removed.
 func (r *Register) Resolve(id string) (person people.ID, err error) {
 	if person = people.ParseID(id); person == 0 || person > r.LastPerson {
-		return 0, fault.Option("%s never gave out the id %q; give one from an export without a project", r.files.Dir, id)
+		return 0, fault.Option("%s never gave out the id %q; give one from an export without a project",
+			r.files.Dir, id)
 	}
 	err = r.read(func() { person = r.people().Resolve(person) })
 	return person, err

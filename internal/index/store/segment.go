@@ -127,7 +127,8 @@ func (s *Segment) close() {
 
 func (s *Segment) checkPage(page int, content, sum []byte) error {
 	if crc32.Update(uint32(s.Number), castagnoli, content) != binary.LittleEndian.Uint32(sum) {
-		return s.noun.damaged(s.file.Name(), fmt.Sprintf("the checksum of the page at byte %d is wrong", page*pageBytes))
+		how := fmt.Sprintf("the checksum of the page at byte %d is wrong", page*pageBytes)
+		return s.noun.damaged(s.file.Name(), how)
 	}
 	return nil
 }

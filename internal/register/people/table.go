@@ -143,12 +143,13 @@ func (t Table) inForce(lo, hi int) (rows []Row) {
 		known = append(known, make([]uint64, max(0, int(person/64)+1-len(known)))...)
 		known[person/64] |= 1 << (person % 64)
 	}
+	outdated := func(row Row) bool {
+		return int(row.Person/64) < len(known) && known[row.Person/64]>>(row.Person%64)&1 != 0
+	}
 	for i := len(t) - 1; i >= lo; i-- {
 		own := all[Row](run{t[i]}, rowsSection)
-		for _, row := range own {
-			if word := int(row.Person / 64); i < hi && (word >= len(known) || known[word]>>(row.Person%64)&1 == 0) {
-				rows = append(rows, row)
-			}
+		if i < hi {
+			rows = merge(rows, slices.DeleteFunc(slices.Clone(own), outdated))
 		}
 		for _, row := range own {
 			mark(row.Person)
@@ -157,6 +158,17 @@ func (t Table) inForce(lo, hi int) (rows []Row) {
 			mark(retired.person)
 		}
 	}
-	Sort(rows)
 	return rows
+}
+
+// merge joins two lists that are in the order of their places.
+func merge(xs, ys []Row) []Row {
+	rows := make([]Row, 0, len(xs)+len(ys))
+	for len(xs) > 0 && len(ys) > 0 {
+		if byPlace(ys[0], xs[0]) < 0 {
+			xs, ys = ys, xs
+		}
+		rows, xs = append(rows, xs[0]), xs[1:]
+	}
+	return append(append(rows, xs...), ys...)
 }
