@@ -13,11 +13,11 @@ from ._job import Summary
 from ._link import Config, dedupe, inspect, link, run, train
 from ._private import audit, encode, keygen, lookup
 from ._program import Error, LinkageWarning, UsageError, program
-from ._register import Changes, Register
+from ._register import Batch, Changes, Register
 from ._results import Clusters, Linkage
 
 __all__ = [
-    "Changes", "Clusters", "Config", "Error", "Linkage", "LinkageWarning", "Register", "Summary", "UsageError",
+    "Batch", "Changes", "Clusters", "Config", "Error", "Linkage", "LinkageWarning", "Register", "Summary", "UsageError",
     "audit", "dedupe", "encode", "evaluate", "explain", "inspect", "keygen", "link", "lookup", "program", "review",
     "run", "train",
 ]  # fmt: skip

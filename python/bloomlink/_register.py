@@ -26,6 +26,12 @@ class Changes:
         return repr(self.summary)
 
 
+class Batch(Clusters[Any]):
+    """The rows that were added to a register, with their people."""
+
+    register: "Register"
+
+
 class Register(os.PathLike[str]):
     """The register in a folder, which the first `add` makes. It serves as a table for `link`.
 
@@ -43,7 +49,7 @@ class Register(os.PathLike[str]):
     def __repr__(self) -> str:
         return f"Register({str(self.folder)!r})"
 
-    def add(self, tables: object, source: str | None = None, **options: object) -> Clusters[Any]:
+    def add(self, tables: object, source: str | None = None, **options: object) -> Batch:
         """Add a table to a source, or a dict of tables to theirs, and return the rows with their people."""
         if isinstance(tables, Mapping) and source is None:
             inputs = inputs_of(tables)
@@ -58,7 +64,9 @@ class Register(os.PathLike[str]):
             summary, written = job.run_for_frame("register add", paths, options, inputs[0].library, "source,id,person")
         for each, header in zip(inputs, summary.details["id_columns"], strict=True):
             each.id_header = header
-        return Clusters(inputs, options, summary, written, lambda: "", source is None)
+        batch = Batch(inputs, options, summary, written, lambda: "", source is None)
+        batch.register = self
+        return batch
 
     def export(self, **options: object) -> Frame:
         """List every row with its person, or with its pseudonym in a `project`. Ids are text."""

@@ -46,6 +46,13 @@ def test_checks_of_a_deduplication(people: pd.DataFrame) -> None:
     assert list(result.join()["cluster"]) == [*range(1000, 1300), *range(1000, 1050)]
     truth = pd.DataFrame({"id": frame.index, "entity": [*range(300), *range(50)]})
     assert bloomlink.evaluate(result, truth=truth).details["f1"]["value"] == 1
+    assert bloomlink.explain(result, 1000, 1300).details["linked"]
+
+
+def test_explain_across_sources(a: pd.DataFrame, b: pd.DataFrame) -> None:
+    result = bloomlink.dedupe({"births": a.drop(columns="id"), "deaths": b})
+    assert bloomlink.explain(result, ("births", 100), ("deaths", "b100")).details["linked"]
+    assert not bloomlink.explain(result, ("births", 101), ("deaths", "b100")).details["linked"]
 
 
 def test_register(kind: Kind, a: pd.DataFrame, b: pd.DataFrame) -> None:
@@ -71,3 +78,12 @@ def test_link_to_a_register(a: pd.DataFrame, b: pd.DataFrame) -> None:
     result = bloomlink.link(b, register)
     assert result.join("left")["probability"].count() == 100
     assert "<iframe" not in result._repr_html_()
+
+
+def test_checks_of_a_register(a: pd.DataFrame, b: pd.DataFrame) -> None:
+    register = bloomlink.Register("cohort")
+    batch = register.add({"births": a, "deaths": b})
+    assert bloomlink.explain(batch, ("births", 2**62 + 100), ("deaths", "b100")).details["linked"]
+    births = pd.DataFrame({"source": "births", "id": a["id"].astype(str), "entity": range(200)})
+    deaths = pd.DataFrame({"source": "deaths", "id": b["id"], "entity": b["id"].str[1:].astype(int)})
+    assert bloomlink.evaluate(register, truth=pd.concat([births, deaths])).details["f1"]["value"] == 1
