@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ._frames import FilePath, Frame, cell_text, is_frame, library_of
-from ._inputs import Input
+from ._inputs import Input, check_labels
 from ._job import Job, Summary
 from ._register import Batch, Register
 from ._results import Linkage, Result
@@ -36,8 +36,8 @@ def _subject(result: Result | Register) -> Result | Register:
 
 
 def _name_row(row: object, result: Result | None = None) -> str:
-    if result and len(result._inputs) == 1 and not isinstance(row, tuple):
-        return result._inputs[0].programs_id(row)
+    if result and len(result._inputs) == 1:
+        return result._inputs[0].programs_id(row[-1] if isinstance(row, tuple) else row)
     if not isinstance(row, tuple) or len(row) != 2:
         raise TypeError("there are several sources; give each row as (source, id)")
     source, own_id = row
@@ -54,15 +54,16 @@ def _source(result: Result, name: object) -> Input:
 def evaluate(result: Result | Register, **options: object) -> Summary:
     """Measure a result against `truth`, a table of the true pairs or people, or the `labels` of a review."""
     result = _subject(result)
-    flags = {name: _with_programs_ids(result, value) if is_frame(value) else value for name, value in options.items()}
+    if isinstance(result, Result):
+        check_labels(result._inputs, options)
+        if is_frame(options.get("truth")) and any(each.is_numbered for each in result._inputs):
+            options["truth"] = _with_programs_ids(result, options["truth"])
     with Job() as job:
-        return job.run_for_text("evaluate", _files(job, result), _reading(result) | flags)
+        return job.run_for_text("evaluate", _files(job, result), _reading(result) | options)
 
 
-def _with_programs_ids(result: Result | Register, frame: Frame) -> Frame:
+def _with_programs_ids(result: Result, frame: Frame) -> Frame:
     """Put the program's row numbers in place of the labels that stand for ids in a frame that has none."""
-    if isinstance(result, Register) or not any(each.is_numbered for each in result._inputs):
-        return frame
     library = library_of([frame])
     columns = dict(library.all_columns(library.adopt(frame)))
     is_link = isinstance(result, Linkage)

@@ -73,3 +73,9 @@ class Input:
 def place(job: Job, inputs: Sequence[Input], named: bool) -> list[str]:
     """Return the inputs' paths. If they are named, the program calls its sources by those names."""
     return [(job.source if named else job.table)(each.name, each.table) for each in inputs]
+
+
+def check_labels(inputs: Sequence[Input], options: Mapping[str, object]) -> None:
+    """A frame of labels could name rows as the program numbers them or as the caller does, and nothing tells which."""
+    if is_frame(options.get("labels")) and any(each.is_numbered for each in inputs):
+        raise ValueError("labels in a frame need tables with ids; add an id column, or give the file that review wrote")

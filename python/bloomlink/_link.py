@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
-from ._frames import FilePath, Frame, is_frame, library_of
-from ._inputs import Input, place
+from ._frames import FilePath, Frame, library_of
+from ._inputs import Input, check_labels, place
 from ._job import Job, Summary
 from ._program import in_notebook
 from ._results import Clusters, F, Linkage
@@ -72,8 +72,7 @@ def _decide(
     summary, written = job.run_for_frame(command, paths, flags, inputs[0].library, "id_a,id_b,probability,weight,stage")
     for each, file in zip(inputs, summary.details.get("files", ()), strict=False):
         each.learn_id(file)
-    if is_frame(options.get("labels")) and any(each.is_numbered for each in inputs):
-        raise ValueError("labels in a frame need tables with ids; add an id column, or give the file that review wrote")
+    check_labels(inputs, options)
     if report is None:
         return summary, written, partial(_report_anew, command, inputs, named, options)
     page = Path(report).read_text(encoding="utf-8") if isinstance(report, str | os.PathLike) else ""
