@@ -9,7 +9,7 @@ from ._job import Job, Summary
 from ._register import Batch, Register
 from ._results import Linkage, Result
 
-_READING = ("config", "encoding", "sheet", "source")
+_READING = ("config", "encoding", "sheet")
 _SHAPING_THE_RESULT = ("keep", "report", "bias_by", "unlinked", "candidates", "draws", "seed")
 
 

@@ -69,14 +69,18 @@ class Library:
     def values(self, column: Column) -> list[Any]:
         return list(column)
 
-    def take(self, column: Column, rows: Rows) -> Column:
-        return [None if row is None else column[row] for row in rows]
+    def positions(self, rows: Rows) -> Column:
+        """Return rows in the form that take needs."""
+        return rows
+
+    def take(self, column: Column, positions: Column) -> Column:
+        return [None if row is None else column[row] for row in positions]
 
     def cast(self, texts: Column, like: Column) -> Column | None:
         """Return the texts in the type of another column, or None unless that is exact and quick."""
         return None
 
-    def frame(self, columns: Columns, index_from: tuple[Frame, Rows] | None = None) -> Frame:
+    def frame(self, columns: Columns, index_from: tuple[Frame, Column] | None = None) -> Frame:
         return dict(columns)
 
     def write(self, frame: Frame, path: Path) -> None:
@@ -114,16 +118,19 @@ class Arrow(Library):
     def values(self, column: Column) -> list[Any]:
         return list(column.to_pylist())
 
-    def take(self, column: Column, rows: Rows) -> Column:
+    def positions(self, rows: Rows) -> Column:
+        return self.pa.array(rows, self.pa.int64())
+
+    def take(self, column: Column, positions: Column) -> Column:
         if column.type == self.pa.string_view():  # for which Arrow has no take
-            return self.take(column.cast(self.pa.large_string()), rows).cast(column.type)
-        return column.take(self.pa.array(rows, self.pa.int64()))
+            return self.take(column.cast(self.pa.large_string()), positions).cast(column.type)
+        return column.take(positions)
 
     def cast(self, texts: Column, like: Column) -> Column | None:
         exact = self.pa.types.is_integer(like.type) or like.type in (self.pa.string(), self.pa.large_string())
         return texts.cast(like.type) if exact else None
 
-    def frame(self, columns: Columns, index_from: tuple[Frame, Rows] | None = None) -> Frame:
+    def frame(self, columns: Columns, index_from: tuple[Frame, Column] | None = None) -> Frame:
         return self.pa.table([column for _, column in columns], names=[str(name) for name, _ in columns])
 
     def write(self, frame: Frame, path: Path) -> None:
@@ -156,13 +163,16 @@ class Polars(Library):
     def values(self, column: Column) -> list[Any]:
         return list(column.to_list())
 
-    def take(self, column: Column, rows: Rows) -> Column:
-        return column.gather(self.pl.Series(rows, dtype=self.pl.UInt32))
+    def positions(self, rows: Rows) -> Column:
+        return self.pl.Series(rows, dtype=self.pl.UInt32)
+
+    def take(self, column: Column, positions: Column) -> Column:
+        return column.gather(positions)
 
     def cast(self, texts: Column, like: Column) -> Column | None:
         return texts.cast(like.dtype) if like.dtype.is_integer() or like.dtype == self.pl.String else None
 
-    def frame(self, columns: Columns, index_from: tuple[Frame, Rows] | None = None) -> Frame:
+    def frame(self, columns: Columns, index_from: tuple[Frame, Column] | None = None) -> Frame:
         return self.pl.DataFrame([column.alias(name) for name, column in columns])
 
     def write(self, frame: Frame, path: Path) -> None:
@@ -207,14 +217,13 @@ class Pandas(Library):
     def values(self, column: Column) -> list[Any]:
         return list(column.astype(object).where(column.notna(), None))
 
-    def take(self, column: Column, rows: Rows) -> Column:
-        positions = self._positions(rows)
+    def take(self, column: Column, positions: Column) -> Column:
         # NumPy would make room for missing values with floats, which cannot hold a 64-bit id.
         if isinstance(column.dtype, self.np.dtype) and column.dtype.kind in "iub" and (positions < 0).any():
             column = column.convert_dtypes()
         return self.pd.Series(column.array.take(positions, allow_fill=True), dtype=column.dtype, copy=False)
 
-    def _positions(self, rows: Rows) -> Column:
+    def positions(self, rows: Rows) -> Column:
         return self.np.array([-1 if row is None else row for row in rows], dtype=self.np.intp)
 
     def cast(self, texts: Column, like: Column) -> Column | None:
@@ -224,11 +233,11 @@ class Pandas(Library):
             return texts.astype(object).astype(like.dtype.kind + "8").astype(like.dtype)
         return None
 
-    def frame(self, columns: Columns, index_from: tuple[Frame, Rows] | None = None) -> Frame:
+    def frame(self, columns: Columns, index_from: tuple[Frame, Column] | None = None) -> Frame:
         frame = self.pd.concat([column.reset_index(drop=True) for _, column in columns], axis=1, ignore_index=True)
         frame.columns = [name for name, _ in columns]
         if index_from:
-            frame.index = index_from[0].index.take(self._positions(index_from[1]))
+            frame.index = index_from[0].index.take(index_from[1])
         return frame
 
     def write(self, frame: Frame, path: Path) -> None:

@@ -53,17 +53,20 @@ class Input:
             return [int(text) - 1 if text else None for text in texts]
         return [self._row(text) if text else None for text in texts]
 
+    def _ids_of(self, texts: Sequence[str | None]) -> Column:
+        return self.library.take(self.ids, self.library.positions(self.rows(texts)))
+
     def callers_ids(self, texts: Column) -> Column:
         if not self.is_frame:
             return texts
         if self.id_header is not None and (cast := self.library.cast(texts, self.ids)) is not None:
             return cast
-        return self.library.take(self.ids, self.rows(self.library.values(texts)))
+        return self._ids_of(self.library.values(texts))
 
     def callers_id_values(self, texts: Sequence[str | None]) -> list[Any]:
         if not self.is_frame:
             return list(texts)
-        return self.library.values(self.library.take(self.ids, self.rows(texts)))
+        return self.library.values(self._ids_of(texts))
 
     def programs_id(self, callers_id: object) -> str:
         text = cell_text(callers_id)

@@ -2,16 +2,16 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, overload
 
-from ._frames import FilePath, Frame, library_of
+from ._frames import FilePath, library_of
 from ._inputs import Input, check_labels, place
 from ._job import Job, Summary
 from ._program import in_notebook
-from ._results import Clusters, F, Linkage
+from ._results import Clusters, F, Linkage, Run
 
 
 @overload
@@ -29,7 +29,7 @@ def link(a: object, b: object, **options: object) -> Linkage[Any]:
     with Job() as job:
         unlinked = job.file("unlinked" + library.result_ending) if options.get("unlinked") is True else None
         flags = {**options, "unlinked": unlinked} if unlinked else options
-        result: Linkage[Any] = Linkage(inputs, options, *_decide(job, "link", inputs, False, flags))
+        result: Linkage[Any] = Linkage(_decide(job, "link", inputs, False, flags))
         if unlinked:
             result._set_unlinked(library.read(unlinked, ["file", "id", "reason", "best_candidate", "probability"]))
     return result
@@ -44,10 +44,12 @@ def dedupe(tables: object, **options: object) -> Clusters[Any]:
 
     Options are the flags of `bloomlink dedupe`.
     """
+    if "source" in options:
+        raise TypeError("the sources are named by the keys of a dict of tables; leave source out")
     named = isinstance(tables, Mapping)
     inputs = inputs_of(tables if isinstance(tables, Mapping) else {"a": tables})
     with Job() as job:
-        return Clusters(inputs, options, *_decide(job, "dedupe", inputs, named, options), named)
+        return Clusters(_decide(job, "dedupe", inputs, named, options))
 
 
 def inputs_of(tables: Mapping[str, object]) -> list[Input]:
@@ -57,10 +59,7 @@ def inputs_of(tables: Mapping[str, object]) -> list[Input]:
     return [Input(name, table, library) for name, table in tables.items()]
 
 
-def _decide(
-    job: Job, command: str, inputs: Sequence[Input], named: bool, options: Mapping[str, object]
-) -> tuple[Summary, Frame, Callable[[], str]]:
-    """Return the summary, the result, and a way to get the report."""
+def _decide(job: Job, command: str, inputs: Sequence[Input], named: bool, options: Mapping[str, object]) -> Run:
     report = options.get("report")
     if report is None and options.get("bias_by"):
         report = True
@@ -74,14 +73,14 @@ def _decide(
         each.learn_id(file)
     check_labels(inputs, options)
     if report is None:
-        return summary, written, partial(_report_anew, command, inputs, named, options)
+        return Run(inputs, named, options, summary, written, partial(_report_anew, command, inputs, named, options))
     page = Path(report).read_text(encoding="utf-8") if isinstance(report, str | os.PathLike) else ""
-    return summary, written, partial(str, job.tidy(page))
+    return Run(inputs, named, options, summary, written, partial(str, job.tidy(page)))
 
 
 def _report_anew(command: str, inputs: Sequence[Input], named: bool, options: Mapping[str, object]) -> str:
     with Job() as job:
-        return _decide(job, command, inputs, named, {**options, "report": True, "unlinked": None})[2]()
+        return _decide(job, command, inputs, named, {**options, "report": True, "unlinked": None}).report()
 
 
 class Config(dict[str, Any]):

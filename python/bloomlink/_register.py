@@ -10,7 +10,7 @@ from ._frames import FilePath, Frame, cell_text, is_frame, library_named, librar
 from ._inputs import place
 from ._job import Job, Summary
 from ._link import inputs_of
-from ._results import Clusters
+from ._results import Clusters, Run
 
 _LOG_HEADER = "time,change,person,into,reason"
 
@@ -64,7 +64,7 @@ class Register(os.PathLike[str]):
             summary, written = job.run_for_frame("register add", paths, options, inputs[0].library, "source,id,person")
         for each, header in zip(inputs, summary.details["id_columns"], strict=True):
             each.id_header = header
-        batch = Batch(inputs, options, summary, written, lambda: "", source is None)
+        batch = Batch(Run(inputs, source is None, options, summary, written, lambda: ""))
         batch.register = self
         return batch
 

@@ -4,7 +4,7 @@ import html
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from ._frames import Column, Columns, Frame, Library, Rows, cell_text
 from ._inputs import Input, place
@@ -13,23 +13,26 @@ from ._job import Job, Summary
 F = TypeVar("F")
 
 
+class Run(NamedTuple):
+    """What went into a job, and what came out."""
+
+    inputs: Sequence[Input]
+    # Whether the tables came in a dict.
+    named: bool
+    options: Mapping[str, object]
+    summary: Summary
+    # The result with the program's ids.
+    written: Frame
+    report: Callable[[], str]
+
+
 class Result:
     """A job that is done."""
 
-    # Whether the tables came in a dict.
-    _named = False
-
-    def __init__(
-        self,
-        inputs: Sequence[Input],
-        options: Mapping[str, object],
-        summary: Summary,
-        written: Frame,
-        report: Callable[[], str],
-    ) -> None:
-        self.summary, self._report = summary, report
-        self._inputs, self._options, self._written = inputs, options, written
-        self._library: Library = inputs[0].library
+    def __init__(self, run: Run) -> None:
+        self.summary, self._report = run.summary, run.report
+        self._inputs, self._options, self._written, self._named = run.inputs, run.options, run.written, run.named
+        self._library: Library = run.inputs[0].library
 
     @cached_property
     def report(self) -> str:
@@ -77,17 +80,10 @@ class Linkage(Result, Generic[F]):
     `unlinked` lists the rows without a link, and why, if `unlinked=True` asked for them.
     """
 
-    def __init__(
-        self,
-        inputs: Sequence[Input],
-        options: Mapping[str, object],
-        summary: Summary,
-        written: Frame,
-        report: Callable[[], str],
-    ) -> None:
-        super().__init__(inputs, options, summary, written, report)
-        columns = dict(self._library.columns(written))
-        for each in inputs:
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        columns = dict(self._library.columns(run.written))
+        for each in run.inputs:
             if each.is_frame:
                 columns["id_" + each.name] = each.callers_ids(columns["id_" + each.name])
         self.links: F = self._library.frame(list(columns.items()))
@@ -127,7 +123,7 @@ class Linkage(Result, Generic[F]):
         joined: F = self._library.frame(_side_by_side(parts, added), index_from)
         return joined
 
-    def _joined_rows(self, written: Mapping[str, Column], how: str) -> tuple[Rows, dict[str, Rows]]:
+    def _joined_rows(self, written: Mapping[str, Column], how: str) -> tuple[Column, dict[str, Column]]:
         """Return for each row of a join its line of the links, and its row of each frame."""
         frames = [each for each in self._inputs if each.is_frame]
         if not frames or not set(_WHOLE_SIDES[how]) <= {each.name for each in frames}:
@@ -149,7 +145,11 @@ class Linkage(Result, Generic[F]):
         if how != "inner":
             keys = [len(lines) + line if row is None else row for line, row in enumerate(joined[_WHOLE_SIDES[how][0]])]
             order = sorted(order, key=keys.__getitem__)
-        return [lines[i] for i in order], {name: [own[i] for i in order] for name, own in joined.items()}
+
+        def ordered(rows: Rows) -> Column:
+            return self._library.positions([rows[i] for i in order])
+
+        return ordered(lines), {name: ordered(own) for name, own in joined.items()}
 
 
 _WHOLE_SIDES = {"inner": "", "left": "a", "right": "b", "outer": "ab"}
@@ -177,22 +177,13 @@ class Clusters(Result, Generic[F]):
     placed. With several tables it starts with the source. Ids are as in `Linkage`.
     """
 
-    def __init__(
-        self,
-        inputs: Sequence[Input],
-        options: Mapping[str, object],
-        summary: Summary,
-        written: Frame,
-        report: Callable[[], str],
-        named: bool,
-    ) -> None:
-        super().__init__(inputs, options, summary, written, report)
-        self._named = named
-        columns = dict(self._library.columns(written))
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        columns = dict(self._library.columns(run.written))
         if "source" in columns:
             columns["id"] = self._by_source(columns["source"], columns["id"])
         else:
-            columns.update({name: inputs[0].callers_ids(columns[name]) for name in ("id", "cluster")})
+            columns.update({name: run.inputs[0].callers_ids(columns[name]) for name in ("id", "cluster")})
         self.clusters: F = self._library.frame(list(columns.items()))
 
     def join(self) -> Any:  # noqa: ANN401
@@ -212,8 +203,8 @@ class Clusters(Result, Generic[F]):
         for each, lines in zip(self._inputs, groups, strict=True):
             line_of_row = dict(zip(each.rows([texts[line] for line in lines]), lines, strict=True))
             rows = range(len(each.table))
-            own_lines = [line_of_row.get(row) for row in rows]
+            own_lines = self._library.positions([line_of_row.get(row) for row in rows])
             own_added = [(name, self._library.take(column, own_lines)) for name, column in added]
             columns = _side_by_side([("_a", self._library.columns(each.table))], own_added)
-            joined[each.name] = self._library.frame(columns, (each.table, rows))
+            joined[each.name] = self._library.frame(columns, (each.table, self._library.positions(rows)))
         return joined if self._named else joined[self._inputs[0].name]
