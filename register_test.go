@@ -51,7 +51,7 @@ func TestRegisterOfManyBatchesIsAsGoodAsOneDedupe(t *testing.T) {
 	rows, dir := invent.Duplicated(1, 3000), filepath.Join(t.TempDir(), "register")
 	want := clusterF1(dedupe(t, saveRegister(t, rows), bloomlink.Options{}))
 	trainings, from := 0, 0
-	for _, to := range []int{1, 10, 2100, 2400, 2700, 3000} {
+	for _, to := range []int{1, 10, 2200, 2450, 2700, 3000} {
 		// A stride parts the rows of each person, which lie together.
 		var batch invent.Register
 		for ; from < to; from++ {
