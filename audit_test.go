@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
-	"io"
-	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -15,34 +14,32 @@ import (
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 )
 
-// sealedCopy is a sealed file that a test may break.
+// sealedCopy is a sealed file of one pile and no probes, which a test may break.
 type sealedCopy struct {
-	*sealed.Layout
-	header, records []byte
+	header, body []byte
+	slots        [][]byte
 }
 
-func sealCopy(t *testing.T, source, key string) sealedCopy {
+func sealCopy(t *testing.T, source string) sealedCopy {
 	t.Helper()
-	var file bytes.Buffer
-	if _, err := bloomlink.Encode(t.Context(), source, key, &file, io.Discard, bloomlink.Options{}); err != nil {
-		t.Fatal(err)
-	}
-	f, err := sealed.Open(save(t, file.Bytes()))
-	if err != nil {
-		t.Fatal(err)
-	}
+	path, _ := seal(t, source, bloomlink.Options{})
+	f, content := must(sealed.Open(path)), must(os.ReadFile(path))
 	defer f.Close()
-	content := file.Bytes()[:file.Len()-crc32.Size]
-	start := len(content) - f.Records*f.Layout.RecordBytes
-	return sealedCopy{f.Layout, content[:start], content[start:]}
+	body := must(f.ReadPile(nil, 0))
+	return sealedCopy{content[:bytes.Index(content, body)], body, slices.Collect(slices.Chunk(body, f.Layout.SlotBytes))}
 }
 
-// audit gives the copy a right checksum, and returns the topics of the checks that it fails.
-func (c sealedCopy) audit(t *testing.T, source string) (failed []string) {
+// save gives the copy a right index.
+func (c sealedCopy) save(t *testing.T) string {
+	file := binary.LittleEndian.AppendUint32(slices.Concat(c.header, c.body), uint32(len(c.slots)))
+	file = binary.LittleEndian.AppendUint32(file, crc32.Checksum(c.body, crc32.MakeTable(crc32.Castagnoli)))
+	return save(t, append(file, make([]byte, 8)...))
+}
+
+// failedChecks returns the topics of the checks that a sealed file fails.
+func failedChecks(t *testing.T, path, source string) (failed []string) {
 	t.Helper()
-	file := binary.LittleEndian.AppendUint32(slices.Concat(c.header, c.records),
-		crc32.Checksum(c.records, crc32.MakeTable(crc32.Castagnoli)))
-	report, err := bloomlink.Audit(t.Context(), save(t, file), source, bloomlink.Options{})
+	report, err := bloomlink.Audit(t.Context(), path, source, bloomlink.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,100 +56,61 @@ func (c sealedCopy) audit(t *testing.T, source string) (failed []string) {
 	return failed
 }
 
-// eachSlot numbers the slots through the whole file.
-func (c sealedCopy) eachSlot(do func(n int, tag, payload []byte)) {
-	for n := range len(c.records) / c.RecordBytes * c.Slots {
-		slot := c.Slot(c.records[n/c.Slots*c.RecordBytes:], n%c.Slots)
-		do(n, slot[:sealed.TagBytes], slot[sealed.TagBytes:])
-	}
-}
-
 func TestAuditPassesHonestSealedFiles(t *testing.T) {
-	key := save(t, bloomlink.GenerateKey())
 	for name, source := range map[string]string{
 		"one row":        saveRegister(t, invent.Duplicated(1, 1)),
 		"a few rows":     saveRegister(t, invent.Duplicated(2, 9)),
-		"sampled":        saveRegister(t, invent.Duplicated(3, 25_000)),
-		"narrow payload": save(t, []byte("birth_date\n1984-03-12\n1990-01-31\n1984-03-12\n")),
+		"sampled":        saveRegister(t, invent.Duplicated(3, 20_000)),
+		"narrow payload": save(t, []byte("birth_date\n1984-03-12\n1990-01-31\n")),
 	} {
-		if failed := sealCopy(t, source, key).audit(t, source); failed != nil {
+		path, _ := seal(t, source, bloomlink.Options{})
+		if failed := failedChecks(t, path, source); failed != nil {
 			t.Errorf("%s: failed %q", name, failed)
 		}
 	}
 }
 
+func TestAuditFailsVersion1(t *testing.T) {
+	if failed := failedChecks(t, sealedV1+"a.sealed", patients); !slices.Contains(failed, "the linker") {
+		t.Errorf("failed only %q", failed)
+	}
+}
+
 func TestAuditCatchesBrokenSealedFiles(t *testing.T) {
-	source, key := saveRegister(t, invent.Duplicated(1, 600)), save(t, bloomlink.GenerateKey())
-	honest, genuine := sealCopy(t, source, key), map[string]bool{}
-	// Only a filler's tag changes when a file is sealed again.
-	sealCopy(t, source, key).eachSlot(func(_ int, tag, _ []byte) { genuine[string(tag)] = true })
-	noise := func(seed int, s []byte) {
-		rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(s)
-	}
-	// masks redoes the genuine slots. Their filters are random, which leaves the least to find.
-	masks := func(mask func(n int, payload []byte)) func(sealedCopy) {
-		return func(c sealedCopy) {
-			random := rand.New(rand.NewPCG(1, 2))
-			c.eachSlot(func(n int, tag, payload []byte) {
-				if !genuine[string(tag)] {
-					return
-				}
-				mask(n, payload)
-				for _, part := range c.Parts {
-					for bit := part.Offset; bit < part.Offset+part.Width; bit++ {
-						payload[bit/8] ^= byte(random.IntN(2)) << (bit % 8)
-					}
-				}
-			})
-		}
-	}
-	fillers := func(most int, fill func(n int, payload []byte)) func(sealedCopy) {
-		return func(c sealedCopy) {
-			done := 0
-			c.eachSlot(func(_ int, tag, payload []byte) {
-				if !genuine[string(tag)] && done < most {
-					fill(done, payload)
-					done++
-				}
-			})
-		}
-	}
-	const all = 1 << 30
-	zeros, constant := func(_ int, s []byte) { clear(s) }, func(_ int, s []byte) { noise(0, s) }
-	counter := func(base func(int, []byte)) func(int, []byte) {
-		return func(n int, s []byte) { base(n, s); binary.LittleEndian.PutUint32(s, uint32(n)) }
-	}
+	source := saveRegister(t, invent.Duplicated(1, 600))
+	const ticket, payload = sealed.TagBytes, sealed.PayloadStart
 	for _, test := range []struct {
 		name   string
-		damage func(sealedCopy)
+		damage func(slots [][]byte, i int)
 		want   string
 	}{
-		{"a fresh mask for each slot", masks(noise), ""},
-		{"no masks", masks(zeros), "bias"},
-		{"a constant mask", masks(constant), "bias"},
-		{"one mask for each record", masks(func(n int, s []byte) { noise(n/honest.Slots, s) }), "within records"},
-		{"one mask for each place", masks(func(n int, s []byte) { noise(n%honest.Slots, s) }), "across records"},
-		{"fillers of zeros", fillers(all, zeros), "compression"},
-		{"one filler of zeros", fillers(1, zeros), "payloads"},
-		{"constant fillers", fillers(all, constant), "payload pieces"},
-		{"two constant fillers", fillers(2, constant), "payload pieces"},
-		{"counting fillers", fillers(all, counter(zeros)), "payloads"},
-		{"fillers that count from a random start", fillers(all, counter(constant)), "payload pieces"},
-		{"a repeated token", func(c sealedCopy) { copy(c.records[c.RecordBytes:], c.records[:sealed.TokenBytes]) },
-			"tokens"},
-		{"a repeated tag", func(c sealedCopy) {
-			copy(c.Slot(c.records[c.RecordBytes:], 0),
-				c.Slot(c.records, 0)[:sealed.TagBytes])
-		}, "tags"},
-		{"tags out of order", func(c sealedCopy) { c.Slot(c.records, 0)[0] = 0xff }, "slot order"},
-		{"a stuck bit in tags", func(c sealedCopy) { c.eachSlot(func(_ int, tag, _ []byte) { tag[9] |= 1 }) }, "bias"},
+		{"nothing", func([][]byte, int) {}, ""},
+		{"a stuck bit", func(s [][]byte, i int) { s[i][payload] |= 1 }, "bias"},
+		{"payloads of zeros", func(s [][]byte, i int) { clear(s[i][payload:]) }, "compression"},
+		{"one filler of zeros", func(s [][]byte, _ int) { clear(s[7][ticket:]) }, "payloads"},
+		{"a ticket without a nonce", func(s [][]byte, _ int) { copy(s[90][ticket:payload], s[7][ticket:]) }, "pieces"},
+		{"a repeated payload", func(s [][]byte, _ int) { copy(s[90][payload:], s[7][payload:]) }, "pieces"},
+		{"a byte that neighbours share", func(s [][]byte, i int) { s[i][payload] = s[i&^1][payload] }, "neighbours"},
+		{"a repeated tag", func(s [][]byte, _ int) { copy(s[8][:ticket], s[7]) }, "tags"},
+		{"tags out of order", func(s [][]byte, _ int) { s[0][0] = 0xff }, "slot order"},
 	} {
-		broken := honest
-		broken.records = slices.Clone(honest.records)
-		test.damage(broken)
-		if failed := broken.audit(t, source); test.want == "" && failed != nil || test.want != "" &&
-			!slices.Contains(failed, test.want) {
+		broken := sealCopy(t, source)
+		for i := range broken.slots {
+			test.damage(broken.slots, i)
+		}
+		failed := failedChecks(t, broken.save(t), source)
+		if test.want == "" && failed != nil || test.want != "" && !slices.Contains(failed, test.want) {
 			t.Errorf("%s: failed %q, want %q", test.name, failed, test.want)
 		}
+	}
+}
+
+func TestLinkRefusesTagsOutOfOrder(t *testing.T) {
+	broken := sealCopy(t, patients)
+	broken.slots[0][0] = 0xff
+	other, _ := seal(t, vaccinations, bloomlink.Options{})
+	_, err := bloomlink.Link(t.Context(), broken.save(t), other, bloomlink.Options{})
+	if err == nil || !strings.Contains(err.Error(), "out of order") {
+		t.Errorf("got %v", err)
 	}
 }

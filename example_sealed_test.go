@@ -35,14 +35,14 @@ func ExampleEncode() {
 	_, err = bloomlink.Encode(ctx, "examples/vaccinations.csv", key, &b, io.Discard, options)
 	check(err)
 
-	// The linker has the sealed files, and no key.
+	// The linker has the sealed files, and no key. It finds pairs of slots, but cannot tell whose they are.
 	linkage, err := bloomlink.Link(ctx, save("a.sealed", a.Bytes()), save("b.sealed", b.Bytes()), options)
 	check(err)
 	var links, own bytes.Buffer
 	check(linkage.WriteCSV(&links))
 
-	// An owner turns its tokens back into ids.
-	_, err = bloomlink.Lookup(ctx, save("links.csv", links.Bytes()), save("a.lookup.csv", lookupA.Bytes()), &own,
+	// An owner resolves them into links, with its own ids.
+	_, err = bloomlink.Lookup(ctx, save("linked.pairs", links.Bytes()), save("a.lookup.csv", lookupA.Bytes()), &own,
 		options)
 	check(err)
 	fmt.Println("P01 is linked:", bytes.Contains(own.Bytes(), []byte("\nP01,")))

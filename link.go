@@ -10,7 +10,6 @@ import (
 	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/index/store"
 	"github.com/bloomlink/bloomlink/internal/pairing"
-	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/report"
@@ -21,12 +20,12 @@ import (
 )
 
 // Link finds the rows of file a and file b that are the same person. Each is a table ("-" is standard
-// input), an index or one of [Options.Sources], or both are files that [Encode] sealed. If one is a
-// register, its people take the place of its rows.
+// input), an index or one of [Options.Sources], or both are files that [Encode] sealed: see [LinkSealed].
+// If one is a register, its people take the place of its rows.
 func Link(ctx context.Context, a, b string, options Options) (*Linkage, error) {
 	link := options.linkTables
 	if options.anySealed([]string{a, b}) {
-		link = options.linkSealed
+		return LinkSealed(ctx, []string{a, b}, options)
 	} else if options.isRegister(a) || options.isRegister(b) {
 		link = options.linkRegister
 	}
@@ -120,34 +119,6 @@ func (o *Options) linkRegister(ctx context.Context, paths []string) (*engine.Res
 		return nil, err
 	}
 	return register.Link(o.decider(j), spec, slices.IndexFunc(paths, o.isRegister), o.config)
-}
-
-func (o *Options) linkSealed(ctx context.Context, paths []string) (*engine.Result, error) {
-	j, files, err := o.openSealed(ctx, paths)
-	if err != nil {
-		return nil, err
-	}
-	defer files.Close()
-	consumers := o.listUnlinked(j)
-	if o.Report != nil {
-		reporter, err := gather.WatchEncoded(j, paths)
-		if err != nil {
-			return nil, err
-		}
-		defer reporter.Stop()
-		consumers = append(consumers, reporter.Consumer(o.Report, o.settings()))
-	}
-	return engine.Run(j, files, o.decider(j), consumers...)
-}
-
-// openSealed starts a job on two sealed files. The caller must close them.
-func (o *Options) openSealed(ctx context.Context, paths []string) (*job.Job, *linker.Sealed, error) {
-	j, err := o.start(ctx, ofSealed)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := linker.OpenSealed(j, paths, o.Model.unwrap())
-	return j, files, err
 }
 
 // listUnlinked returns the consumer that calls [Options.Unlinked], if that is set.

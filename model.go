@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/shard"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/trained"
@@ -48,12 +49,11 @@ func (o *Options) trainOnTables(ctx context.Context, paths []string) (*trained.M
 }
 
 func (o *Options) trainOnSealed(ctx context.Context, paths []string) (*trained.Model, error) {
-	j, files, err := o.openSealed(ctx, paths)
+	j, err := o.start(ctx, ofSealed)
 	if err != nil {
 		return nil, err
 	}
-	defer files.Close()
-	return o.decider(j).Train(files)
+	return linker.Train(o.decider(j), paths, o.Model.unwrap())
 }
 
 // LoadModel reads a model that [Model.WriteTo] saved.

@@ -45,6 +45,9 @@ const (
 	byCIDACS
 	trainingOnOne
 	ofSealed
+	ofSlots
+	ofManyOwners
+	ofResolved
 	ofCLKs
 	byClkhashSchema
 	inShards
@@ -78,6 +81,12 @@ var unfit = [...]struct {
 		[]option{cardinality}},
 	ofSealed: {"sealed files, which show no columns and have one record for each person; leave it out",
 		[]option{methodCIDACS, configFile, inlineConfig, encoding, sheet, labels, keep, biasBy, repeats}},
+	ofSlots: {"the linker of sealed files, which cannot see records; give it to each owner's lookup",
+		[]option{unlinked, draws}},
+	ofManyOwners: {"three or more sealed files, whose owners each get a person for every row; leave it out",
+		[]option{candidates, unlinked, draws, reportPage}},
+	ofResolved: {"a table of links, which are decided already; give it with the linker's file of pairs",
+		[]option{unlinked, draws}},
 	ofCLKs: {"CLK files, which are linked one to one, in memory, by their similarity alone; leave it out",
 		[]option{anyMethod, configFile, inlineConfig, encoding, sheet, savedModel, precision, labels, candidates,
 			keep, biasBy, unlinked, cardinality, draws}},

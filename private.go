@@ -1,18 +1,23 @@
 package bloomlink
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
 
+	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/private/audit"
 	"github.com/bloomlink/bloomlink/internal/private/key"
+	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/private/lookup"
 	"github.com/bloomlink/bloomlink/internal/private/owner"
+	"github.com/bloomlink/bloomlink/internal/private/pairs"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/source"
-	"github.com/bloomlink/bloomlink/internal/table"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
 )
 
 // GenerateKey returns the content of a new key file for [Encode]: 256 random bits.
@@ -31,7 +36,8 @@ type Sealing struct {
 
 // Encode seals a file of people with the key in keyPath, so that [Link] can link
 // it, without the key, to another that was sealed alike. It writes the records to
-// sealedTo, for the linker alone, and the CSV token,id to lookupTo, which stays with the owner.
+// sealedTo, for the linker alone, and the lookup file to lookupTo, which stays with the owner.
+// It fails if over a tenth of the records could not link.
 func Encode(
 	ctx context.Context, path, keyPath string, sealedTo, lookupTo io.Writer, options Options,
 ) (*Sealing, error) {
@@ -62,6 +68,87 @@ func (o *Options) openAsOwner(ctx context.Context, path, keyPath string) (k key.
 	spec.Config.EncodedAlone = true
 	t, err := source.Open(j, spec)
 	return k, t, err
+}
+
+// IsSealedFile reports whether a path names a file that [Encode] wrote.
+func IsSealedFile(path string) bool { return sealed.Is(path) }
+
+// LinkSealed does the linker's part for 2 to 16 files that [Encode] sealed. The linker cannot tell whose a slot is,
+// so the result has no links. [Linkage.WriteTable] writes the pairs of slots that could be links, in a binary
+// format whatever the one asked for, and each owner resolves those with [Lookup].
+// Two files of version 1 give links between tokens.
+func LinkSealed(ctx context.Context, paths []string, options Options) (*Linkage, error) {
+	if linker.AllVersion1(paths) {
+		return options.linkVersion1(ctx, paths)
+	}
+	j, err := options.start(ctx, ofOwners(len(paths), ofSealed, ofSlots)...)
+	if err != nil {
+		return nil, err
+	}
+	l, err := linker.Open(j, paths, options.Model.unwrap())
+	if err != nil {
+		return nil, err
+	}
+	defer l.Close()
+	spool, err := l.Weigh(options.decider(j), 1, 1)
+	if err == nil && options.Report != nil {
+		_, err = options.runOnSealed(j, paths, l.Couples[0], linker.Estimated)
+	}
+	return newSlotLinkage(j, spool, err)
+}
+
+func ofOwners(owners int, kinds ...jobKind) []jobKind {
+	if owners > 2 {
+		return append([]jobKind{ofManyOwners}, kinds...)
+	}
+	return kinds
+}
+
+func newSlotLinkage(j *job.Job, spool *pairs.Spool, err error) (*Linkage, error) {
+	if err != nil {
+		return nil, err
+	}
+	s := Summary{Unresolved: true, Threshold: spool.Threshold, Elapsed: j.Elapsed()}
+	s.Files = convert(spool.Files, func(f pairs.File) FileSummary { return FileSummary{Path: f.Name, Rows: f.Records} })
+	for _, c := range spool.Couples {
+		s.Model, s.Candidates, s.SlotPairs = c.Basis, s.Candidates+c.Shared, s.SlotPairs+c.Pairs
+		if c.Objection != "" {
+			s.Objection, s.Warnings = c.Objection, append(s.Warnings, c.Objection)
+		}
+		s.Warnings = append(s.Warnings, linker.Warnings(&spool.Header, c)...)
+	}
+	return &Linkage{Summary: s, result: new(engine.Result), slots: spool}, nil
+}
+
+func (o *Options) linkVersion1(ctx context.Context, paths []string) (*Linkage, error) {
+	j, err := o.start(ctx, ofSealed)
+	if err != nil {
+		return nil, err
+	}
+	files, err := linker.OpenVersion1(j, paths, o.Model.unwrap())
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	r, err := o.runOnSealed(j, paths, files, o.listUnlinked(j)...)
+	if err != nil {
+		return nil, err
+	}
+	return &Linkage{Summary: newSummary(r), result: r}, nil
+}
+
+func (o *Options) runOnSealed(
+	j *job.Job, paths []string, supplier engine.Supplier, consumers ...engine.Consumer,
+) (*engine.Result, error) {
+	if o.Report != nil {
+		reporter, err := gather.WatchEncoded(j, paths)
+		if err != nil {
+			return nil, err
+		}
+		defer reporter.Stop()
+		consumers = append(consumers, reporter.Consumer(o.Report, o.settings()))
+	}
+	return engine.Run(j, supplier, o.decider(j), consumers...)
 }
 
 // AuditReport is all that an audit found.
@@ -119,26 +206,72 @@ func Lookup(ctx context.Context, resultPath, lookupPath string, w io.Writer, opt
 	return LookupTable(ctx, resultPath, lookupPath, w, Format{}, options)
 }
 
-// LookupTable copies the result of a private linkage to w, with the tokens in one
-// owner's lookup file turned back into that owner's ids. A token that stands
-// for several rows gives a line for each. It returns the number of lines.
+// LookupTable is [Resolve] for a caller that wants only the number of lines.
 func LookupTable(
 	ctx context.Context, resultPath, lookupPath string, w io.Writer, format Format, options Options,
 ) (lines int, err error) {
-	links, err := linkfile.OpenTable(resultPath, options.reading().For(0, 2))
+	r, err := Resolve(ctx, resultPath, lookupPath, w, format, options)
 	if err != nil {
 		return 0, err
 	}
-	defer links.Close()
+	return r.Lines, nil
+}
+
+// Resolution accounts for an owner's last step.
+type Resolution struct {
+	Lines int
+	// Summary counts records, and is the same for every owner. It is nil if the links were decided already.
+	Summary *Summary
+}
+
+// Resolve turns the linker's pairs into links, at the linker's threshold, and writes them with one owner's ids
+// and the other's tokens. A token that stands for several rows gives a line for each. Given those links
+// and the other lookup file, it puts in the other ids. For three or more owners it writes id,person,probability,
+// with the same pseudonym of a person for all. [Options.Unlinked] and [Options.Draws] apply to two owners' pairs.
+func Resolve(
+	ctx context.Context, resultPath, lookupPath string, w io.Writer, format Format, options Options,
+) (*Resolution, error) {
 	reading := options.reading().For(1, 2)
 	reading.AllowEmpty = true
-	tokens, err := table.Open(lookupPath, reading)
+	own, err := lookup.Open(lookupPath, reading)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	defer tokens.Close()
-	if err := options.reading().Check(links, tokens); err != nil {
-		return 0, err
+	defer own.Close()
+	if pairs.Is(resultPath) {
+		return options.resolvePairs(ctx, resultPath, own, w, format)
 	}
-	return lookup.Copy(ctx, w, format, links, tokens)
+	links, err := linkfile.OpenTable(resultPath, options.reading().For(0, 2))
+	if err != nil {
+		return nil, err
+	}
+	defer links.Close()
+	if err := cmp.Or(options.checkFit(ofResolved), options.reading().Check(links, own.File)); err != nil {
+		return nil, err
+	}
+	lines, err := lookup.Copy(ctx, w, format, links, own)
+	return &Resolution{Lines: lines}, err
+}
+
+func (o *Options) resolvePairs(
+	ctx context.Context, path string, own *lookup.File, w io.Writer, format Format,
+) (*Resolution, error) {
+	weighed, err := pairs.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer weighed.Close()
+	j, err := o.start(ctx, ofOwners(len(weighed.Files))...)
+	if err != nil {
+		return nil, err
+	}
+	var unlinked func(engine.Unlinked) error
+	if o.Unlinked != nil {
+		unlinked = func(u engine.Unlinked) error { return o.Unlinked(newUnlinked(u, o.Method)) }
+	}
+	r, lines, err := lookup.Resolve(w, format, o.decider(j), weighed, own, unlinked)
+	if err != nil {
+		return nil, err
+	}
+	return &Resolution{lines, new(newSummary(r))}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/private/pairs"
 	"github.com/bloomlink/bloomlink/internal/resolve"
 	"github.com/bloomlink/bloomlink/internal/result"
 	"github.com/bloomlink/bloomlink/internal/schema"
@@ -16,10 +17,12 @@ import (
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
 
-// Linkage is the result of [Link].
+// Linkage is the result of [Link]. Of sealed files it has no pairs of rows: see [LinkSealed].
 type Linkage struct {
 	Summary Summary
 	result  *engine.Result
+	// slots is set for sealed files, whose result is then empty.
+	slots *pairs.Spool
 }
 
 // Clusters is the result of [Dedupe] or [DedupeSources].
@@ -137,7 +140,12 @@ func (l *Linkage) WriteCSV(w io.Writer) error { return l.WriteTable(w, Format{})
 // WriteTable writes the links under the header id_a,id_b,probability,weight,stage, or id_a,id_b,score,stage
 // under [CIDACS]. With [Options.Candidates], linked follows, as true or false. Kept columns come last,
 // with _a or _b after their names.
-func (l *Linkage) WriteTable(w io.Writer, format Format) error { return l.result.WriteTable(w, format) }
+func (l *Linkage) WriteTable(w io.Writer, format Format) error {
+	if l.slots != nil {
+		return l.slots.Save(w)
+	}
+	return l.result.WriteTable(w, format)
+}
 
 // WriteDraws writes [Linkage.Draws] under the header draw,id_a,id_b. Kept columns follow.
 func (l *Linkage) WriteDraws(w io.Writer, format Format) error { return l.result.WriteDraws(w, format) }
@@ -259,6 +267,9 @@ type Summary struct {
 	Candidates int
 	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
 	Links, Clusters int
+	// Unresolved is true of the linker's result for sealed files. It has no links yet, but so many SlotPairs for [Lookup].
+	Unresolved bool
+	SlotPairs  int
 	// Decisions counts the labels that [Dedupe] obeyed, and IdleLabels those that named rows of another job.
 	Decisions, IdleLabels int
 	// FalseLinks and MissedLinks are the numbers of pairs of rows that the

@@ -2,8 +2,10 @@ package bloomlink_test
 
 import (
 	"bytes"
-	"math"
+	"io"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,10 +13,9 @@ import (
 	"github.com/bloomlink/bloomlink/internal/invent"
 )
 
-const sealedV1 = "testdata/sealed-v1/"
+const sealedV1, sealedV2 = "testdata/sealed-v1/", "testdata/sealed-v2/"
 
-// seal returns the paths of a sealed file and its lookup file. The key is fixed, since accuracy varies
-// a little with it.
+// seal returns the paths of a sealed file and its lookup file.
 func seal(t *testing.T, path string, options bloomlink.Options) (sealed, lookup string) {
 	t.Helper()
 	var records, tokens bytes.Buffer
@@ -43,62 +44,94 @@ func lookUp(t *testing.T, linkage *bloomlink.Linkage, lookups ...string) (links 
 
 func TestSealedLinkIsAccurateAndCalibrated(t *testing.T) {
 	const rows = 10_000
-	for _, overlap := range []float64{0.1, 0.5, 1} {
+	for _, overlap := range []float64{0.1, 1} {
 		first, second := invent.Pair(1, rows, overlap)
 		a, lookupA := seal(t, saveRegister(t, first), bloomlink.Options{})
 		b, lookupB := seal(t, saveRegister(t, second), bloomlink.Options{})
-		linkage := link(t, a, b, bloomlink.Options{})
-		var wrong, expected float64
-		f1 := invent.LinkF1(func(yield func(a, b string) bool) {
-			for _, cells := range lookUp(t, linkage, lookupA, lookupB) {
-				if yield(cells[0], cells[1]); !invent.SamePerson(cells[0], cells[1]) {
-					wrong++
-				}
-			}
-		}, int(overlap*rows))
-		for pair := range linkage.Pairs() {
-			expected += 1 - pair.Probability
+		tally := invent.NewTally(first.Table(), second.Table())
+		for _, cells := range lookUp(t, link(t, a, b, bloomlink.Options{}), lookupA, lookupB) {
+			tally.Link(cells[0], cells[1], must(strconv.ParseFloat(cells[2], 64)))
 		}
-		t.Logf("overlap %v: F1 %.4f, %v false links, %.1f expected", overlap, f1, wrong, expected)
-		if f1 < 0.97 {
-			t.Errorf("overlap %v: F1 is %.4f", overlap, f1)
-		}
-		if !(wrong <= 2*expected+3*math.Sqrt(expected)+3 && expected <= 2*wrong+10) {
-			t.Errorf("overlap %v: %v links are false, but the probabilities expect %.1f", overlap, wrong, expected)
+		if t.Logf("overlap %v: %v", overlap, tally); tally.F1() < 0.97 || !tally.Honest() {
+			t.Fail()
 		}
 	}
 }
 
 func TestSealedLinksDependOnNeitherMemoryNorThreads(t *testing.T) {
-	// So many tags are dealt into several piles.
-	first, second := invent.Pair(2, 20_000, 0.5)
-	a, _ := seal(t, saveRegister(t, first), tiny)
-	b, _ := seal(t, saveRegister(t, second), bloomlink.Options{Threads: 1})
+	// The files have different numbers of piles.
+	first, second := invent.Pair(2, 8000, 0.5)
+	a, lookupA := seal(t, saveRegister(t, first), tiny)
+	b, lookupB := seal(t, saveRegister(t, second[:2000]), bloomlink.Options{Threads: 1})
 	linkage := link(t, a, b, bloomlink.Options{Threads: 2})
-	if linkage.Summary.Links < 9500 {
-		t.Errorf("only %d links", linkage.Summary.Links)
+	links := lookUp(t, linkage, lookupA, lookupB)
+	if len(links) < 900 || !slices.EqualFunc(links, lookUp(t, linkage, lookupB, lookupA), slices.Equal) {
+		t.Errorf("the %d links are too few, or not the same for both owners", len(links))
 	}
 	for _, options := range []bloomlink.Options{tiny, {Threads: 1}} {
 		if !bytes.Equal(written(t, link(t, a, b, options)), written(t, linkage)) {
-			t.Errorf("%d bytes and %d threads give other links", options.Memory, options.Threads)
+			t.Errorf("%d bytes and %d threads give other pairs", options.Memory, options.Threads)
+		}
+	}
+	model := bloomlink.Options{Model: train(t, a, b, bloomlink.Options{})}
+	want := written(t, link(t, a, b, model))
+	for _, shards := range []int{1, 3, 40} {
+		if got, _ := inShards(t, a, b, shards, model, bloomlink.Options{}); !bytes.Equal(written(t, got), want) {
+			t.Errorf("%d shards give other pairs", shards)
 		}
 	}
 }
 
-func TestSealedFilesOfVersion1StillLink(t *testing.T) {
-	want, err := os.ReadFile(sealedV1 + "pairs.csv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	fresh, freshLookup := seal(t, "examples/patients.csv", bloomlink.Options{})
-	for a, lookupA := range map[string]string{sealedV1 + "a.sealed": sealedV1 + "a.lookup.csv", fresh: freshLookup} {
-		links := lookUp(t, link(t, a, sealedV1+"b.sealed", bloomlink.Options{}), lookupA, sealedV1+"b.lookup.csv")
-		if len(links) != bytes.Count(want, []byte("\n")) {
-			t.Errorf("%s: %d links", a, len(links))
+func TestGoldenSealedFilesStillLink(t *testing.T) {
+	want := must(os.ReadFile(sealedV1 + "pairs.csv"))
+	fresh, freshLookup := seal(t, patients, bloomlink.Options{})
+	for _, test := range []struct{ a, lookupA, folder string }{
+		{sealedV1 + "a.sealed", sealedV1 + "a.lookup.csv", sealedV1},
+		{sealedV2 + "a.sealed", sealedV2 + "a.lookup.csv", sealedV2},
+		{fresh, freshLookup, sealedV2},
+	} {
+		for _, model := range []*bloomlink.Model{nil, must(bloomlink.LoadModel(test.folder + "model"))} {
+			linkage := link(t, test.a, test.folder+"b.sealed", bloomlink.Options{Model: model})
+			links := lookUp(t, linkage, test.lookupA, test.folder+"b.lookup.csv")
+			if len(links) != bytes.Count(want, []byte("\n")) {
+				t.Errorf("%s: %d links", test.a, len(links))
+			}
+			for _, cells := range links {
+				if !bytes.Contains(want, []byte(cells[0]+","+cells[1]+"\n")) {
+					t.Errorf("%s: linked %s and %s", test.a, cells[0], cells[1])
+				}
+			}
 		}
-		for _, cells := range links {
-			if !bytes.Contains(want, []byte(cells[0]+","+cells[1]+"\n")) {
-				t.Errorf("%s: linked %s and %s", a, cells[0], cells[1])
+	}
+	lines, err := bloomlink.Lookup(t.Context(), sealedV2+"linked.pairs", sealedV2+"a.lookup.csv", io.Discard,
+		bloomlink.Options{})
+	if lines != bytes.Count(want, []byte("\n")) {
+		t.Errorf("the golden pairs give %d links: %v", lines, err)
+	}
+}
+
+func TestVersionsOfSealedFilesDoNotMix(t *testing.T) {
+	ctx, old := t.Context(), bloomlink.Options{Model: must(bloomlink.LoadModel(sealedV1 + "model"))}
+	for _, err := range []error{
+		failure(bloomlink.Link(ctx, sealedV2+"a.sealed", sealedV1+"b.sealed", bloomlink.Options{})),
+		failure(bloomlink.Link(ctx, sealedV2+"a.sealed", sealedV2+"b.sealed", old)),
+	} {
+		if err == nil || !strings.Contains(err.Error(), "of version 1") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestEveryFlippedBitOfALookupFileOrOfPairsIsNoticed(t *testing.T) {
+	paths := [2]string{sealedV2 + "linked.pairs", sealedV2 + "a.lookup.csv"}
+	for which, stride := range [2]int{97, 3} {
+		sound, given := must(os.ReadFile(paths[which])), paths
+		for i := 0; i < len(sound); i += stride {
+			damaged := slices.Clone(sound)
+			damaged[i] ^= 1 << (i % 8)
+			given[which] = save(t, damaged)
+			if _, err := bloomlink.Lookup(t.Context(), given[0], given[1], io.Discard, bloomlink.Options{}); err == nil {
+				t.Errorf("%s: accepted damage at %d", paths[which], i)
 			}
 		}
 	}

@@ -83,6 +83,13 @@ func Merge(ctx context.Context, paths []string, options Options) (*Linkage, erro
 	if err != nil {
 		return nil, err
 	}
+	if parts.HoldsPairs() {
+		if err := options.checkFit(ofSlots); err != nil {
+			return nil, err
+		}
+		spool, err := parts.Pairs(options.decider(j))
+		return newSlotLinkage(j, spool, err)
+	}
 	r, err := engine.Run(j, parts, options.decider(j))
 	if err != nil {
 		return nil, err

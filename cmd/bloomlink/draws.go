@@ -37,6 +37,9 @@ func (s *settings) checkDraws(command *cobra.Command) error {
 
 // writeLinkage writes the links, or the draws if there are any.
 func (j *job) writeLinkage(linkage *bloomlink.Linkage, format bloomlink.Format, started time.Time) (report, error) {
+	if linkage.Summary.Unresolved {
+		return j.writeSlotPairs(linkage, started)
+	}
 	content, note := linkage.WriteTable, ""
 	if j.options.Draws > 0 {
 		content = linkage.WriteDraws

@@ -21,8 +21,8 @@ func encodeCommand() *cobra.Command {
 		Long: `  bloomlink encode a.csv --key project.key -o a.sealed
 
 Writes sealed records, which a third party can link without the key. Send them
-to that linker alone. Beside them it writes a.lookup.csv, which turns tokens
-back into your ids: it stays with you, and is never overwritten.
+to that linker alone. Beside them it writes a.lookup.csv, which turns the
+linker's result into your links: it stays with you, and is never overwritten.
 
   bloomlink encode a.csv --key project.key --clk -o clks.json
   bloomlink encode a.csv --key secret.txt --clkhash-schema schema.json -o clks.json

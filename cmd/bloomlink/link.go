@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,9 +33,17 @@ posterior, so that an analysis can carry linkage error by multiple imputation.
 --method cidacs follows the published CIDACS-RL method. It writes score in
 place of probability and weight, and --threshold is the least score (0.896).
 
+Two or more sealed files give pairs of slots, in a binary file for each owner's
+lookup, which makes the links.
+
 Two files of CLKs need --threshold, the least Dice similarity, such as 0.8.
 Their links are id_a, id_b and score, with rows numbered from 0.`,
-		Args: files(2, 2, "two files"),
+		Args: func(command *cobra.Command, paths []string) error {
+			if len(paths) > 2 && slices.ContainsFunc(paths, bloomlink.IsSealedFile) && !command.Flags().Changed("shard") {
+				return nil
+			}
+			return files(2, 2, "two files")(command, paths)
+		},
 		RunE: func(command *cobra.Command, paths []string) error {
 			if s.unlinked != "" {
 				// A job that cannot list the rows refuses this, and one that can replaces it.
@@ -69,7 +80,12 @@ func link(j *job, format bloomlink.Format) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	linkage, err := bloomlink.Link(j.ctx, j.paths[0], j.paths[1], j.options)
+	var linkage *bloomlink.Linkage
+	if len(j.paths) > 2 {
+		linkage, err = bloomlink.LinkSealed(j.ctx, j.paths, j.options)
+	} else {
+		linkage, err = bloomlink.Link(j.ctx, j.paths[0], j.paths[1], j.options)
+	}
 	if err != nil {
 		return report{}, err
 	}
@@ -77,4 +93,23 @@ func link(j *job, format bloomlink.Format) (report, error) {
 		return report{}, err
 	}
 	return j.writeLinkage(linkage, format, started)
+}
+
+// writeSlotPairs writes the linker's result for sealed files.
+func (j *job) writeSlotPairs(linkage *bloomlink.Linkage, started time.Time) (report, error) {
+	if err := j.refuseTerminal("a file of pairs")(nil, nil); err != nil {
+		return report{}, err
+	}
+	err := j.writeTable(bloomlink.Format{}, linkage.WriteTable)
+	s := linkage.Summary
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, file := range s.Files {
+		fmt.Fprintf(w, "%s\t%s records\n", file.Path, count(file.Rows))
+	}
+	fmt.Fprintf(w, "model\t%s\ntags\t%s shared\n", s.Model, count(s.Candidates))
+	fmt.Fprintf(w, "pairs\t%s of slots, which each owner resolves with lookup\n", count(s.SlotPairs))
+	fmt.Fprintf(w, "time\t%s\n", duration(time.Since(started)))
+	w.Flush()
+	return report{summary: text.String(), warnings: s.Warnings, details: s}, err
 }

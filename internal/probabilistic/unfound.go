@@ -51,12 +51,11 @@ func drawMatches(posteriors []float32, draws int) []int {
 	return times
 }
 
-// recapture serves for encoded records, which cannot be spliced. It is Chao's bias-corrected
-// estimator, from the matches that exactly one blocking key found and those that exactly two did.
+// recapture serves for encoded records, which cannot be spliced.
 func recapture(comparer engine.EncodedComparer, edges []model.Edge, posteriors []float32) (float64, error) {
 	// Each draw reads two records from disk.
 	const draws = 4096
-	var all, once, twice float64
+	var captures Captures
 	for e, times := range drawMatches(posteriors, draws) {
 		if times == 0 {
 			continue
@@ -65,15 +64,28 @@ func recapture(comparer engine.EncodedComparer, edges []model.Edge, posteriors [
 		if err != nil {
 			return 0, err
 		}
-		all += float64(times)
-		switch keys {
-		case 1:
-			once += float64(times)
-		case 2:
-			twice += float64(times)
-		}
+		captures.Add(keys, times)
 	}
-	return once * max(once-1, 0) / (2 * (twice + 1)) / max(all, 1), nil
+	return captures.Unfound(), nil
+}
+
+// Captures counts matches by how many blocking keys found them.
+type Captures struct{ all, once, twice float64 }
+
+// Add counts so many matches that so many keys found.
+func (c *Captures) Add(keys, matches int) {
+	c.all += float64(matches)
+	switch keys {
+	case 1:
+		c.once += float64(matches)
+	case 2:
+		c.twice += float64(matches)
+	}
+}
+
+// Unfound returns how many matches no key found for each that some did, by Chao's bias-corrected estimator.
+func (c *Captures) Unfound() float64 {
+	return c.once * max(c.once-1, 0) / (2 * (c.twice + 1)) / max(c.all, 1)
 }
 
 // addUnfound adds to a result's missed links those that the search lost, given how many pairs of rows it links.

@@ -38,7 +38,7 @@ func OpenMerged(j *job.Job, paths []string) (m *Merged, err error) {
 }
 
 // Sealed reports whether the parts are of sealed files.
-func (m *Merged) Sealed() bool { return m.notes.Sealed != nil }
+func (m *Merged) Sealed() bool { return m.notes.Sealed != nil || m.HoldsPairs() }
 
 // Need implements [engine.Supplier].
 func (m *Merged) Need() (need int64) {

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/bloomlink/bloomlink/internal/private/pairs"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/private/sealedv1"
 	"github.com/bloomlink/bloomlink/internal/source"
 )
 
@@ -23,12 +25,14 @@ type notes struct {
 	Model     []byte       `json:"Model,omitempty"`
 	Nicknames [][]string   `json:"Nicknames,omitempty"`
 	Sealed    *sealedNotes `json:"Sealed,omitempty"`
+	// Pairs is set if the part holds pairs of slots, in place of rows and edges.
+	Pairs *pairs.Header `json:"Pairs,omitempty"`
 }
 
-// sealedNotes lets a merge check the larger sealed file, of which no shard reads all.
+// sealedNotes lets a merge check the larger sealed file of version 1, of which no shard reads all.
 type sealedNotes struct {
-	Whole   uint32          `json:"Whole"`
-	Stretch sealed.Checksum `json:"Stretch"`
+	Whole   uint32            `json:"Whole"`
+	Stretch sealedv1.Checksum `json:"Stretch"`
 }
 
 // ends returns the held source and the probing one.
@@ -39,6 +43,9 @@ func (n *notes) ends() [2]source.Summary {
 // fit reports whether a part's notes agree with its header.
 func (n *notes) fit(h *Header) bool {
 	if len(n.Sources) != 2 || n.Held != 0 && n.Held != 1 {
+		return false
+	}
+	if p := n.Pairs; p != nil && (len(p.Files) != 2 || !p.CouplesFit() || p.Couples[0].Pairs != h.Edges) {
 		return false
 	}
 	for end, s := range n.ends() {
@@ -60,7 +67,8 @@ func sumNotes(parts []*File) (all notes, err error) {
 			all = own
 			continue
 		}
-		if (own.Sealed == nil) != (all.Sealed == nil) || part.Kept != parts[0].Kept {
+		if (own.Sealed == nil) != (all.Sealed == nil) || (own.Pairs == nil) != (all.Pairs == nil) ||
+			part.Kept != parts[0].Kept {
 			return all, part.damaged()
 		}
 		all.Usable[1] += own.Usable[1]
@@ -68,6 +76,10 @@ func sumNotes(parts []*File) (all notes, err error) {
 		columns, more := all.ends()[1].Columns, own.ends()[1].Columns
 		for i := range min(len(columns), len(more)) {
 			columns[i].Unread += more[i].Unread
+		}
+		if all.Pairs != nil {
+			all.Pairs.Couples[0].Pairs += own.Pairs.Couples[0].Pairs
+			all.Pairs.Couples[0].Shared += own.Pairs.Couples[0].Shared
 		}
 		if all.Sealed != nil {
 			all.Sealed.Stretch.Extend(own.Sealed.Stretch)

@@ -12,7 +12,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/pairing"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
-	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/private/sealedv1"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
@@ -102,16 +102,16 @@ func (s *stretchSupplier) Candidates(request engine.Request) (_ *engine.Candidat
 	return pairing.Search(t, m, request)
 }
 
-// SearchSealed makes a part from two sealed files. Its edges are weighed, since it holds no values.
-func (t *Task) SearchSealed(spec source.Spec) (*Summary, error) {
+// searchVersion1 makes a part from two sealed files of version 1. Its edges are weighed, since it holds no values.
+func (t *Task) searchVersion1(spec source.Spec) (*Summary, error) {
 	t.noteModified(spec.Paths)
-	s, err := linker.OpenSealed(t.Job, spec.Paths, t.Model)
+	s, err := linker.OpenVersion1(t.Job, spec.Paths, t.Model)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	var seals [2]sealed.Seal
-	for end, file := range []*sealed.File{s.Held, s.Probing} {
+	var seals [2]sealedv1.Seal
+	for end, file := range []*sealedv1.File{s.Held, s.Probing} {
 		if seals[end], err = file.Seal(); err != nil {
 			return nil, err
 		}
@@ -127,8 +127,21 @@ func (t *Task) SearchSealed(spec source.Spec) (*Summary, error) {
 }
 
 // run gets the candidates, lets complete finish them and the notes, and saves the part, unless that is done.
-// inputs is all that the candidates depend on, but for the model.
 func (t *Task) run(supplier engine.Supplier, inputs []any, complete func(*engine.Candidates) error) (*Summary, error) {
+	return t.once(inputs, func() (candidates int, err error) {
+		err = engine.Supply(t.Job, supplier, engine.Request{}, func(c *engine.Candidates) error {
+			if err := complete(c); err != nil {
+				return err
+			}
+			candidates = len(c.Edges)
+			return t.save(c)
+		})
+		return candidates, err
+	})
+}
+
+// once makes the part, unless that is done. inputs is all that it depends on, but for the model.
+func (t *Task) once(inputs []any, makePart func() (candidates int, err error)) (*Summary, error) {
 	modelFile, err := t.Model.Encode()
 	if err != nil {
 		return nil, err
@@ -139,13 +152,7 @@ func (t *Task) run(supplier engine.Supplier, inputs []any, complete func(*engine
 	}
 	summary := &Summary{Path: t.notes.ends()[1].Path, Rows: t.header.Spans[1]}
 	if summary.Candidates, summary.Skipped = t.done(); !summary.Skipped {
-		err = engine.Supply(t.Job, supplier, engine.Request{}, func(c *engine.Candidates) error {
-			if err := complete(c); err != nil {
-				return err
-			}
-			summary.Candidates = len(c.Edges)
-			return t.save(c)
-		})
+		summary.Candidates, err = makePart()
 	}
 	if errors.Is(err, table.ErrChanged) && t.earlier() != nil {
 		// Left in place, it would let a merge make the links of the file as it was.

@@ -32,6 +32,7 @@ var refusals = []struct {
 		matches(`^bloomlink sealed \d`),
 		"this is a sealed file, not a table; give its path to link, with another sealed file, or to audit",
 	},
+	{matches(`^bloomlink pairs \d`), "this is a linker's file of pairs, not a table; give its path to lookup"},
 	{matches(`^bloomlink shard \d`), "this is a shard, not a table; give it to merge"},
 	{hasMark(sasMark), "this is a SAS data set; export it as CSV or Parquet"},
 	{hasMark("HEADER RECORD*******LIB"), "this is a SAS transport file; export it as CSV or Parquet"},

@@ -34,6 +34,7 @@ type saved struct {
 	Learned       schema.Learned  `json:"Learned,omitzero"`
 	Origin        *Origin         `json:"Source,omitempty"`
 	Sealed        []sealed.Field  `json:"Sealed,omitempty"`
+	SealedVersion int             `json:"SealedVersion,omitempty"`
 }
 
 // Encode returns the model's file.
@@ -41,7 +42,8 @@ func (m *Model) Encode() ([]byte, error) {
 	content, err := json.Marshal(saved{
 		Fields: m.Rules.Fields, Frequencies: m.Rules.Frequencies, Features: m.Rules.Features,
 		Plan: m.Plan, Weights: m.Weights, Objection: m.Objection, Unfound: m.Unfound,
-		Uninformative: m.Uninformative, Origin: m.Origin, Sealed: m.Sealed, Learned: m.Learned,
+		Uninformative: m.Uninformative, Origin: m.Origin, Sealed: m.Sealed,
+		SealedVersion: m.SealedVersion, Learned: m.Learned,
 	})
 	return format.Wrap(content), err
 }
@@ -81,6 +83,9 @@ func Decode(file []byte) (*Model, error) {
 		Rules: compare.Rules{Fields: s.Fields, Frequencies: s.Frequencies, Features: s.Features},
 		Plan:  s.Plan, Weights: s.Weights, Objection: s.Objection, Unfound: s.Unfound,
 		Uninformative: s.Uninformative, Origin: s.Origin, Sealed: s.Sealed, Learned: s.Learned,
+	}
+	if s.Sealed != nil {
+		m.SealedVersion = max(s.SealedVersion, 1)
 	}
 	invalid := func(f compare.Feature) bool { return !f.Kind.Valid() || f.Aspect > compare.Value }
 	if len(s.Features) == 0 || slices.ContainsFunc(s.Features, invalid) {

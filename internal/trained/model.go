@@ -36,6 +36,8 @@ type Model struct {
 	Origin *Origin
 	// Sealed holds the fields of a model for sealed files, which has no frequencies and no plan.
 	Sealed []sealed.Field
+	// SealedVersion is the version of those files, whose levels mean different things.
+	SealedVersion int
 }
 
 // Origin is what a model remembers of the tables that it was trained on, so that a shard of
@@ -111,10 +113,19 @@ func listFields(fields []schema.Field) string {
 	return strings.Join(list, ", ")
 }
 
-// CheckSealedFields returns an error unless the model is for sealed files with these fields.
-func (m *Model) CheckSealedFields(fields []sealed.Field, features []compare.Feature) error {
+// ForSealed returns a model for sealed files that is yet to be fitted.
+func ForSealed(version int, fields []sealed.Field, features []compare.Feature) *Model {
+	return &Model{Rules: compare.Rules{Features: features}, Sealed: fields, SealedVersion: version}
+}
+
+// CheckSealed returns an error unless the model is for sealed files of this version and with these fields.
+func (m *Model) CheckSealed(version int, fields []sealed.Field, features []compare.Feature) error {
 	if m.Sealed == nil {
 		return errors.New("the model is for tables, but these files are sealed; train a model on them")
+	}
+	if m.SealedVersion != version {
+		return fmt.Errorf("the model is for sealed files of version %d, but these have version %d; train a model on them",
+			m.SealedVersion, version)
 	}
 	if !slices.Equal(m.Sealed, fields) || !m.Weights.Valid(features) {
 		return fmt.Errorf("the model compares %s, but these files have %s; train a model on them",

@@ -22,8 +22,10 @@ def link(a: object, b: object, **options: object) -> Linkage[Any]:
     """Find the rows of two tables that are the same person.
 
     Options are the flags of `bloomlink link`, such as `threshold=0.9`, `cardinality="1:1"` or `config={...}`.
-    `unlinked=True` fills `Linkage.unlinked`. Sealed files are linked by their paths.
+    `unlinked=True` fills `Linkage.unlinked`. For sealed files, call `link_sealed`.
     """
+    if _is_sealed(a):
+        raise ValueError("sealed files give no links until an owner's lookup; call link_sealed(a, b, output=...)")
     library = library_of([a, b])
     inputs = [Input("a", a, library), Input("b", b, library)]
     with Job() as job:
@@ -33,6 +35,13 @@ def link(a: object, b: object, **options: object) -> Linkage[Any]:
         if unlinked:
             result._set_unlinked(library.read(unlinked, ["file", "id", "reason", "best_candidate", "probability"]))
     return result
+
+
+def _is_sealed(table: object) -> bool:
+    if not isinstance(table, str | os.PathLike) or not Path(table).is_file():
+        return False
+    with Path(table).open("rb") as file:
+        return file.readline(32) == b"bloomlink sealed 2\n"
 
 
 @overload

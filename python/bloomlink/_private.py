@@ -1,4 +1,4 @@
-"""The steps of a linkage in which no names are exchanged. The linker calls `link` on the two sealed files."""
+"""The steps of a linkage in which no names are exchanged."""
 
 from ._frames import FilePath, Frame, library_of
 from ._job import Job, Summary
@@ -31,8 +31,14 @@ def audit(encoded: FilePath, *, source: object, **options: object) -> Summary:
         return Summary(job.tidy(findings.read_text(encoding="utf-8")), summary.warnings, summary.details)
 
 
+def link_sealed(*sealed: FilePath, output: FilePath, **options: object) -> Summary:
+    """Do the linker's part for two or more sealed files. Each owner gives the output to `lookup`."""
+    with Job() as job:
+        return job.run("link", [job.table("sealed", path) for path in sealed], options, output=output)
+
+
 def lookup(links: object, lookup_file: FilePath, **options: object) -> Frame:
-    """Return the links with your ids, as text, in place of your tokens."""
+    """Return the links with your ids, as text, given the linker's file or the other owner's result."""
     if isinstance(links, Linkage):
         links = links.links
     library = library_of([links])

@@ -142,7 +142,10 @@ def test_private_linkage(a: pd.DataFrame, b: pd.DataFrame) -> None:
     bloomlink.encode(a, key="project.key", output="a.sealed")
     bloomlink.encode(b, key="project.key", output="b.sealed")
     assert bloomlink.audit("a.sealed", source=a).text
-    links = bloomlink.lookup(bloomlink.lookup(bloomlink.link("a.sealed", "b.sealed"), "a.lookup.csv"), "b.lookup.csv")
+    with pytest.raises(ValueError, match="link_sealed"):
+        bloomlink.link("a.sealed", "b.sealed")
+    bloomlink.link_sealed("a.sealed", "b.sealed", output="linked.pairs")
+    links = bloomlink.lookup(bloomlink.lookup("linked.pairs", "a.lookup.csv"), "b.lookup.csv")
     assert len(links) >= 95
     assert all(f"b{int(x) - 2**62}" == y for x, y in zip(links["id_a"], links["id_b"], strict=True))
 

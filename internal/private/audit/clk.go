@@ -36,14 +36,16 @@ func CLKs(pool parallel.Pool, f *dice.File, source Source) (*Report, error) {
 		return nil, err
 	}
 	if best.rows < 0.5 {
-		r.note("frequencies", "aligning those of the encodings with those of the source's values re-identifies no row")
+		r.note("frequencies", "too few encodings repeat for the simplest attack, which aligns their frequencies;\n"+
+			"that is no protection against the others")
 	} else {
 		r.note("frequencies", "aligning those of the encodings with those of the source's values "+
 			"re-identifies %s rows,\n%s of them with no tie to guess at; it reveals %s",
 			share(int(math.Round(best.rows)), f.Rows), count(best.untied), strings.Join(best.labels, ", "))
 	}
-	r.Conclusion = "Published attacks need no key and no repeats, only distances that follow the true ones, " +
-		"and re-identify far more rows.\n" +
+	r.note("the linker", "and anybody else who gets this file can expect to re-identify most of it, with no key:\n"+
+		"the published graph-matching attack re-identified 96%% of 1,000 invented people, despite errors.")
+	r.Conclusion = "That attack needs no repeats, only distances that follow the true ones.\n" +
 		"Treat CLKs as you would the names themselves. Sealed records, which encode writes by default, give less away."
 	return r, nil
 }

@@ -54,6 +54,10 @@ func (r *Report) check(topic string, passed bool, holds, fault string, args ...a
 	r.Findings = append(r.Findings, Finding{topic, holds, !passed})
 }
 
+func (r *Report) fail(topic, text string) {
+	r.Findings = append(r.Findings, Finding{topic, text, true})
+}
+
 func count(n int) string { return humanize.Comma(int64(n)) }
 
 func percent(part, whole int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole)) }

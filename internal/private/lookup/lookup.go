@@ -1,4 +1,5 @@
-// Package lookup turns one owner's tokens in the result of a private linkage back into that owner's ids.
+// Package lookup does an owner's last part of a private linkage: it resolves the
+// linker's pairs, and turns the owner's tokens back into its ids.
 package lookup
 
 import (
@@ -16,11 +17,8 @@ import (
 
 // Copy copies links to w, with the tokens that the lookup file has replaced by ids. A token
 // that stands for several rows gives a line for each. It returns the number of lines.
-func Copy(ctx context.Context, w io.Writer, format result.Format, links, lookup *table.File) (lines int, err error) {
+func Copy(ctx context.Context, w io.Writer, format result.Format, links *table.File, lookup *File) (int, error) {
 	if err := needColumns(links, "a result of link", "id_a", "id_b"); err != nil {
-		return 0, err
-	}
-	if err := needColumns(lookup, "a lookup file that encode wrote", "token", "id"); err != nil {
 		return 0, err
 	}
 	sides := [2]int{links.Column("id_a"), links.Column("id_b")}
@@ -28,7 +26,7 @@ func Copy(ctx context.Context, w io.Writer, format result.Format, links, lookup 
 	if err != nil {
 		return 0, err
 	}
-	ids, err := findIDs(ctx, lookup, tokens)
+	ids, err := findIDs(ctx, lookup.File, tokens)
 	if err != nil {
 		return 0, err
 	}
@@ -36,6 +34,7 @@ func Copy(ctx context.Context, w io.Writer, format result.Format, links, lookup 
 	if err != nil {
 		return 0, err
 	}
+	lines := 0
 	own := -1 // the owner's column, which the first line shows
 	err = intern.EachRow(ctx, links, tokens.Columns(sides[:]...), func(cells [][]byte, line table.Line) (err error) {
 		if own < 0 {

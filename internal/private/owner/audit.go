@@ -8,6 +8,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/private/audit"
 	"github.com/bloomlink/bloomlink/internal/private/dice"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/private/sealedv1"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 )
@@ -28,8 +29,11 @@ func ReadCLKs(encoded string) (*dice.File, error) {
 // AuditSealed audits a sealed file against the table that it was made from.
 func AuditSealed(supplier pairing.Supplier, path string) (found *audit.Report, err error) {
 	j := supplier.Tables.Job
+	if sealedv1.Is(path) {
+		return audit.Version1(j.Pool, path)
+	}
 	err = withPeople(supplier, func(p *people) (err error) {
-		found, err = audit.Sealed(j.Pool, path, p.layout, p.People, j.Step)
+		found, err = audit.Sealed(j.Pool, path, p.Plan, j.Step)
 		return err
 	})
 	return found, err

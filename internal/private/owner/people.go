@@ -19,9 +19,8 @@ import (
 // people is an owner's table with the rows of each person merged.
 // Left unmerged, they would share their anchors, and so lose them.
 type people struct {
-	sealed.People
-	layout *sealed.Layout
-	from   *engine.Source
+	*sealed.Plan
+	from *engine.Source
 	// personOf has an entry for each row.
 	personOf []uint32
 }
@@ -46,14 +45,18 @@ func withPeople(supplier pairing.Supplier, use func(*people) error) error {
 	}
 	decider := &probabilistic.Decider{Job: t.Job, Cutoff: resolve.Cutoff{Threshold: mergeThreshold}}
 	_, err = engine.Run(t.Job, supplier, decider, func(r *engine.Result) error {
-		return use(newPeople(t.Job.Pool, r, layout))
+		p, err := newPeople(t.Job.Pool, r, layout)
+		if err != nil {
+			return err
+		}
+		return use(p)
 	})
 	return err
 }
 
-func newPeople(pool parallel.Pool, r *engine.Result, layout *sealed.Layout) *people {
+func newPeople(pool parallel.Pool, r *engine.Result, layout *sealed.Layout) (p *people, err error) {
 	set, rules, groups := r.Sources[0].Set, &r.Candidates.Model.Rules, r.People
-	p := &people{layout: layout, from: r.Sources[0], personOf: memory.Make[uint32](pool.Space, set.RowCount())}
+	p = &people{from: r.Sources[0], personOf: memory.Make[uint32](pool.Space, set.RowCount())}
 	leaders := memory.Make[uint32](pool.Space, r.Clusters)[:0] // the record of each person's leading row
 	for row, placing := range r.Placings {
 		if placing.Leader == uint32(row) {
@@ -64,52 +67,68 @@ func newPeople(pool parallel.Pool, r *engine.Result, layout *sealed.Layout) *peo
 	for row, placing := range r.Placings {
 		p.personOf[row] = p.personOf[placing.Leader]
 	}
-	scratch := parallel.PerWorker(pool, func() *[]uint64 { return new([]uint64) })
-	p.Count = len(leaders)
-	p.Record = func(worker, person int) clean.Record {
-		record := consensus(scratch(worker), groups, leaders[person], len(rules.Fields))
-		if !rules.Usable(record) {
-			return clean.Assemble(scratch(worker), len(rules.Fields), func(int) []uint64 { return nil })
-		}
-		return record
-	}
-	p.Prefetch = func(persons []uint32) {
-		for _, person := range persons {
-			for record := range groups.Records(leaders[person]) {
-				memory.PrefetchTwo(&set.Record(record)[0])
+	mergers := parallel.PerWorker(pool, func() *merger { return &merger{groups: groups, fields: len(rules.Fields)} })
+	blank := new(clean.Builder).Append(nil, len(rules.Fields))
+	p.Plan, err = sealed.NewPlan(pool, layout, sealed.People{
+		Count: len(leaders),
+		Record: func(worker, person int) clean.Record {
+			if record := mergers(worker).merge(leaders[person]); rules.Usable(record) {
+				return record
 			}
-		}
-	}
-	return p
+			return blank
+		},
+	})
+	return p, err
 }
 
-// consensus returns one record for the person of a record, with the
-// commonest value of each field, and of those the fullest.
-func consensus(scratch *[]uint64, groups *resolve.People, record uint32, fields int) clean.Record {
+// merger makes one record of a person's. It serves one goroutine.
+type merger struct {
+	groups  *resolve.People
+	fields  int
+	voters  []uint32
+	builder clean.Builder
+	merged  clean.Record
+}
+
+// merge returns the record of a record's person. Each field has its commonest value first, and then the others.
+func (m *merger) merge(record uint32) clean.Record {
 	const mostVoters = 16
-	var room [mostVoters]uint32
-	set, voters := groups.Set, room[:0]
-	for voter := range groups.Records(record) {
-		if voters = append(voters, voter); len(voters) == mostVoters {
+	set := m.groups.Set
+	m.voters = m.voters[:0]
+	for voter := range m.groups.Records(record) {
+		if m.voters = append(m.voters, voter); len(m.voters) == mostVoters {
 			break
 		}
 	}
-	if len(voters) == 1 {
+	if len(m.voters) == 1 {
 		return set.Record(record)
 	}
-	return clean.Assemble(scratch, fields, func(f int) (best []uint64) {
-		bestVotes := 0
-		for _, voter := range voters {
-			value, votes := set.Record(voter).Field(f), 0
-			for _, other := range voters {
-				if len(value) > 0 && slices.Equal(value, set.Record(other).Field(f)) {
-					votes += len(set.Rows(other))
-				}
-			}
-			if votes > bestVotes || votes == bestVotes && len(value) > len(best) {
-				best, bestVotes = value, votes
+	m.builder.Reset()
+	for f := range m.fields {
+		m.builder.Add(f, m.commonest(f))
+	}
+	for _, voter := range m.voters {
+		for f, value := range set.Record(voter).All(m.fields) {
+			m.builder.Add(f, value)
+		}
+	}
+	m.merged = m.builder.Append(m.merged[:0], m.fields)
+	return m.merged
+}
+
+// commonest returns the value of a field that most rows have, and of those the fullest.
+func (m *merger) commonest(f int) (best []uint64) {
+	set, bestVotes := m.groups.Set, 0
+	for _, voter := range m.voters {
+		value, votes := set.Record(voter).Field(f), 0
+		for _, other := range m.voters {
+			if len(value) > 0 && slices.Equal(value, set.Record(other).Field(f)) {
+				votes += len(set.Rows(other))
 			}
 		}
-		return best
-	})
+		if votes > bestVotes || votes == bestVotes && len(value) > len(best) {
+			best, bestVotes = value, votes
+		}
+	}
+	return best
 }

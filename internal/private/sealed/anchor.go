@@ -3,211 +3,149 @@ package sealed
 import (
 	"math/bits"
 	"slices"
-	"strings"
-
-	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
-// piece is a way of taking a short value from a field.
-type piece uint8
-
-const (
-	givenSound piece = iota
-	givenHead
-	secondSound
-	surnameSound
-	surnameHead
-	year
-	birthday
-	month
-	day
-	whole
-	front
-	back
-)
-
-var pieceNames = [...]string{"given", "given-head", "second", "surname", "surname-head", "year", "birthday", "month", "day", "whole", "front", "back"}
-
-// atom is one piece of one field.
-type atom struct {
-	field int
-	piece piece
-	// worth is its nominal rarity in bits.
-	worth int
-	// Two rows of one person differ in it if they have any of the faults in this mask.
-	faults uint8
-	// personal is true if siblings do not share it.
-	personal bool
-}
-
-// anchor is a conjunction of atoms, by their numbers.
+// anchor is a conjunction of pieces, by their numbers.
 type anchor []int
 
-// faultRates gives, for each kind of field, how often in 1,000 two rows of one
-// person have each fault. The first fault is always that the field is missing.
-func faultRates(k kind.Kind) []uint64 {
-	switch spec := k.Spec(); {
-	case k == kind.Name: // given: head, rest; second word; surname: head, rest
-		return []uint64{5, 30, 80, 150, 130, 60}
-	case spec.Comparator == kind.Names:
-		return []uint64{120, 35, 100, 170, 200, 70}
-	case spec.Comparator == kind.Dates: // year, month, day, month and day swapped
-		return []uint64{40, 50, 25, 45, 25}
-	case spec.Personal: // front, back, all
-		return []uint64{40, 40, 40, 30}
-	case isCode(spec):
-		return []uint64{20, 170}
-	}
-	return []uint64{60, 80, 100, 100}
-}
-
-// isCode reports whether a field's values are picked from a list, and so are never mistyped. No anchor uses the sex.
-func isCode(spec *kind.Spec) bool {
-	return spec.Encoding.WholeBits > 0 && (spec.Comparator == kind.Areas || spec.Comparator == kind.Equality)
-}
-
-func atomsOf(fields []Field) (atoms []atom) {
-	for f, field := range fields {
-		add := func(piece piece, worth int, faults uint8, personal bool) {
-			if worth > 0 {
-				atoms = append(atoms, atom{f, piece, worth, faults<<1 | 1, personal})
-			}
-		}
-		switch own, spec := field.Kind == kind.Name, field.Kind.Spec(); {
-		case spec.Comparator == kind.Names:
-			add(givenSound, 7, 0b11, own)
-			add(givenHead, 4, 0b1, own)
-			if own {
-				add(secondSound, 5, 0b100, false)
-				add(surnameSound, 6, 0b11000, false)
-				add(surnameHead, 4, 0b1000, false)
-			} else {
-				add(secondSound, 3, 0b100, false)
-			}
-		case spec.Comparator == kind.Dates:
-			add(year, 6, 0b1, true)
-			add(birthday, 8, 0b110, true)
-			add(month, 3, 0b1010, false)
-			add(day, 5, 0b1100, true)
-		case isCode(spec):
-			add(whole, spec.Encoding.WholeBits, 0b1, false)
-		default:
-			add(whole, spec.Encoding.WholeBits, 0b111, spec.Personal)
-			add(front, spec.Encoding.FrontBits, 0b101, spec.Personal)
-			add(back, spec.Encoding.BackBits, 0b110, spec.Personal)
-		}
-	}
-	return atoms
-}
-
-// imagined is how many true pairs the anchors are chosen for.
-const imagined = 8192
+const (
+	// maxAnchors is more than a record has slots, so that later anchors stand in for missing and common ones.
+	maxAnchors = 64
+	// imagined is how many true pairs the anchors are chosen for.
+	imagined = 8192
+	// An imagined pair is found only by an anchor that is worth its need, which lies between these.
+	// The need stands for the size of the files, and for how common the person's values are.
+	leastNeed, mostNeed = 12, 26
+)
 
 type pairSet [imagined / 64]uint64
 
-// chooseAnchors returns the conjunctions that between them find most imagined
-// true pairs. It uses whole numbers only, so that every owner gets the same list.
-func chooseAnchors(fields []Field) (anchors []anchor) {
-	atoms := atomsOf(fields)
-	agrees := imagineAgreement(fields, atoms)
-	var found pairSet
-	// Where few fields leave slots over, commoner conjunctions take them.
-	for _, need := range [...]int{20, 17, 12} {
-		if len(anchors) < maxAnchors {
-			anchors = cover(anchors, conjunctions(atoms, need), agrees, &found)
-		}
-	}
-	return anchors
+func (s *pairSet) add(pair int) { s[pair/64] |= 1 << (pair % 64) }
+
+// placedAtom is an atom of one field, with the imagined pairs that agree on it.
+type placedAtom struct {
+	atom
+	field, piece int
+	agrees       pairSet
 }
 
-func cover(anchors, options []anchor, agrees []pairSet, found *pairSet) []anchor {
-	finds := make([]pairSet, len(options))
-	for o, option := range options {
-		finds[o] = agrees[option[0]]
-		for _, a := range option[1:] {
-			for i := range finds[o] {
-				finds[o][i] &= agrees[a][i]
+// option is an anchor that might be chosen.
+type option struct {
+	atoms []*placedAtom
+	worth int
+	// gain is at least the number of pairs that it would add.
+	gain int
+}
+
+// chooseAnchors ranks conjunctions by a greedy cover of imagined true pairs.
+// It uses whole numbers only, so that every owner gets the same list.
+func (l *Layout) chooseAnchors() (anchors []anchor) {
+	atoms, satisfied := l.imagine()
+	options := conjunctions(atoms)
+	var found pairSet
+	finds := func(o *option) pairSet {
+		set := satisfied[min(o.worth, mostNeed)]
+		for _, a := range o.atoms {
+			for i := range set {
+				set[i] &= a.agrees[i]
 			}
 		}
+		return set
 	}
 	for len(anchors) < maxAnchors {
-		best, bestGain := 0, 0
-		for o := range finds {
-			gain := 0
-			for i, word := range &finds[o] {
-				gain += bits.OnesCount64(word &^ found[i])
+		best := &option{}
+		for i := range options {
+			o := &options[i]
+			if o.gain <= best.gain { // gains only fall
+				continue
 			}
-			if gain > bestGain {
-				best, bestGain = o, gain
+			o.gain = 0
+			for i, word := range finds(o) {
+				o.gain += bits.OnesCount64(word &^ found[i])
+			}
+			if o.gain > best.gain {
+				best = o
 			}
 		}
-		if bestGain == 0 {
+		if best.gain == 0 {
 			break
 		}
-		anchors = append(anchors, options[best])
-		for i := range found {
-			found[i] |= finds[best][i]
+		for i, word := range finds(best) {
+			found[i] |= word
 		}
+		var chosen anchor
+		for _, a := range best.atoms {
+			chosen = append(chosen, a.piece)
+		}
+		anchors = append(anchors, chosen)
 	}
 	return anchors
 }
 
-func imagineAgreement(fields []Field, atoms []atom) []pairSet {
-	agrees, faults := make([]pairSet, len(atoms)), make([]uint8, len(fields))
+// imagine returns the atoms, and for each worth the pairs whose need it meets.
+func (l *Layout) imagine() (atoms []*placedAtom, satisfied *[mostNeed + 1]pairSet) {
+	profiles, faults := make([]profile, len(l.Fields)), make([]uint16, len(l.Fields))
+	for f, field := range l.Fields {
+		profiles[f] = profileOf(field.Kind)
+		for _, a := range profiles[f].atoms {
+			atoms = append(atoms, &placedAtom{atom: a, field: f, piece: slices.Index(l.pieces, piece{f, a.view})})
+		}
+	}
 	var state uint64
+	draw := func(n uint64) uint64 {
+		state = state*6364136223846793005 + 1442695040888963407
+		return state >> 33 % n
+	}
+	satisfied = new([mostNeed + 1]pairSet)
 	for pair := range imagined {
-		for f, field := range fields {
+		for worth := leastNeed + draw(mostNeed-leastNeed+1); worth <= mostNeed; worth++ {
+			satisfied[worth].add(pair)
+		}
+		for f, p := range profiles {
+			rates, carelessness := p.rates, uint64(1+pair%2)
+			if pair%8 == 0 && p.yearOnlyRates != nil {
+				rates = p.yearOnlyRates
+			}
 			faults[f] = 0
-			for fault, rate := range faultRates(field.Kind) {
-				if state = state*6364136223846793005 + 1442695040888963407; state>>33%1000 < rate*uint64(1+pair%2) { // every other clerk is careless
+			for fault, rate := range rates {
+				if draw(1000) < rate*carelessness {
 					faults[f] |= 1 << fault
 				}
 			}
 		}
-		for a, atom := range atoms {
-			if faults[atom.field]&atom.faults == 0 {
-				agrees[a][pair/64] |= 1 << (pair % 64)
+		for _, a := range atoms {
+			has := func(fault int) bool { return faults[a.field]>>fault&1 != 0 }
+			if !has(0) && !slices.ContainsFunc(a.faults, has) {
+				a.agrees.add(pair)
 			}
 		}
 	}
-	return agrees
+	return atoms, satisfied
 }
 
-// conjunctions lists, in lexical order, the sets of atoms that just reach a need.
-func conjunctions(atoms []atom, need int) (options []anchor) {
-	const mostAtoms, mostOptions = 5, 50_000
-	anyPersonal := slices.ContainsFunc(atoms, func(a atom) bool { return a.personal })
-	var extend func(chosen anchor, worth, from int, personal bool)
-	extend = func(chosen anchor, worth, from int, personal bool) {
-		if worth >= need && (personal || !anyPersonal) {
-			options = append(options, slices.Clone(chosen))
+// conjunctions lists the sets of atoms that could be anchors: the shorter first, and then in lexical order.
+func conjunctions(atoms []*placedAtom) (options []option) {
+	const mostAtoms, mostOptions = 5, 30_000
+	personal := func(a *placedAtom) bool { return a.personal }
+	anyPersonal := slices.ContainsFunc(atoms, personal)
+	var extend func(chosen []*placedAtom, worth, from, size int)
+	extend = func(chosen []*placedAtom, worth, from, size int) {
+		if len(chosen) == size {
+			if worth >= leastNeed && (!anyPersonal || slices.ContainsFunc(chosen, personal)) {
+				options = append(options, option{slices.Clone(chosen), worth, imagined})
+			}
 			return
 		}
-		for a := from; a < len(atoms) && len(chosen) < mostAtoms && len(options) < mostOptions; a++ {
-			if !slices.ContainsFunc(chosen, func(other int) bool { return overlap(atoms[a], atoms[other]) }) {
-				extend(append(chosen, a), worth+atoms[a].worth, a+1, personal || atoms[a].personal)
+		for i := from; i < len(atoms) && worth < mostNeed && len(options) < mostOptions; i++ {
+			a := atoms[i]
+			repeats := func(other *placedAtom) bool { return other.field == a.field && other.source&a.source != 0 }
+			if !slices.ContainsFunc(chosen, repeats) {
+				extend(append(chosen, a), worth+a.worth, i+1, size)
 			}
 		}
 	}
-	extend(nil, 0, 0, false)
-	return options
-}
-
-// overlap reports whether two atoms repeat each other. The second word of a short name is its surname.
-func overlap(x, y atom) bool {
-	isLater := func(a atom) bool { return a.piece >= secondSound && a.piece <= surnameHead }
-	return x.field == y.field && (x.faults&y.faults > 1 || isLater(x) && isLater(y))
-}
-
-// Anchors describes the anchors.
-func (l *Layout) Anchors() (descriptions []string) {
-	atoms := atomsOf(l.Fields)
-	for _, anchor := range l.anchors {
-		var words []string
-		for _, a := range anchor {
-			words = append(words, l.Fields[atoms[a].field].Name+"."+pieceNames[atoms[a].piece])
-		}
-		descriptions = append(descriptions, strings.Join(words, " + "))
+	for size := 1; size <= mostAtoms; size++ {
+		extend(nil, 0, 0, size)
 	}
-	return descriptions
+	return options
 }

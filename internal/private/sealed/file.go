@@ -1,41 +1,55 @@
 package sealed
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
+	"math/bits"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/framing"
-	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-var format = framing.Format{Name: "sealed", Version: 1, Noun: "sealed file"}
+// Version is that of the files that Write makes.
+const Version = 2
 
-// ErrChecksum says that a file's records do not have its checksum.
+var (
+	format     = framing.Format{Name: "sealed", Version: Version, Noun: "sealed file"}
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+// ErrChecksum says that a file's records do not have their checksum.
 var ErrChecksum = fault.Damaged("its records are damaged")
 
-// MaxRecords is the most people that a sealed file may hold.
-const MaxRecords = 250_000_000
-
-// Header is all that one sealed file discloses.
+// Header is all that one sealed file discloses. Only Records depends on the people.
 type Header struct {
-	Fields  []Field  `json:"Fields"`
-	Anchors []string `json:"Anchors"`
-	// Key is the key's fingerprint.
-	Key     string `json:"Key"`
+	Terms
+	// Sealing is a random id, which ties the file to its lookup file.
+	Sealing string `json:"Sealing"`
 	Records int    `json:"Records"`
-	// Distances counts, for each part, the random pairs in each band of distance. Counts under ten are zero.
-	Distances [][bands]int `json:"Distances"`
 }
 
-func (h *Header) encode() []byte {
-	content, _ := json.Marshal(h) // strings and numbers always encode
-	return format.Wrap(content)
+// Slots returns the number of slots in the file.
+func (h *Header) Slots() int { return h.Records * SlotsPerRecord }
+
+// Piles returns the number of piles. A pile is the slots whose tags start with its number, and has its own checksum.
+func (h *Header) Piles() int { return 1 << h.pileBits() }
+
+func (h *Header) pileBits() int {
+	const pileSlots = 1 << 14
+	return bits.Len(uint(h.Slots() / pileSlots))
+}
+
+// probes returns the number of probes. A small file has none, since they would describe individuals.
+func (h *Header) probes() int {
+	const leastRecords, mostProbes = 1000, 1 << 15
+	if h.Records < leastRecords {
+		return 0
+	}
+	return min(h.Records, mostProbes)
 }
 
 // File is an open sealed file. It is safe for concurrent use.
@@ -43,151 +57,114 @@ type File struct {
 	Path string
 	Header
 	Layout *Layout
-	// First is where a stretch starts in its file, and Scanned is the checksum that its Scan found.
-	First   int
-	Scanned Checksum
-	stretch bool
-	file    io.ReaderAt
-	close   func() error
-	// start is where the records begin.
-	start int64
+	file   *os.File
+	// The sections are the piles and then the probes. Section i lies between offsets i and i+1.
+	offsets   []int64
+	checksums []uint32
 }
 
-// Is reports whether a path names a sealed file.
+// Is reports whether a path names a sealed file of any version.
 func Is(path string) bool { return format.Begins(path) }
 
-// Open reads a sealed file's header. Scan checks the rest.
+// VersionOf returns the version that a sealed file claims, or zero.
+func VersionOf(path string) (version int) {
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		const longestLine = 32
+		_, _ = fmt.Fscanf(io.LimitReader(file, longestLine), format.Magic()+"%d\n", &version) // opening reports faults
+	}
+	return version
+}
+
+// Open reads a sealed file's header and index. Each pile is checked as it is read.
 func Open(path string) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	info, err := file.Stat()
-	if err == nil {
-		var f *File
-		if f, err = read(path, file, info.Size()); err == nil {
-			f.close = file.Close
-			return f, nil
-		}
-	}
-	file.Close()
-	return nil, err
-}
-
-func read(path string, file io.ReaderAt, size int64) (*File, error) {
 	f := &File{Path: path, file: file}
-	start, err := format.ReadHeader(io.NewSectionReader(file, 0, size), &f.Header)
-	if err == nil {
-		f.Layout, err = NewLayout(f.Fields)
-	}
-	if err != nil {
-		return nil, f.fault(err)
-	}
-	if !f.consistent() {
-		return nil, f.fault(errors.New("its header contradicts itself"))
-	}
-	f.start = start
-	if want := f.start + int64(f.Records)*int64(f.Layout.RecordBytes) + 4; size < want {
-		return nil, f.fault(fault.Damaged("it is cut short, at %d bytes of %d", size, want))
-	} else if size > want {
-		return nil, f.fault(fault.Damaged("%d bytes follow its end", size-want))
+	if err := f.readHeader(); err != nil {
+		file.Close()
+		return nil, Fault(path, err)
 	}
 	return f, nil
 }
 
-// consistent reports whether the header is one that Write could have made.
-func (f *File) consistent() bool {
-	negative := func(counts [bands]int) bool { return slices.Min(counts[:]) < 0 }
-	byKind := func(x, y Field) int { return int(x.Kind) - int(y.Kind) }
-	return f.Records >= 1 && f.Records <= MaxRecords &&
-		len(f.Distances) == len(f.Layout.Parts) && !slices.ContainsFunc(f.Distances, negative) &&
-		slices.Equal(f.Anchors, f.Layout.Anchors()) && slices.IsSortedFunc(f.Fields, byKind)
+// Fault gives an error about a sealed file its path and its remedy.
+func Fault(path string, err error) error {
+	return fmt.Errorf("%s: %w; get it again from its owner", path, err)
 }
 
-func (f *File) fault(err error) error {
-	return fmt.Errorf("%s: %w; get it again from its owner", f.Path, err)
+// CheckSize refuses a file that is not as long as its header says.
+func CheckSize(size, want int64) error {
+	if size < want {
+		return fault.Damaged("it is cut short, at %d bytes of %d", size, want)
+	} else if size > want {
+		return fault.Damaged("%d bytes follow its end", size-want)
+	}
+	return nil
+}
+
+func (f *File) readHeader() error {
+	info, err := f.file.Stat()
+	if err != nil {
+		return err
+	}
+	start, err := format.ReadHeader(f.file, &f.Header)
+	if err != nil {
+		return err
+	}
+	if f.Layout, err = NewLayout(f.Fields); err != nil {
+		return err
+	}
+	byKind := func(x, y Field) int { return int(x.Kind) - int(y.Kind) }
+	if f.Records < 1 || f.Records > MaxRecords || !slices.IsSortedFunc(f.Fields, byKind) {
+		return errors.New("its header contradicts itself")
+	}
+	end := start + int64(f.Slots())*int64(f.Layout.SlotBytes) + int64(f.probes()*len(f.Layout.pieces))
+	index := make([]byte, 8*(f.Piles()+1))
+	if err := CheckSize(info.Size(), end+int64(len(index))); err != nil {
+		return err
+	}
+	if _, err := f.file.ReadAt(index, end); err != nil {
+		return err
+	}
+	f.offsets = []int64{start}
+	for section := range f.Piles() + 1 {
+		count, size := int64(le.Uint32(index[8*section:])), f.Layout.SlotBytes
+		if section == f.Piles() {
+			size = len(f.Layout.pieces)
+		}
+		const mostSlots = 1 << 15 // twice what a pile holds on average
+		if count > mostSlots {
+			return ErrChecksum
+		}
+		f.offsets = append(f.offsets, f.offsets[section]+count*int64(size))
+		f.checksums = append(f.checksums, le.Uint32(index[8*section+4:]))
+	}
+	if f.offsets[f.Piles()+1] != end {
+		return ErrChecksum
+	}
+	return nil
 }
 
 // Close releases the file.
-func (f *File) Close() error { return f.close() }
+func (f *File) Close() error { return f.file.Close() }
 
-// Stretch returns records lo to hi as a file of their own. Closing either closes both.
-func (f *File) Stretch(lo, hi int) *File {
-	s := *f
-	s.First, s.Records, s.stretch, s.start = lo, hi-lo, true, f.start+int64(lo)*int64(f.Layout.RecordBytes)
-	return &s
+func (f *File) readSection(buffer []byte, section int) ([]byte, error) {
+	size := int(f.offsets[section+1] - f.offsets[section])
+	buffer = slices.Grow(buffer[:0], size)[:size]
+	if _, err := f.file.ReadAt(buffer, f.offsets[section]); err != nil {
+		return nil, Fault(f.Path, err)
+	}
+	if crc32.Checksum(buffer, castagnoli) != f.checksums[section] {
+		return nil, Fault(f.Path, ErrChecksum)
+	}
+	return buffer, nil
 }
 
-// Seal tells a sealed file from any other.
-type Seal struct {
-	Header
-	Checksum uint32 `json:"Checksum"`
-}
+// ReadPile returns the slots of a pile, in the buffer if they fit.
+func (f *File) ReadPile(buffer []byte, pile int) ([]byte, error) { return f.readSection(buffer, pile) }
 
-// Seal returns the file's header, and the checksum that it claims.
-func (f *File) Seal() (Seal, error) {
-	var trailer [4]byte
-	err := f.ReadRecords(trailer[:], f.Records)
-	return Seal{f.Header, le.Uint32(trailer[:])}, err
-}
-
-// ReadRecords fills a buffer with whole records, from one on.
-func (f *File) ReadRecords(buffer []byte, first int) error {
-	if _, err := f.file.ReadAt(buffer, f.start+int64(first)*int64(f.Layout.RecordBytes)); err != nil {
-		return f.fault(err)
-	}
-	return nil
-}
-
-// Scan calls each for every record, concurrently, and then checks the checksum of a whole file.
-func (f *File) Scan(pool parallel.Pool, each func(worker, number int, record []byte)) error {
-	var checksum Checksum
-	size, faults := f.Layout.RecordBytes, make([]error, pool.Workers)
-	err := pool.InOrder(f.Records, stint, func(worker int, records []byte, lo, hi int) []byte {
-		records = slices.Grow(records, (hi-lo)*size)[:(hi-lo)*size]
-		if err := f.ReadRecords(records, lo); err != nil {
-			faults[worker] = err
-		}
-		for number := lo; number < hi; number++ {
-			each(worker, number, records[(number-lo)*size:][:size])
-		}
-		return records
-	}, func(records []byte) error {
-		checksum.add(records)
-		return errors.Join(faults...)
-	})
-	if f.stretch {
-		f.Scanned = checksum
-	}
-	if err != nil || f.stretch {
-		return err
-	}
-	seal, err := f.Seal()
-	if err == nil && seal.Checksum != checksum.Sum {
-		return f.fault(ErrChecksum)
-	}
-	return err
-}
-
-// Fits reports why two files cannot be linked, if they cannot.
-func (f *File) Fits(other *File) error {
-	if f.Key != other.Key {
-		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; "+
-			"both owners must encode with one key", f.Path, other.Path, f.Key, other.Key)
-	}
-	if !slices.Equal(f.Fields, other.Fields) {
-		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config "+
-			"that lists the same ones, as fields = [...], and gives their columns the same roles",
-			f.Path, other.Path, DescribeFields(f.Fields), DescribeFields(other.Fields))
-	}
-	return nil
-}
-
-// DescribeFields lists fields for a reader.
-func DescribeFields(fields []Field) string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = fmt.Sprintf("%q (%s)", field.Name, field.Kind)
-	}
-	return strings.Join(names, ", ")
-}
+// ReadProbes returns the payloads of the probes.
+func (f *File) ReadProbes() ([]byte, error) { return f.readSection(nil, f.Piles()) }

@@ -1,135 +1,81 @@
 package sealed
 
 import (
-	"encoding/binary"
 	"fmt"
-	"sync/atomic"
-
-	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/sys/memory"
-	"github.com/bloomlink/bloomlink/internal/sys/order"
-	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"slices"
 )
 
-// Join returns the tokens of two files, and an edge for each pair of records
-// that seem to share a tag, in the order of the second file. Only a part of
-// each tag is compared, so a few edges share none.
+// Joiner finds the slots of two files that share a tag. It serves one goroutine.
 //
-// Tags are random, so their first bits deal them evenly into piles. Each pile
-// is sorted by the next 32 bits on its own, and may wait on disk until then.
-func Join(pool parallel.Pool, files [2]*File, advance func(int)) (tokens [2][]Token, edges []model.Edge, err error) {
-	slots := (files[0].Records + files[1].Records) * files[0].Layout.Slots
-	piles := make([]pile, 1+slots/pileSize)
-	room := slots/len(piles) + slots/len(piles)/32 + 1024
-	arena := &memory.Arena{Space: pool.Space}
-	for p := range piles {
-		piles[p].entries, _ = memory.Take[uint64](arena, room)
-	}
-	for side, f := range files {
-		tokens[side] = memory.Make[Token](pool.Space, f.Records)
-		dealers := parallel.PerWorker(pool, func() *dealer { return &dealer{piles, make([][]uint64, len(piles))} })
-		err := f.Scan(pool, func(worker, number int, record []byte) {
-			tokens[side][number] = Token(record)
-			if number%stint == 0 {
-				advance(min(stint, f.Records-number))
-			}
-			for i := range f.Layout.Slots {
-				dealers(worker).deal(f.Layout.Slot(record, i), uint64(side)<<31|uint64(number))
-			}
-		})
-		for worker := range pool.Workers {
-			for p := range piles {
-				dealers(worker).flush(p)
-			}
-		}
-		for p := 0; p < len(piles) && err == nil; p++ {
-			if piles[p].used.Load() > int64(room) {
-				err = f.notRandom()
-			}
-		}
-		if err != nil {
-			return tokens, nil, err
+// The tags are cut into as many ranges as the larger file has piles. Tags are random,
+// so any run of ranges holds a fair sample of the pairs.
+type Joiner struct {
+	files [2]*File
+	// slots holds the pile of each file that was read last, and piles its number plus one.
+	slots [2][]byte
+	piles [2]int
+}
+
+// NewJoiner returns a Joiner of two files with the same terms.
+func NewJoiner(files [2]*File) *Joiner { return &Joiner{files: files} }
+
+// Ranges returns the number of ranges that two files are joined in.
+func Ranges(files [2]*File) int { return max(files[0].Piles(), files[1].Piles()) }
+
+// Join calls each for the pairs of slots in a range, in the order of their tags.
+func (j *Joiner) Join(tagRange int, each func(x, y []byte)) error {
+	for side, f := range j.files {
+		if err := j.load(side, tagRange/(Ranges(j.files)/f.Piles())); err != nil {
+			return err
 		}
 	}
-	edges, err = pairUp(pool, piles, files[0])
-	return tokens, edges, err
-}
-
-func (f *File) notRandom() error {
-	return fmt.Errorf("the tags of %s or of the file linked with it repeat, which encode never lets them; "+
-		"have both owners run audit", f.Path)
-}
-
-// pileSize is small enough that two tags in a pile seldom share 32 bits by chance, and that a pile fits the cache.
-const pileSize = 1 << 19
-
-type pile struct {
-	entries []uint64
-	used    atomic.Int64
-}
-
-// dealer gathers one worker's entries for each pile.
-type dealer struct {
-	piles   []pile
-	pending [][]uint64
-}
-
-func (d *dealer) deal(tag []byte, record uint64) {
-	p := int(uint64(binary.BigEndian.Uint32(tag)) * uint64(len(d.piles)) >> 32)
-	d.pending[p] = append(d.pending[p], uint64(binary.BigEndian.Uint32(tag[4:]))<<32|record)
-	if len(d.pending[p]) == 256 {
-		d.flush(p)
-	}
-}
-
-func (d *dealer) flush(p int) {
-	pile, pending := &d.piles[p], d.pending[p]
-	if end := int(pile.used.Add(int64(len(pending)))); end <= len(pile.entries) {
-		copy(pile.entries[end-len(pending):], pending)
-	}
-	d.pending[p] = pending[:0]
-}
-
-func pairUp(pool parallel.Pool, piles []pile, first *File) ([]model.Edge, error) {
-	var crowded atomic.Bool
-	err := pool.Each(len(piles), func(_, p int) {
-		entries := piles[p].entries[:piles[p].used.Load()]
-		var pairs []uint64
-		for run := range order.Runs(order.ByHighHalf(nil, entries)) {
-			const mostByChance = 8
-			if len(run) > mostByChance {
-				crowded.Store(true)
-				return
-			}
-			for _, x := range run {
-				for _, y := range run {
-					if uint32(x)>>31 == 0 && uint32(y)>>31 == 1 {
-						pairs = append(pairs, y&(1<<31-1)<<32|uint64(uint32(x)))
-					}
-				}
-			}
+	size := j.files[0].Layout.SlotBytes
+	for xs, ys := j.slots[0], j.slots[1]; len(xs) > 0 && len(ys) > 0; {
+		x, y := Tag(xs), Tag(ys)
+		if x == y {
+			each(xs[:size], ys[:size])
 		}
-		crowded.CompareAndSwap(false, len(pairs) > len(entries))
-		piles[p].entries = entries[:copy(entries, pairs)]
-	})
-	if err == nil && crowded.Load() {
-		err = first.notRandom()
+		if x <= y {
+			xs = xs[size:]
+		}
+		if y <= x {
+			ys = ys[size:]
+		}
 	}
-	if err != nil {
-		return nil, err
+	return nil
+}
+
+func (j *Joiner) load(side, pile int) (err error) {
+	if j.piles[side] == pile+1 {
+		return nil
 	}
-	total := 0
-	for p := range piles {
-		total += len(piles[p].entries)
+	f := j.files[side]
+	j.piles[side] = 0
+	if j.slots[side], err = f.ReadPile(j.slots[side], pile); err != nil {
+		return err
 	}
-	pairs := memory.Make[uint64](pool.Space, total)[:0]
-	for p := range piles {
-		pairs = append(pairs, piles[p].entries...)
+	if disordered, repeated := f.CheckOrder(j.slots[side], pile); disordered > 0 || repeated > RepeatsByChance {
+		return fmt.Errorf("%s: its tags repeat or are out of order, which encode never lets them be; "+
+			"have its owner run audit", f.Path)
 	}
-	pairs = order.Distinct(order.ByHighHalf(pool.Space, pairs))
-	edges := memory.Make[model.Edge](pool.Space, len(pairs))
-	for e, pair := range pairs {
-		edges[e] = model.Edge{X: uint32(pair), Y: uint32(pair >> 32)}
+	j.piles[side] = pile + 1
+	return nil
+}
+
+// RepeatsByChance is the most tags of a pile that may repeat an earlier one. In the largest files a few do.
+const RepeatsByChance = 2
+
+// CheckOrder counts the slots of a pile that are out of their place, and those that repeat a tag.
+func (f *File) CheckOrder(slots []byte, pile int) (disordered, repeated int) {
+	var previous uint64
+	for slot := range slices.Chunk(slots, f.Layout.SlotBytes) {
+		switch tag := Tag(slot); {
+		case tag < previous || int(tag>>(64-f.pileBits())) != pile:
+			disordered++
+		case tag == previous:
+			repeated++
+		}
+		previous = Tag(slot)
 	}
-	return edges, nil
+	return disordered, repeated
 }

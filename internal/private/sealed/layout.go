@@ -1,25 +1,28 @@
-// Package sealed encodes people so that a third party without the key can link
-// them, and can compare only the records that share a tag. docs/sealed-format.md
-// specifies every bit.
+// Package sealed encodes people so that a third party without the key can weigh the pairs that
+// share a tag, but is not told whose slots they are. docs/sealed-format.md specifies every bit.
 package sealed
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/kind"
+	"github.com/bloomlink/bloomlink/internal/schema"
 )
 
-// Sizes in a record.
 const (
-	TokenBytes = 10
-	TagBytes   = 10
-	checkBits  = 4
-	// MaxFields is the most fields that a sealed file takes.
-	MaxFields  = 12
-	maxAnchors = 16
-	maxParts   = 3 * MaxFields
+	// MaxFields is the most fields that a sealed file takes, and MaxRecords the most people.
+	MaxFields, MaxRecords = 12, 250_000_000
+	// SlotsPerRecord is the same for everybody, so that the number of slots tells only the number of people.
+	SlotsPerRecord = 26
+	// A slot is a tag, a ticket and a payload.
+	TagBytes, TicketBytes = 8, 16
+	// PayloadStart is where a slot's payload begins.
+	PayloadStart = TagBytes + TicketBytes
 )
 
 var le = binary.LittleEndian
@@ -30,115 +33,108 @@ type Field struct {
 	Kind kind.Kind `json:"Kind"`
 }
 
-// coding says how a part's value becomes bits.
-type coding uint8
+// Terms are what all the owners in a linkage must share.
+type Terms struct {
+	Fields []Field `json:"Fields"`
+	// Key is the key's fingerprint.
+	Key string `json:"Key"`
+}
 
-const (
-	givenGrams coding = iota
-	restGrams
-	yearCode
-	monthCode
-	dayCode
-	sexCode
-	wholeHash
-	placedGrams
-	textGrams
-)
+// Fit reports why the files at two paths cannot be linked, if they cannot.
+func (t Terms) Fit(other Terms, path, otherPath string) error {
+	if t.Key != other.Key {
+		return fmt.Errorf("%s and %s were sealed with different keys, whose fingerprints are %s and %s; "+
+			"both owners must encode with one key", path, otherPath, t.Key, other.Key)
+	}
+	if !slices.Equal(t.Fields, other.Fields) {
+		return fmt.Errorf("%s and %s have different fields: %s against %s; both owners must encode with a config "+
+			"that lists the same ones, as fields = [...], and gives their columns the same roles",
+			path, otherPath, DescribeFields(t.Fields), DescribeFields(other.Fields))
+	}
+	return nil
+}
 
-// Part is one filter of a slot.
-type Part struct {
-	Label  string
-	field  int
-	aspect compare.Aspect
-	coding coding
-	// Width is the number of bits, a power of two, and Offset the first one's place in the payload.
-	// The part's check bits follow them.
-	Width, Offset int
+// DescribeFields lists fields for a reader.
+func DescribeFields(fields []Field) string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = fmt.Sprintf("%q (%s)", field.Name, field.Kind)
+	}
+	return strings.Join(names, ", ")
+}
+
+// CheckFields refuses a list of fields that no sealed file can have.
+func CheckFields(fields []Field) error {
+	if len(fields) == 0 || len(fields) > MaxFields {
+		return fmt.Errorf("a sealed file takes 1 to %d fields, not %d; "+
+			"list the ones to use as fields = [...] in Options.Config", MaxFields, len(fields))
+	}
+	for _, field := range fields {
+		if !field.Kind.Valid() {
+			return fmt.Errorf("the field %q is of no known kind", field.Name)
+		}
+	}
+	return nil
+}
+
+// Features returns the model's features for some fields. Those that a payload does not show are always missing.
+func Features(fields []Field) []compare.Feature {
+	converted := make([]schema.Field, len(fields))
+	for f, field := range fields {
+		converted[f] = schema.Field{Name: field.Name, Kind: field.Kind}
+	}
+	return compare.Features(converted)
+}
+
+// piece is one view of one field. It takes a byte of the payload.
+type piece struct {
+	field int
+	view  view
 }
 
 // Layout is all that follows from a list of fields.
 type Layout struct {
-	Fields  []Field
-	Parts   []Part
-	anchors []anchor
-	// Slots is the number of slots in a record.
-	Slots, SlotBytes, RecordBytes int
+	Fields []Field
+	pieces []piece
+	// anchors are in the order of their worth.
+	anchors   []anchor
+	SlotBytes int
 }
 
 // NewLayout takes fields in the order of a schema.
 func NewLayout(fields []Field) (*Layout, error) {
-	if len(fields) == 0 || len(fields) > MaxFields {
-		return nil, fmt.Errorf("a sealed file takes 1 to %d fields, not %d; "+
-			"list the ones to use as fields = [...] in Options.Config", MaxFields, len(fields))
+	if err := CheckFields(fields); err != nil {
+		return nil, err
 	}
-	l, bits := &Layout{Fields: fields}, 0
+	l := &Layout{Fields: fields}
 	for f, field := range fields {
-		add := func(label string, aspect compare.Aspect, coding coding, width int) {
-			l.Parts = append(l.Parts, Part{field.Name + label, f, aspect, coding, width, bits})
-			bits += width + checkBits
-		}
-		if !field.Kind.Valid() {
-			return nil, fmt.Errorf("the field %q is of no known kind", field.Name)
-		}
-		switch comparator := field.Kind.Spec().Comparator; {
-		case field.Kind == kind.Name:
-			add(": given name", compare.GivenName, givenGrams, 64)
-			add(": other words", compare.Surname, restGrams, 64)
-		case comparator == kind.Names:
-			add(": given name", compare.GivenName, givenGrams, 32)
-			add(": other words", compare.Surname, restGrams, 64)
-		case comparator == kind.Dates:
-			add(": year", compare.Year, yearCode, 16)
-			add(": month", compare.Month, monthCode, 4)
-			add(": day", compare.Day, dayCode, 8)
-		case field.Kind == kind.Sex:
-			add("", compare.Value, sexCode, 4)
-		case comparator == kind.Areas, comparator == kind.Equality, comparator == kind.Amounts:
-			add("", compare.Value, wholeHash, 16)
-		case comparator == kind.Codes:
-			add("", compare.Value, placedGrams, 64)
-		default:
-			add("", compare.Value, textGrams, 64)
+		for _, view := range viewsOf(field.Kind) {
+			l.pieces = append(l.pieces, piece{f, view})
 		}
 	}
-	if l.anchors = chooseAnchors(fields); len(l.anchors) == 0 {
-		return nil, fmt.Errorf("these fields say too little to tell people apart; add a name, " +
+	l.SlotBytes = PayloadStart + len(l.pieces)
+	if l.anchors = l.chooseAnchors(); len(l.anchors) == 0 {
+		return nil, errors.New("these fields say too little to tell people apart; add a name, " +
 			"a birth date or a personal number")
 	}
-	l.Slots, l.SlotBytes = len(l.anchors), TagBytes+(bits+7)/8
-	l.RecordBytes = TokenBytes + l.Slots*l.SlotBytes
 	return l, nil
 }
 
-// Slot returns slot i of a record: its tag, then its payload.
-func (l *Layout) Slot(record []byte, i int) []byte {
-	return record[TokenBytes+i*l.SlotBytes:][:l.SlotBytes]
-}
-
-// Read returns a part's filter and check bits from a slot.
-func (p *Part) Read(slot []byte) (filter, check uint64) {
-	return readBits(slot[TagBytes:], p.Offset, p.Width), readBits(slot[TagBytes:], p.Offset+p.Width, checkBits)
-}
-
-// Bits lie from the lowest of the first byte on. Every offset and width is a multiple of four.
-func readBits(payload []byte, offset, width int) (value uint64) {
-	if at := payload[offset/8:]; len(at) > 8 {
-		shift := offset % 8
-		return (le.Uint64(at)>>shift | uint64(at[8])<<(64-shift)) & (1<<width - 1)
+// Anchors describes the anchors.
+func (l *Layout) Anchors() (descriptions []string) {
+	for _, anchor := range l.anchors {
+		var words []string
+		for _, p := range anchor {
+			words = append(words, l.label(p))
+		}
+		descriptions = append(descriptions, strings.Join(words, " + "))
 	}
-	for done := 0; done < width; done += 4 {
-		at := offset + done
-		value |= uint64(payload[at/8]>>(at%8)&0xf) << done
-	}
-	return value
+	return descriptions
 }
 
-// payload has room for the largest one, and a spare word.
-type payload [(maxParts*(64+checkBits)/64 + 2) * 8]byte
-
-// set works on aligned words, which a processor can read back as soon as it has written them.
-func (p *payload) set(offset int, value uint64) {
-	words, shift := p[uint(offset)/64*8:][:16], uint(offset)%64
-	le.PutUint64(words, le.Uint64(words)|value<<shift)
-	le.PutUint64(words[8:], le.Uint64(words[8:])|value>>1>>(63-shift))
+func (l *Layout) label(p int) string {
+	return l.Fields[l.pieces[p].field].Name + "." + viewNames[l.pieces[p].view]
 }
+
+// Tag returns a slot's tag, as a number that sorts as its bytes do.
+func Tag(slot []byte) uint64 { return binary.BigEndian.Uint64(slot) }

@@ -1,145 +1,242 @@
 package sealed
 
 import (
-	"bytes"
-	"crypto/subtle"
 	"math/bits"
-	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
-	"github.com/bloomlink/bloomlink/internal/schema"
+	"github.com/bloomlink/bloomlink/internal/kind"
 )
 
-// bands is the most ranges into which a part's distances are sorted.
-const bands = 7
+// Agreement is all that two payloads under one tag show: for each field, the views that are equal.
+type Agreement [MaxFields]viewSet
 
-// rung is a band: the greatest distance in it, the level that it stands for in
-// the model, and the share of random pairs guessed to reach it.
-type rung struct {
-	most  int
-	level compare.Level
-	guess float32
+type viewSet uint64
+
+func (s viewSet) has(v view) bool { return s>>v&1 != 0 }
+
+// all reports whether every view from one to another is in the set. Unequal views
+// agree once in 256, so a level that weighs much rests on several.
+func (s viewSet) all(first, last view) bool { return ^s>>first&(1<<(last-first+1)-1) == 0 }
+
+// Agree compares two payloads.
+func (l *Layout) Agree(x, y []byte) (a Agreement) {
+	for p, piece := range l.pieces {
+		equal := (viewSet(x[p]^y[p]) - 1) >> 63
+		a[piece.field] |= equal << piece.view
+	}
+	return a
 }
 
-func (p *Part) ladder() []rung {
-	switch p.coding {
-	case givenGrams:
-		if p.Width == 32 {
-			return shortGivenLadder
-		}
-		return givenLadder
-	case restGrams:
-		return restLadder
-	case yearCode:
-		return yearLadder
-	case placedGrams:
-		return codeLadder
-	case textGrams:
-		return textLadder
-	}
-	return equalLadder
+// SharedAnchors returns about how many tags a pair shares: the leading anchors that it agrees on, or one.
+func (l *Layout) SharedAnchors(a *Agreement) int {
+	return max(l.countAnchors(a, func(v view) view { return v }), 1)
 }
 
-var (
-	givenLadder = []rung{
-		{0, compare.Exact, 0.004}, {4, compare.SameSound, 0.002}, {7, compare.OneEdit, 0.008}, {9, compare.TwoEdits, 0.02},
-		{11, compare.Similar, 0.05}, {13, compare.Faint, 0.1}, {64, compare.Different, 0.8},
+// countAnchors counts those of the leading anchors that agree in a view of each piece.
+func (l *Layout) countAnchors(a *Agreement, viewOf func(view) view) (n int) {
+	for _, anchor := range l.anchors[:min(len(l.anchors), SlotsPerRecord)] {
+		agrees := true
+		for _, p := range anchor {
+			agrees = agrees && a[l.pieces[p].field].has(viewOf(l.pieces[p].view))
+		}
+		if agrees {
+			n++
+		}
 	}
-	shortGivenLadder = []rung{
-		{0, compare.Exact, 0.005}, {2, compare.SameSound, 0.005}, {4, compare.OneEdit, 0.03}, {5, compare.TwoEdits, 0.04},
-		{6, compare.Similar, 0.08}, {64, compare.Different, 0.84},
-	}
-	restLadder = []rung{
-		{0, compare.Exact, 0.001}, {3, compare.OneEdit, 0.002}, {6, compare.Moved, 0.02}, {8, compare.TwoEdits, 0.04},
-		{10, compare.Similar, 0.1}, {13, compare.Faint, 0.25}, {64, compare.Different, 0.6},
-	}
-	yearLadder = []rung{
-		{0, compare.Exact, 0.014}, {1, compare.OneAfter, 0.04}, {2, compare.TwoApart, 0.07}, {4, compare.FiveApart, 0.25}, {64, compare.Different, 0.6},
-	}
-	codeLadder = []rung{
-		{0, compare.Exact, 1e-6}, {8, compare.OneEdit, 0.002}, {12, compare.TwoEdits, 0.02}, {15, compare.Similar, 0.05}, {64, compare.Different, 0.9},
-	}
-	textLadder = []rung{
-		{0, compare.Exact, 0.001}, {4, compare.OneEdit, 0.002}, {7, compare.TwoEdits, 0.005}, {10, compare.Similar, 0.02},
-		{14, compare.Faint, 0.1}, {64, compare.Different, 0.87},
-	}
-	equalLadder = []rung{{0, compare.Exact, 0.1}, {64, compare.Different, 0.9}}
-)
-
-func (p *Part) band(distance int) int {
-	return slices.IndexFunc(p.ladder(), func(r rung) bool { return distance <= r.most })
+	return n
 }
 
-// Comparer turns two records into a pattern for the model. It is safe for concurrent use.
-type Comparer struct {
-	*Layout
-	// Features has an entry for every aspect of every field. Those that no part stands for are always missing.
-	Features []compare.Feature
-	// feature gives each part's place among them.
-	feature []int
+// Levels fills in the levels of a comparison vector, which has the [Features] of the fields.
+func (l *Layout) Levels(vector compare.Vector, a *Agreement) compare.Stage {
+	clear(vector)
+	var unequal uint
+	for f, field := range l.Fields {
+		same, own := a[f], vector
+		switch {
+		case field.Kind == kind.Name:
+			own, vector = vector[:4], vector[4:]
+			nameLevels(own, same)
+		case field.Kind == kind.ParentName:
+			own, vector = vector[:3], vector[3:]
+			parentLevels(own, same)
+		case field.Kind == kind.BirthDate:
+			own, vector = vector[:4], vector[4:]
+			dateLevels(own, same)
+		default:
+			own, vector = vector[:1], vector[1:]
+			own[0].Level = valueLevel(field.Kind.Spec().Comparator, same)
+		}
+		if !allExact(own) {
+			unequal |= 1 << f
+		}
+	}
+	return compare.Stage(min(bits.OnesCount(unequal), int(compare.StageFuzzy)))
 }
 
-// NewComparer takes the chances among strangers from two files' headers.
-func NewComparer(a, b *File) *Comparer {
-	fields := make([]schema.Field, len(a.Fields))
-	for f, field := range a.Fields {
-		fields[f] = schema.Field{Name: field.Name, Kind: field.Kind}
-	}
-	c := &Comparer{Layout: a.Layout, Features: compare.Features(fields)}
-	for p, part := range c.Parts {
-		i := slices.IndexFunc(c.Features, func(f compare.Feature) bool { return f.Field == part.field && f.Aspect == part.aspect })
-		c.feature = append(c.feature, i)
-		const guessWeight = 2000
-		total := float32(guessWeight)
-		for band := range bands {
-			total += float32(a.Distances[p][band]) + float32(b.Distances[p][band])
+func allExact(outcomes compare.Vector) (exact bool) {
+	for _, o := range outcomes {
+		if o.Level != compare.Missing && o.Level != compare.Exact {
+			return false
 		}
-		for band, r := range part.ladder() {
-			count := float32(a.Distances[p][band]) + float32(b.Distances[p][band])
-			if count == 0 && total > guessWeight { // a suppressed count is not known to be zero
-				count = 2
-			}
-			c.Features[i].U[r.level] = (count + float32(guessWeight*r.guess)) / total
-		}
+		exact = exact || o.Level == compare.Exact
 	}
-	return c
+	return exact
 }
 
-// Compare fills in the pattern of two records, and returns how many tags they share. With none, it is all missing.
-func (c *Comparer) Compare(pattern compare.Vector, x, y []byte) (shared int, stage compare.Stage) {
-	clear(pattern)
-	var differing, missing [TagBytes + len(payload{})]byte
-	for i, j := 0, 0; i < c.Slots && j < c.Slots; {
-		a, b := c.Slot(x, i), c.Slot(y, j)
-		order := bytes.Compare(a[:TagBytes], b[:TagBytes])
-		if order == 0 {
-			// A present part differs alike under every tag. Check bits are read from all, since those of two missing parts may agree by chance.
-			subtle.XORBytes(differing[:], a, b)
-			for k := TagBytes; k < len(a); k += 8 {
-				le.PutUint64(missing[k:], le.Uint64(missing[k:])|le.Uint64(differing[k:]))
-			}
-			shared++
-		}
-		if order <= 0 {
-			i++
-		}
-		if order >= 0 {
-			j++
-		}
+// wordLevel grades a word, whose six views start with has, by how many letters agree at its two ends.
+func wordLevel(same viewSet, has view, sameInitial bool) compare.Level {
+	same = same >> has << hasGiven
+	if !same.has(hasGiven) {
+		return compare.Missing
 	}
-	unequal := 0
-	for p := 0; p < len(c.Parts) && shared > 0; p++ {
-		part := &c.Parts[p]
-		if _, check := part.Read(missing[:]); check != 0 {
-			unequal |= 1 << part.field
-			continue
-		}
-		filter, _ := part.Read(differing[:])
-		level := part.ladder()[part.band(bits.OnesCount64(filter))].level
-		pattern[c.feature[p]] = compare.Outcome{Level: level, U: c.Features[c.feature[p]].U[level]}
-		if filter != 0 {
-			unequal |= 1 << part.field
-		}
+	if same.all(given, givenBack) {
+		return compare.Exact
 	}
-	return shared, compare.Stage(min(bits.OnesCount(uint(unequal)), int(compare.StageFuzzy)))
+	letters := 0
+	switch {
+	case same.all(givenHead, givenFront):
+		letters = 4
+	case same.has(givenHead) && sameInitial:
+		letters = 2
+	case sameInitial && has == hasGiven:
+		letters = 1
+	}
+	switch {
+	case same.all(givenTail, givenBack):
+		letters += 4
+	case same.has(givenTail):
+		letters += 2
+	}
+	switch {
+	case letters >= 4:
+		return compare.OneEdit
+	case letters == 3:
+		return compare.TwoEdits
+	case letters == 2:
+		return compare.Similar
+	}
+	return compare.Different
+}
+
+func nameLevels(own compare.Vector, same viewSet) {
+	first, last := wordLevel(same, hasGiven, same.has(initial)), wordLevel(same, hasSurname, true)
+	if first == compare.Missing && same.has(hasInitial) {
+		first = either(same.has(initial), compare.Initial, compare.Different)
+	}
+	between := compare.Missing
+	switch {
+	case same.all(hasMiddle, middle):
+		between = compare.Exact
+	case same.has(hasMiddle):
+		between = either(same.has(middleInitial), compare.Initial, compare.Different)
+	}
+	unlike := func(level compare.Level) bool { return level == compare.Different || level == compare.Similar }
+	switch {
+	case unlike(first) && unlike(last) && same.has(bothNames):
+		first, last = compare.Swapped, compare.Swapped
+	case unlike(last) && between != compare.Exact && sharesLaterWord(same):
+		last, between = compare.Moved, compare.Missing
+	}
+	own[compare.GivenName].Level, own[compare.MiddleNames].Level, own[compare.Surname].Level = first, between, last
+	switch {
+	case same.has(hasSuffix):
+		own[compare.Suffix].Level = either(same.has(suffix), compare.Exact, compare.Different)
+	case !same.has(suffix) && same.has(hasInitial):
+		own[compare.Suffix].Level = compare.Absent
+	}
+}
+
+func sharesLaterWord(same viewSet) bool {
+	return same.has(second) || same.has(least) || same.has(greatest)
+}
+
+func parentLevels(own compare.Vector, same viewSet) {
+	first, last := &own[compare.GivenName].Level, &own[compare.Surname].Level
+	switch {
+	case !same.has(hasGiven):
+	case same.all(given, givenFront):
+		*first = compare.Exact
+	case same.all(givenHead, givenFront) || same.has(givenBack):
+		*first = compare.OneEdit
+	default:
+		*first = either(same.has(givenHead), compare.Similar, compare.Different)
+	}
+	switch {
+	case !same.has(hasSurname):
+	case same.all(surname, surnameHead):
+		*last = compare.Exact
+	case sharesLaterWord(same):
+		*last = compare.Moved
+	default:
+		*last = either(same.has(surnameHead), compare.OneEdit, compare.Different)
+	}
+}
+
+func dateLevels(own compare.Vector, same viewSet) {
+	years := yearLevel(same)
+	if same.has(hasYear) && same.has(hasMonth) && same.has(hasDay) {
+		own[0].Level = wholeDateLevel(same, years)
+		return
+	}
+	own[compare.Year-compare.WholeDate].Level = years
+	if same.has(hasMonth) {
+		own[compare.Month-compare.WholeDate].Level = either(same.has(month), compare.Exact, compare.Different)
+	}
+	if same.has(hasDay) {
+		own[compare.Day-compare.WholeDate].Level = either(same.has(day), compare.Exact, compare.Different)
+	}
+}
+
+func yearLevel(same viewSet) compare.Level {
+	switch {
+	case !same.has(hasYear):
+		return compare.Missing
+	case same.all(year, lateSpan):
+		return compare.Exact
+	case !same.has(earlySpan) && !same.has(lateSpan):
+		return compare.Different
+	case same.has(evenPair) || same.has(oddPair):
+		return compare.OneAfter
+	}
+	return compare.FiveApart
+}
+
+func wholeDateLevel(same viewSet, years compare.Level) compare.Level {
+	sameDay := same.all(month, birthday)
+	switch {
+	case sameDay && years == compare.Exact:
+		return compare.Exact
+	case sameDay:
+		return either(years == compare.Different, compare.YearDigit, compare.YearNear)
+	case years != compare.Exact:
+		return either(years == compare.Different, compare.Different, compare.Faint)
+	case same.has(month):
+		return compare.DayOther
+	case same.has(day):
+		return compare.MonthOther
+	}
+	return either(same.has(birthday), compare.Swapped, compare.SameYear)
+}
+
+func valueLevel(comparator kind.Comparator, same viewSet) compare.Level {
+	switch {
+	case !same.has(hasValue):
+		return compare.Missing
+	case comparator == kind.Equality, comparator == kind.Amounts:
+		return either(same.has(whole), compare.Exact, compare.Different)
+	case comparator == kind.Areas && same.has(head):
+		return either(same.has(whole), compare.Exact, compare.SameArea)
+	case same.all(whole, back):
+		return compare.Exact
+	case same.all(head, front) || same.all(tail, back):
+		return compare.OneEdit
+	}
+	return either(same.has(head) && same.has(tail), compare.TwoEdits, compare.Different)
+}
+
+func either(condition bool, yes, no compare.Level) compare.Level {
+	if condition {
+		return yes
+	}
+	return no
 }

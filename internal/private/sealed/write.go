@@ -1,144 +1,188 @@
 package sealed
 
 import (
+	"cmp"
 	"crypto/rand"
-	"encoding/base32"
-	"encoding/hex"
+	"encoding/binary"
+	"encoding/json"
+	"hash/crc32"
 	"io"
+	"math"
 	"math/bits"
 	mathrand "math/rand/v2"
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/private/key"
-	"github.com/bloomlink/bloomlink/internal/record/clean"
 	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
 	"github.com/bloomlink/bloomlink/internal/sys/parallel"
 )
 
-// Token names a sealed record. It is random.
-type Token [TokenBytes]byte
-
-var tokenText = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
-
-// AppendTo appends the token as results and lookup files spell it.
-func (t Token) AppendTo(text []byte) []byte { return tokenText.AppendEncode(text, t[:]) }
-
-// newPrivateRandom returns a cryptographically strong generator that nobody else can reproduce, not even with the key.
-func newPrivateRandom() *mathrand.ChaCha8 {
-	var seed [32]byte
-	rand.Read(seed[:])
-	return mathrand.NewChaCha8(seed)
-}
-
-// People is the people of a file, one record each.
-type People struct {
-	Count int
-	// Record may use the worker's own memory, until its next call.
-	Record func(worker, person int) clean.Record
-	// Prefetch, if set, is told whose records are wanted next.
-	Prefetch func(persons []uint32)
-}
-
-// Outcome has, for each person who was sealed, the token for the lookup file and the anchors that were used.
+// Outcome is what an owner keeps of a sealing.
 type Outcome struct {
-	Tokens []Token
-	// Anchors has a bit for each anchor that a person has and shares with nobody.
-	Anchors []uint16
+	// Sealing is the file's id, and Tokens has one for each person.
+	Sealing string
+	Tokens  []Token
 }
 
-// stint is how many records a worker takes at a time.
-const stint = 1024
+// filler stands for the variant of a slot that has none.
+const filler = math.MaxUint32
 
-// Write seals people, in a random order.
-func Write(pool parallel.Pool, w io.Writer, l *Layout, k key.Key, people People, advance func(int)) (*Outcome, error) {
-	grams := newGramTables(l, k)
-	sealer := parallel.PerWorker(pool, func() *sealer { return newSealer(l, k, grams) })
-	usable, err := UsableAnchors(pool, l, people)
+// entry is a slot that is yet to be made.
+type entry struct {
+	// The halves of the tag lie apart, so that an entry takes 12 bytes.
+	high, low, variant uint32
+}
+
+func newEntry(tag uint64, variant uint32) entry {
+	return entry{uint32(tag >> 32), uint32(tag), variant}
+}
+
+func (e entry) tag() uint64 { return uint64(e.high)<<32 | uint64(e.low) }
+
+// writer writes one sealed file.
+type writer struct {
+	*Plan
+	Header
+	pool   parallel.Pool
+	sealer func(worker int) *sealer
+	// records numbers the people in a private random order, since the other owners see these numbers.
+	records []uint32
+}
+
+// Write seals the people of a plan. It advances by twice their number.
+func Write(pool parallel.Pool, out io.Writer, plan *Plan, k key.Key, advance func(int)) (*Outcome, error) {
+	w := &writer{Plan: plan, pool: pool, records: memory.Make[uint32](pool.Space, plan.People)}
+	w.Header = Header{Terms: Terms{plan.Fields, Fingerprint(k)}, Sealing: rand.Text(), Records: plan.People}
+	w.sealer = parallel.PerWorker(pool, func() *sealer { return newSealer(plan.Layout, k, w.Sealing) })
+	for person := range w.records {
+		w.records[person] = uint32(person)
+	}
+	swap := func(i, j int) { w.records[i], w.records[j] = w.records[j], w.records[i] }
+	mathrand.New(newPrivateRandom()).Shuffle(len(w.records), swap)
+
+	entries, err := w.makeTags(advance)
 	if err != nil {
 		return nil, err
 	}
-	outcome, private := &Outcome{memory.Make[Token](pool.Space, people.Count), usable}, newPrivateRandom()
-	private.Read(memory.Bytes(outcome.Tokens))
-	shuffled := memory.Make[uint32](pool.Space, people.Count)
-	for i := range shuffled {
-		shuffled[i] = uint32(i)
-	}
-	mathrand.New(private).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-
-	header := Header{Fields: l.Fields, Anchors: l.Anchors(), Key: Fingerprint(k), Records: people.Count}
-	header.Distances = sealer(0).randomDistances(people, shuffled)
-	if _, err := w.Write(header.encode()); err != nil {
+	if err := w.writeFile(out, entries, advance); err != nil {
 		return nil, err
 	}
-	var checksum Checksum
-	err = pool.InOrder(people.Count, stint, func(worker int, out []byte, lo, hi int) []byte {
-		// In a random order every read misses the cache, so a few people are prefetched together.
-		const together = 32
-		for persons := range slices.Chunk(shuffled[lo:hi], together) {
-			if people.Prefetch != nil {
-				people.Prefetch(persons)
-			}
-			for _, person := range persons {
-				memory.Prefetch(&outcome.Tokens[person])
-				memory.Prefetch(&usable[person])
-			}
-			for _, person := range persons {
-				out = append(out, outcome.Tokens[person][:]...)
-				out = sealer(worker).seal(out, people.Record(worker, int(person)), usable[person])
-			}
-		}
-		advance(hi - lo)
-		return out
-	}, func(out []byte) error {
-		checksum.add(out)
-		_, err := w.Write(out)
-		return err
-	})
-	if err == nil {
-		_, err = w.Write(le.AppendUint32(nil, checksum.Sum))
+	outcome := &Outcome{w.Sealing, memory.Make[Token](pool.Space, plan.People)}
+	for person, record := range w.records {
+		outcome.Tokens[person] = w.sealer(0).tickets.Token(record)
 	}
-	return outcome, err
+	return outcome, nil
 }
 
-// Fingerprint tells keys apart without giving them away.
-func Fingerprint(k key.Key) string { return hex.EncodeToString(k.Derive(purpose + "fingerprint")[:8]) }
-
-// leastCount is the smallest count that a header shows.
-const leastCount = 10
-
-// randomDistances counts, for each part, how many pairs of different people fall in each band of distance.
-func (s *sealer) randomDistances(people People, shuffled []uint32) [][bands]int {
-	sample := make([]filters, min(people.Count, 2000))
-	for i := range sample {
-		s.code(&sample[i], people.Record(0, int(shuffled[i])))
-	}
-	counts := make([][bands]int, len(s.Parts))
-	// Among fewer people, the counts would describe individuals.
-	const leastPeople = 100
-	for p := range counts {
-		var present []uint64
-		for i := range sample {
-			if sample[i].missing>>p&1 == 0 {
-				present = append(present, sample[i].bits[p])
+// makeTags returns an entry for every slot.
+func (w *writer) makeTags(advance func(int)) ([]entry, error) {
+	entries := memory.Make[entry](w.pool.Space, w.Slots())
+	return entries, w.pool.Ranges(w.People, stint, func(worker, lo, hi int) {
+		s, own := w.sealer(worker), entries[lo*SlotsPerRecord:lo*SlotsPerRecord:hi*SlotsPerRecord]
+		for variant := w.starts[lo]; variant < w.starts[hi]; variant++ {
+			for used := w.used[variant]; used != 0; used &= used - 1 {
+				own = append(own, newEntry(s.tag(bits.TrailingZeros64(used), w.digestsOf(variant)), variant))
 			}
 		}
-		if len(present) < leastPeople {
+		for len(own) < cap(own) {
+			own = append(own, newEntry(s.private.Uint64(), filler))
+		}
+		advance(hi - lo)
+	})
+}
+
+// deal groups entries by pile, and returns where each pile starts.
+func (w *writer) deal(entries []entry) (dealt []entry, starts []int) {
+	starts = make([]int, w.Piles()+1)
+	shift := 32 - w.pileBits()
+	for _, e := range entries {
+		starts[e.high>>shift+1]++
+	}
+	for pile := range w.Piles() {
+		starts[pile+1] += starts[pile]
+	}
+	dealt, next := memory.Make[entry](w.pool.Space, len(entries)), slices.Clone(starts)
+	for _, e := range entries {
+		dealt[next[e.high>>shift]] = e
+		next[e.high>>shift]++
+	}
+	return dealt, starts
+}
+
+func (w *writer) writeFile(out io.Writer, entries []entry, advance func(int)) error {
+	header, _ := json.Marshal(w.Header) // strings and numbers always encode
+	if _, err := out.Write(format.Wrap(header)); err != nil {
+		return err
+	}
+	var index []byte
+	section := func(content []byte, size int) error {
+		index = le.AppendUint32(index, uint32(len(content)/size))
+		index = le.AppendUint32(index, crc32.Checksum(content, castagnoli))
+		_, err := out.Write(content)
+		return err
+	}
+	entries, starts := w.deal(entries)
+	err := w.pool.InOrder(w.Piles(), 1, func(worker int, slots []byte, pile, _ int) []byte {
+		advance(starts[pile+1]/SlotsPerRecord - starts[pile]/SlotsPerRecord)
+		return w.appendPile(slots, w.sealer(worker), entries[starts[pile]:starts[pile+1]])
+	}, func(slots []byte) error { return section(slots, w.SlotBytes) })
+	if err != nil {
+		return err
+	}
+	if err := section(w.makeProbes(), len(w.pieces)); err != nil {
+		return err
+	}
+	_, err = out.Write(index)
+	return err
+}
+
+// appendPile appends the slots of some entries, in the order of their tags.
+func (w *writer) appendPile(slots []byte, s *sealer, entries []entry) []byte {
+	ranked, shift := make([]uint64, len(entries)), w.pileBits()
+	for i, e := range entries {
+		ranked[i] = e.tag()<<shift&^(1<<32-1) | uint64(i)
+	}
+	ranked = order.ByHighHalf(nil, ranked)
+	for run := range order.Runs(ranked) {
+		slices.SortFunc(run, func(x, y uint64) int { return cmp.Compare(entries[uint32(x)].low, entries[uint32(y)].low) })
+	}
+	slots = slices.Grow(slots, len(entries)*w.SlotBytes)
+	for i, rank := range ranked {
+		const ahead = 4
+		w.prefetch(entries[uint32(ranked[min(i+ahead, len(ranked)-1)])].variant)
+		e, slot := entries[uint32(rank)], slots[len(slots):][:w.SlotBytes]
+		slots = slots[:len(slots)+len(slot)]
+		binary.BigEndian.PutUint64(slot, e.tag())
+		if e.variant == filler {
+			s.private.Read(slot[TagBytes:])
 			continue
 		}
-		var byDistance [65]int
-		for i, x := range present {
-			for _, y := range present[:i] {
-				byDistance[bits.OnesCount64(x^y)]++
-			}
-		}
-		for distance, count := range byDistance {
-			counts[p][s.Parts[p].band(distance)] += count
-		}
-		for band, count := range counts[p] {
-			if count < leastCount {
-				counts[p][band] = 0
-			}
-		}
+		s.fillPayload(slot[PayloadStart:], slotStream, e.tag(), w.digestsOf(e.variant))
+		s.tickets.issue(slot[TagBytes:], w.records[w.persons[e.variant]], s.private.Uint64())
 	}
-	return counts
+	return slots
+}
+
+func (w *writer) prefetch(variant uint32) {
+	if variant == filler {
+		return
+	}
+	const wordsPerLine = 8
+	digests := w.digestsOf(variant)
+	for i := 0; i < len(digests); i += 2 * wordsPerLine {
+		memory.PrefetchTwo(&digests[i])
+	}
+	memory.Prefetch(&w.persons[variant])
+}
+
+// makeProbes returns the payloads of people drawn at random. Those with one number
+// in two files can be compared, which shows the linker how often strangers agree.
+func (w *writer) makeProbes() []byte {
+	s, size := w.sealer(0), len(w.pieces)
+	probes, random := make([]byte, w.probes()*size), mathrand.New(s.private)
+	for i := range w.probes() {
+		s.fillPayload(probes[i*size:], probeStream, uint64(i), w.digestsOf(w.starts[random.IntN(w.People)]))
+	}
+	return probes
 }

@@ -22,6 +22,8 @@ var irreplaceable = []struct {
 }{
 	{"a key", regexp.MustCompile(`^\W*bloomlink key \d+\s`)},
 	// The second form is JSON Lines.
+	{"a lookup file", regexp.MustCompile(`^\W*token\W+(id\W+)?bloomlink lookup \d`)},
+	// Version 1 starts with a token.
 	{"a lookup file", regexp.MustCompile(`^\W*token\W+(id\W+[a-z2-7]{16}|[a-z2-7]{16}\W+id)\W`)},
 }
 

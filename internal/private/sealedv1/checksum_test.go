@@ -1,4 +1,4 @@
-package sealed
+package sealedv1
 
 import (
 	"math/rand/v2"

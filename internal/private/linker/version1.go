@@ -1,18 +1,12 @@
-// Package linker does the linker's part of a private linkage, which needs no key:
-// it supplies the pairs of two sealed files, and links two files of CLKs.
 package linker
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"math"
-	"os"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/model"
-	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/private/sealedv1"
 	"github.com/bloomlink/bloomlink/internal/record/rows"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
@@ -20,23 +14,24 @@ import (
 	"github.com/bloomlink/bloomlink/internal/trained"
 )
 
-// Sealed is the [engine.Supplier] for two sealed files. The smaller is held, and the larger probes.
-type Sealed struct {
+// Version1 is the [engine.Supplier] for two sealed files of version 1, whose records the linker can see.
+// The smaller is held, and the larger probes.
+type Version1 struct {
 	// Summaries has one for each file, in the order given, and HeldIndex is the place of the held one.
 	Summaries []source.Summary
 	HeldIndex int
 	// A shard replaces Probing with a stretch of it.
-	Held, Probing *sealed.File
+	Held, Probing *sealedv1.File
 
 	job      *job.Job
-	comparer *sealed.Comparer
+	comparer *sealedv1.Comparer
 	saved    *trained.Model
-	opened   []*sealed.File
+	opened   []*sealedv1.File
 }
 
-// OpenSealed opens two sealed files that fit each other, and the model if there is one. The caller must close them.
-func OpenSealed(j *job.Job, paths []string, saved *trained.Model) (*Sealed, error) {
-	s := &Sealed{job: j, saved: saved}
+// OpenVersion1 opens two sealed files that fit each other, and the model if there is one. The caller must close them.
+func OpenVersion1(j *job.Job, paths []string, saved *trained.Model) (*Version1, error) {
+	s := &Version1{job: j, saved: saved}
 	if err := s.open(paths); err != nil {
 		s.Close()
 		return nil, err
@@ -44,16 +39,9 @@ func OpenSealed(j *job.Job, paths []string, saved *trained.Model) (*Sealed, erro
 	return s, nil
 }
 
-func (s *Sealed) open(paths []string) error {
-	for i, path := range paths {
-		if _, err := os.Stat(path); err != nil && path != "-" {
-			return fmt.Errorf("%s: %w; check the path", path, errors.Unwrap(err))
-		}
-		if !sealed.Is(path) {
-			return fmt.Errorf("%s is sealed, but %s is not a sealed file on disk; "+
-				"its owner must encode it with the same key", paths[1-i], path)
-		}
-		file, err := sealed.Open(path)
+func (s *Version1) open(paths []string) error {
+	for _, path := range paths {
+		file, err := sealedv1.Open(path)
 		if err != nil {
 			return err
 		}
@@ -61,44 +49,44 @@ func (s *Sealed) open(paths []string) error {
 		s.Summaries = append(s.Summaries, source.Summary{Path: path, Rows: file.Records})
 	}
 	s.Held, s.Probing = s.opened[0], s.opened[1]
-	if err := s.Held.Fits(s.Probing); err != nil {
+	if err := s.Held.Fit(s.Probing.Terms, paths[0], paths[1]); err != nil {
 		return err
 	}
 	if s.Held.Records > s.Probing.Records {
 		s.Held, s.Probing, s.HeldIndex = s.Probing, s.Held, 1
 	}
-	s.comparer = sealed.NewComparer(s.Held, s.Probing)
+	s.comparer = sealedv1.NewComparer(s.Held, s.Probing)
 	if s.saved != nil {
-		return s.saved.CheckSealedFields(s.Held.Fields, s.comparer.Features)
+		return s.saved.CheckSealed(1, s.Held.Fields, s.comparer.Features)
 	}
 	return nil
 }
 
 // Close releases the files.
-func (s *Sealed) Close() {
+func (s *Version1) Close() {
 	for _, file := range s.opened {
 		_ = file.Close() // only read from
 	}
 }
 
 // Need implements [engine.Supplier].
-func (s *Sealed) Need() int64 {
+func (s *Version1) Need() int64 {
 	const recordBytes = 300 // its token and tags, and the pairs that they make
 	return recordBytes * int64(s.Held.Records+s.Probing.Records)
 }
 
 // Candidates returns the pairs that share a tag, with a row for every record.
-func (s *Sealed) Candidates(request engine.Request) (*engine.Candidates, error) {
-	files := [2]*sealed.File{s.Held, s.Probing}
+func (s *Version1) Candidates(request engine.Request) (*engine.Candidates, error) {
+	files := [2]*sealedv1.File{s.Held, s.Probing}
 	advance := s.job.Step("joining", "rows", s.Held.Records+s.Probing.Records)
-	tokens, edges, err := sealed.Join(s.job.Pool, files, advance)
+	tokens, edges, err := sealedv1.Join(s.job.Pool, files, advance)
 	if err != nil {
 		return nil, err
 	}
 	c := engine.NewCandidates(s.Summaries, s.HeldIndex)
 	c.Edges, c.Compared, c.Encoded, c.Model = edges, len(edges), s, s.saved
 	if c.Model == nil {
-		c.Model = &trained.Model{Rules: compare.Rules{Features: s.comparer.Features}, Sealed: s.Held.Fields}
+		c.Model = trained.ForSealed(1, s.Held.Fields, s.comparer.Features)
 	}
 	for end, from := range c.Ends() {
 		from.Usable = len(tokens[end])
@@ -114,19 +102,15 @@ func (s *Sealed) Candidates(request engine.Request) (*engine.Candidates, error) 
 }
 
 // Features implements [engine.EncodedComparer].
-func (s *Sealed) Features() []compare.Feature { return s.comparer.Features }
+func (s *Version1) Features() []compare.Feature { return s.comparer.Features }
 
-// KeyEvidence grows with the files. A shared tag is one that nobody else has in either
-// file, and the values on which strangers agree are mostly common ones.
-// The rule is fitted to synthetic registers of 100,000 and 1,000,000 people.
-func (s *Sealed) KeyEvidence() float64 {
-	return min(max(math.Sqrt(float64(s.Held.Records)/100_000), 1), 4)
-}
+// KeyEvidence implements [engine.EncodedComparer].
+func (s *Version1) KeyEvidence() float64 { return keyEvidence(s.Held.Records) }
 
 // EachVector skips the edges whose records do not truly share a tag.
-func (s *Sealed) EachVector(edges []model.Edge, step string, do func(int, compare.Vector, compare.Stage)) error {
+func (s *Version1) EachVector(edges []model.Edge, step string, do func(int, compare.Vector, compare.Stage)) error {
 	type scratch struct {
-		x, y   *sealed.Reader
+		x, y   *sealedv1.Reader
 		vector compare.Vector
 		err    error
 	}
@@ -155,7 +139,7 @@ func (s *Sealed) EachVector(edges []model.Edge, step string, do func(int, compar
 }
 
 // Vector implements [engine.EncodedComparer].
-func (s *Sealed) Vector(x, y uint32) (vector compare.Vector, tags int, err error) {
+func (s *Version1) Vector(x, y uint32) (vector compare.Vector, tags int, err error) {
 	held, probing := make([]byte, s.comparer.RecordBytes), make([]byte, s.comparer.RecordBytes)
 	if err := cmp.Or(s.Held.ReadRecords(held, int(x)), s.Probing.ReadRecords(probing, int(y))); err != nil {
 		return nil, 0, err
@@ -165,4 +149,4 @@ func (s *Sealed) Vector(x, y uint32) (vector compare.Vector, tags int, err error
 	return vector, tags, nil
 }
 
-func (s *Sealed) newVector() compare.Vector { return make(compare.Vector, len(s.comparer.Features)) }
+func (s *Version1) newVector() compare.Vector { return make(compare.Vector, len(s.comparer.Features)) }

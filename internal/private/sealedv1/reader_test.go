@@ -1,4 +1,4 @@
-package sealed
+package sealedv1
 
 import (
 	"bytes"
@@ -8,8 +8,9 @@ import (
 )
 
 func TestReaderGivesRecordsInAnyOrder(t *testing.T) {
-	file, _ := newForm(t, usual).write(t, invented(300)...)
-	f, records := load(t, file)
+	// The golden records are repeated, to make more than a reader reads ahead.
+	f, records := load(t, golden(t))
+	f, records = load(t, refill(f, bytes.Repeat(bytes.Join(records, nil), 12)))
 	rapid.Check(t, func(t *rapid.T) {
 		lo := rapid.IntRange(0, len(records)-1).Draw(t, "lo")
 		hi := rapid.IntRange(lo+1, len(records)).Draw(t, "hi")

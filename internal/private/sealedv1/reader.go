@@ -1,4 +1,4 @@
-package sealed
+package sealedv1
 
 // Reader fetches single records, and reads ahead while they are wanted in order. It serves one goroutine.
 type Reader struct {

@@ -1,0 +1,177 @@
+package lookup
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/model"
+	"github.com/bloomlink/bloomlink/internal/private/linker"
+	"github.com/bloomlink/bloomlink/internal/private/pairs"
+	"github.com/bloomlink/bloomlink/internal/private/sealed"
+	"github.com/bloomlink/bloomlink/internal/probabilistic"
+	"github.com/bloomlink/bloomlink/internal/record/rows"
+	"github.com/bloomlink/bloomlink/internal/result"
+	"github.com/bloomlink/bloomlink/internal/source"
+	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/sys/memory"
+	"github.com/bloomlink/bloomlink/internal/sys/order"
+	"github.com/bloomlink/bloomlink/internal/sys/parallel"
+	"github.com/bloomlink/bloomlink/internal/trained"
+)
+
+// owner resolves the linker's pairs with one owner's lookup file.
+type owner struct {
+	job    *job.Job
+	pairs  *pairs.Reader
+	lookup *File
+	// own is the place of the owner's sealed file.
+	own int
+}
+
+// Resolve writes the links of two owners, or the people of more, and returns the number of lines. The decider takes
+// the linker's choices, so every owner reaches the same links. If unlinked is set, it is told of the owner's rows
+// that have no link.
+func Resolve(
+	w io.Writer, format result.Format, d *probabilistic.Decider, r *pairs.Reader, lookup *File,
+	unlinked func(engine.Unlinked) error,
+) (*engine.Result, int, error) {
+	own := slices.IndexFunc(r.Files, func(f pairs.File) bool { return f.Sealing == lookup.sealing })
+	if own < 0 || lookup.sealing == "" {
+		return nil, 0, fmt.Errorf("%s is of none of the sealed files behind %s; "+
+			"use the lookup file that was written with the sealed file that was linked", lookup.Path, r.Path)
+	}
+	o := &owner{d.Job, r, lookup, own}
+	d.Cutoff, d.ListRejected = r.Cutoff(), r.Candidates
+	if len(r.Files) > 2 {
+		return o.writePeople(w, format, d)
+	}
+	return o.writeLinks(w, format, d, unlinked)
+}
+
+// link resolves one couple of files. Its sources are in the order given, and have tokens for ids.
+func (o *owner) link(couple int, d *probabilistic.Decider, consumers ...engine.Consumer) (*engine.Result, error) {
+	c := o.pairs.Couples[couple]
+	describe := func(r *engine.Result) error {
+		r.Basis, r.Warnings = c.Basis, append(r.Warnings, linker.Warnings(&o.pairs.Header, c)...)
+		return nil
+	}
+	return engine.Run(o.job, supplier{o, couple}, d, append([]engine.Consumer{describe}, consumers...)...)
+}
+
+// supplier is the [engine.Supplier] for the pairs of one couple.
+type supplier struct {
+	*owner
+	couple int
+}
+
+func (s supplier) Need() int64 {
+	const pairBytes, recordBytes = 32, 150
+	c := s.pairs.Couples[s.couple]
+	records := s.pairs.Files[c.Ends[0]].Records + s.pairs.Files[c.Ends[1]].Records
+	return pairBytes*int64(c.Pairs) + recordBytes*int64(records)
+}
+
+func (s supplier) Candidates(engine.Request) (*engine.Candidates, error) {
+	couple, summaries, held := s.pairs.Couples[s.couple], make([]source.Summary, 2), 0
+	if couple.Ends[0] > couple.Ends[1] {
+		held = 1
+	}
+	var files [2]pairs.File
+	for end, place := range couple.Ends {
+		files[end] = s.pairs.Files[place]
+		summaries[end^held] = source.Summary{Path: files[end].Name, Rows: files[end].Records}
+	}
+	edges, err := s.open(files)
+	if err != nil {
+		return nil, err
+	}
+	c := engine.NewCandidates(summaries, held)
+	// The edges come weighed, so the model needs no weights of its own.
+	c.Model, c.Weighed = trained.ForSealed(sealed.Version, s.pairs.Fields, nil), true
+	c.Model.Weights, c.Model.Objection = new(model.Model), couple.Objection
+	c.Edges, c.Model.Unfound = dropRepeats(s.job.Pool.Space, edges, float32(files[1].Records))
+	c.Compared = len(c.Edges)
+	for end, from := range c.Ends() {
+		tokens, err := s.tokens(files[end])
+		if err == nil {
+			appendToken := func(id []byte, row int) []byte { return tokens[row].AppendTo(id) }
+			from.Set, err = rows.Named(s.job.Pool, len(tokens), 0, appendToken)
+		}
+		if from.Usable = len(tokens); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// tokens returns the token of each record of a file.
+func (o *owner) tokens(f pairs.File) ([]sealed.Token, error) {
+	pool := o.job.Pool
+	tokens := memory.Make[sealed.Token](pool.Space, f.Records)
+	tickets := parallel.PerWorker(pool, func() *sealed.Tickets { return o.lookup.key.Tickets(f.Sealing) })
+	return tokens, pool.Ranges(f.Records, engine.Piece, func(worker, lo, hi int) {
+		for record := lo; record < hi; record++ {
+			tokens[record] = tickets(worker).Token(uint32(record))
+		}
+	})
+}
+
+// open returns an edge for each pair of slots.
+func (s supplier) open(files [2]pairs.File) ([]model.Edge, error) {
+	total := s.pairs.Couples[s.couple].Pairs
+	edges, advance := memory.Make[model.Edge](s.job.Pool.Space, total)[:0], s.job.Step("opening", "pairs", total)
+	xs, ys := s.lookup.key.Tickets(files[0].Sealing), s.lookup.key.Tickets(files[1].Sealing)
+	read := 0
+	err := s.pairs.Each(s.couple, func(p *pairs.Pair) error {
+		x, soundX := xs.Open(p.Ticket(0))
+		y, soundY := ys.Open(p.Ticket(1))
+		// In the largest files a filler may meet a tag by chance, and its ticket opens to nothing.
+		if soundX && soundY && int64(x) < int64(files[0].Records) && int64(y) < int64(files[1].Records) {
+			edges = append(edges, p.Edge(x, y))
+		}
+		if read++; read%engine.Piece != 0 {
+			return nil
+		}
+		advance(engine.Piece)
+		return s.job.Pool.Context.Err()
+	})
+	if err == nil && total-len(edges) > sealed.RepeatsByChance {
+		err = s.pairs.Damaged()
+	}
+	return edges, err
+}
+
+// dropRepeats keeps the strongest edge between each two records, since further values give a pair several weights.
+// From how many tags the likely pairs share, it also estimates how many share none for each that shares some.
+func dropRepeats(space *memory.Space, edges []model.Edge, likely float32) (kept []model.Edge, unfound float64) {
+	ranked := memory.Make[uint64](space, len(edges))
+	for e, edge := range edges {
+		ranked[e] = uint64(edge.X)<<32 | uint64(e)
+	}
+	ranked = order.ByHighHalf(space, ranked)
+	kept = memory.Make[model.Edge](space, len(edges))[:0]
+	var captures probabilistic.Captures
+	var own []model.Edge
+	for i, entry := range ranked {
+		if own = append(own, edges[uint32(entry)]); i+1 < len(ranked) && ranked[i+1]>>32 == entry>>32 {
+			continue
+		}
+		slices.SortStableFunc(own, func(x, y model.Edge) int {
+			return cmp.Or(cmp.Compare(x.Y, y.Y), cmp.Compare(y.Net, x.Net))
+		})
+		for first, end := 0, 1; end <= len(own); end++ {
+			if end < len(own) && own[end].Y == own[first].Y {
+				continue
+			}
+			if kept = append(kept, own[first]); own[first].Net > likely {
+				captures.Add(end-first, 1)
+			}
+			first = end
+		}
+		own = own[:0]
+	}
+	return kept, captures.Unfound()
+}
