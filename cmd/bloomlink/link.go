@@ -39,7 +39,8 @@ lookup, which makes the links.
 Two files of CLKs need --threshold, the least Dice similarity, such as 0.8.
 Their links are id_a, id_b and score, with rows numbered from 0.`,
 		Args: func(command *cobra.Command, paths []string) error {
-			if len(paths) > 2 && slices.ContainsFunc(paths, bloomlink.IsSealedFile) && !command.Flags().Changed("shard") {
+			if len(paths) > 2 && slices.ContainsFunc(paths, bloomlink.IsSealedFile) &&
+				!command.Flags().Changed("shard") {
 				return nil
 			}
 			return files(2, 2, "two files")(command, paths)

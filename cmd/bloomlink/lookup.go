@@ -50,7 +50,8 @@ func lookUp(j *job, format bloomlink.Format) (report, error) {
 		return report{}, err
 	}
 	if resolved.Summary == nil {
-		return report{summary: "links  " + count(resolved.Lines) + "\n", details: struct{ Links int }{resolved.Lines}}, nil
+		details := struct{ Links int }{resolved.Lines}
+		return report{summary: "links  " + count(resolved.Lines) + "\n", details: details}, nil
 	}
 	return summarize(*resolved.Summary, time.Since(started)), endUnlinked()
 }

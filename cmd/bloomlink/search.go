@@ -81,7 +81,8 @@ func readTerms(query map[string]string, terms []string) error {
 	for _, term := range terms {
 		key, value, ok := strings.Cut(term, "=")
 		if !ok {
-			return fmt.Errorf(`%q is not COLUMN=VALUE; put quotes around a value with spaces, as in name="Maria da Silva"`,
+			return fmt.Errorf(`%q is not COLUMN=VALUE; put quotes around a value with spaces, `+
+				`as in name="Maria da Silva"`,
 				term)
 		}
 		if _, repeated := query[key]; repeated {

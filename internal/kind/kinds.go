@@ -85,7 +85,9 @@ var specs = [...]Spec{
 		Identifies: true, Personal: true, Heaps: true,
 		Collision: 1e-7,
 		// Until the files show otherwise, two numbers that are nothing alike belong to two people.
-		M:        Levels{Exact: 0.941, OneEdit: 0.04, TwoEdits: 0.012, Similar: 0.003, SameArea: 0.003, Different: 0.001},
+		M: Levels{
+			Exact: 0.941, OneEdit: 0.04, TwoEdits: 0.012, Similar: 0.003, SameArea: 0.003, Different: 0.001,
+		},
 		U:        numberU,
 		Encoding: Encoding{CLKWeight: 10, WholeBits: 26, FrontBits: 12, BackBits: 12},
 	},

@@ -56,7 +56,8 @@ func LinksOf(file *table.File) (*Links, error) {
 	}
 	if !hasColumns(file, "id_a", "id_b", l.ScoreName) {
 		return nil, fmt.Errorf("%s: has the columns %s; give the links first, "+
-			"with id_a, id_b and probability or score, or the clusters, with id and cluster", file.Path, schema.ListHeader(file.Header))
+			"with id_a, id_b and probability or score, or the clusters, with id and cluster",
+			file.Path, schema.ListHeader(file.Header))
 	}
 	return l, nil
 }

@@ -61,7 +61,10 @@ type contested struct {
 
 // NewContest starts a contest. The caller may change the edges' evidence between rounds.
 func NewContest(space *memory.Space, edges []Edge, sizes Sizes) *Contest {
-	c := &Contest{sizes: sizes, edges: edges, Probabilities: memory.Make[float32](space, len(edges)), Matches: 0.3 * float64(min(sizes.X, sizes.Y))}
+	c := &Contest{
+		sizes: sizes, edges: edges, Probabilities: memory.Make[float32](space, len(edges)),
+		Matches: 0.3 * float64(min(sizes.X, sizes.Y)),
+	}
 	var lastX, lastY uint32
 	for _, edge := range edges {
 		lastX, lastY = max(lastX, edge.X), max(lastY, edge.Y)
@@ -83,14 +86,15 @@ func NewContest(space *memory.Space, edges []Edge, sizes Sizes) *Contest {
 		if sizes.Within || !mechanism.Competition.On() || degreeX[edge.X]+degreeY[edge.Y] == 2 {
 			c.alone = append(c.alone, uint32(e))
 		} else {
-			c.contested = append(c.contested, contested{uint32(e), number(numberX, edge.X, &c.sumX), number(numberY, edge.Y, &c.sumY), 1, 1})
+			x, y := number(numberX, edge.X, &c.sumX), number(numberY, edge.Y, &c.sumY)
+			c.contested = append(c.contested, contested{uint32(e), x, y, 1, 1})
 		}
 	}
 	return c
 }
 
-// imagined is how many people with a partner, and how many without, are added
-// to the counts, so that a few rows cannot make the prior odds extreme.
+// pseudoPeople is the pseudo-count of people with a partner, and of those without.
+// It keeps a few rows from making the prior odds extreme.
 const pseudoPeople = 5
 
 // PriorOdds returns the odds that a pair is one person before it is compared.
@@ -104,7 +108,7 @@ func (s Sizes) PriorOdds(matches float64) float64 {
 	}
 	// However well the files overlap, a few people are taken to be left over.
 	leftOver := func(n float64) float64 { return max(n-matches, n/50) + pseudoPeople }
-	// Where a large file yields no matches, the imagined ones must not make any.
+	// Where a large file yields no matches, the pseudo-counts must not make any.
 	doubt := pseudoPeople * min(1, 100/(min(x, y)+1))
 	return (matches + doubt) / (leftOver(min(x, y)) * (leftOver(max(x, y)) + LeastPopulation))
 }
@@ -151,7 +155,8 @@ func (c *Contest) Round() {
 func (c *Contest) Finish() {
 	// Where most rows have rivals, the prior odds and the probabilities take many rounds to agree.
 	const leastRounds, mostRounds, steady = 8, 50, 1e-4
-	for round, last := 0, 0.0; round < leastRounds || round < mostRounds && math.Abs(c.Matches-last) > steady*last; round++ {
+	moved := func(last float64) bool { return math.Abs(c.Matches-last) > steady*last }
+	for round, last := 0, 0.0; round < leastRounds || round < mostRounds && moved(last); round++ {
 		last = c.Matches
 		c.Round()
 	}

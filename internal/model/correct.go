@@ -10,7 +10,7 @@ type Verdict struct {
 
 // Correction returns the factor by which the odds must change for the model to
 // expect as many matches among some pairs as a reviewer found. That holds however
-// the pairs were drawn by their probabilities. A few imagined pairs keep it near 1.
+// the pairs were drawn by their probabilities. Pseudo-counts keep it near 1.
 func Correction(verdicts []Verdict) float64 {
 	const pseudoPairs, surest = 8, 1e4
 	factor := 1.0

@@ -13,14 +13,15 @@ func priorM(f *compare.Feature, context compare.Context) Distribution {
 	switch f.Aspect {
 	case compare.GivenName:
 		return Distribution{
-			compare.Exact: 0.86, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Nickname: 0.02, compare.Initial: 0.015,
-			compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.0005, compare.Similar: 0.002, compare.Faint: 0.0005,
-			compare.OtherSecond: 0.00005, compare.Moved: 0.004, compare.Swapped: 0.005, compare.Different: 0.0007,
+			compare.Exact: 0.86, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Nickname: 0.02,
+			compare.Initial: 0.015, compare.Part: 0.005, compare.TwoEdits: 0.006, compare.Lookalike: 0.0005,
+			compare.Similar: 0.002, compare.Faint: 0.0005, compare.OtherSecond: 0.00005, compare.Moved: 0.004,
+			compare.Swapped: 0.005, compare.Different: 0.0007,
 		}
 	case compare.MiddleNames:
 		shares := Distribution{
-			compare.Exact: 0.62, compare.OneEdit: 0.06, compare.Initial: 0.12, compare.Fewer: 0.05, compare.Absent: 0.13,
-			compare.Mixed: 0.004, compare.Different: 0.03,
+			compare.Exact: 0.62, compare.OneEdit: 0.06, compare.Initial: 0.12, compare.Fewer: 0.05,
+			compare.Absent: 0.13, compare.Mixed: 0.004, compare.Different: 0.03,
 		}
 		// If two strangers both lack them so often, one person does by the square root.
 		without := float32(0.95 * math.Sqrt(float64(f.U[compare.Neither])))
@@ -31,17 +32,19 @@ func priorM(f *compare.Feature, context compare.Context) Distribution {
 		return shares
 	case compare.Surname:
 		return Distribution{
-			compare.Exact: 0.8, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Initial: 0.004, compare.Part: 0.005,
-			compare.TwoEdits: 0.01, compare.Similar: 0.004, compare.Faint: 0.002, compare.Moved: 0.05, compare.Swapped: 0.005,
+			compare.Exact: 0.8, compare.SameSound: 0.03, compare.OneEdit: 0.05, compare.Initial: 0.004,
+			compare.Part: 0.005, compare.TwoEdits: 0.01, compare.Similar: 0.004, compare.Faint: 0.002,
+			compare.Moved: 0.05, compare.Swapped: 0.005,
 			compare.Different: [...]float32{compare.Plain: 0.03, compare.Woman: 0.05, compare.Man: 0.01}[context],
 		}
 	case compare.Suffix:
 		return Distribution{compare.Exact: 0.85, compare.Absent: 0.13, compare.Different: 0.02}
 	case compare.WholeDate:
 		return Distribution{
-			compare.Exact: 0.9, compare.Swapped: 0.015, compare.DayOther: 0.025, compare.MonthOther: 0.015, compare.YearNear: 0.02,
-			compare.YearDigit: 0.008, compare.YearTransposed: 0.004, compare.YearOther: 0.003, compare.FirstOfYear: 0.004,
-			compare.SameYear: 0.002, compare.Similar: 0.001, compare.Faint: 0.001, compare.Different: 0.002,
+			compare.Exact: 0.9, compare.Swapped: 0.015, compare.DayOther: 0.025, compare.MonthOther: 0.015,
+			compare.YearNear: 0.02, compare.YearDigit: 0.008, compare.YearTransposed: 0.004, compare.YearOther: 0.003,
+			compare.FirstOfYear: 0.004, compare.SameYear: 0.002, compare.Similar: 0.001, compare.Faint: 0.001,
+			compare.Different: 0.002,
 		}
 	case compare.Year:
 		if context == compare.FromAge {

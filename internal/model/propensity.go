@@ -128,7 +128,8 @@ func (r *regression) factor(rows [][]uint8, i int) float64 {
 	return factor
 }
 
-// step moves each factor towards that at which a trait's rows are expected to have as many partners as they were found to.
+// step moves each factor towards that at which a trait's rows are expected to have as many partners
+// as they were found to.
 func (r *regression) step(posteriors []float32, share float64) {
 	matches := 0.0
 	for _, p := range posteriors {

@@ -71,7 +71,8 @@ func (d *Decider) learnPropensities(c *engine.Candidates, sample *model.Sample) 
 	for e, edge := range sample.Edges {
 		if net := scorer.Weigh(sample.Vector(e)).Net; net > hopeless(c) {
 			x, y := c.Records(edge)
-			edge.Net, sides[0].Ends, sides[1].Ends = model.Narrow(net), append(sides[0].Ends, x), append(sides[1].Ends, y)
+			edge.Net = model.Narrow(net)
+			sides[0].Ends, sides[1].Ends = append(sides[0].Ends, x), append(sides[1].Ends, y)
 			edges = append(edges, edge)
 		}
 	}

@@ -100,7 +100,8 @@ func (d *Decider) learnSources(c *engine.Candidates, sample *model.Sample) error
 }
 
 func (d *Decider) fitEncoded(c *engine.Candidates) error {
-	sample := newSample(c.Encoded.Features(), c.Edges, model.Sizes{X: c.Held.Usable, Y: c.Probing.Usable}, trainingEdges)
+	sizes := model.Sizes{X: c.Held.Usable, Y: c.Probing.Usable}
+	sample := newSample(c.Encoded.Features(), c.Edges, sizes, trainingEdges)
 	err := c.Encoded.EachVector(sample.Edges, "training", func(e int, vector compare.Vector, _ compare.Stage) {
 		copy(sample.Vector(e), vector)
 	})

@@ -49,7 +49,8 @@ func Link(
 	// The table is opened once, since it may be a stream.
 	path := spec.Paths[1-side]
 	if spec.Openers[path] == nil && store.Exists(path) {
-		return nil, fault.Option("%s: a register is linked to a table, not to an index or a register; give a file", path)
+		return nil, fault.Option("%s: a register is linked to a table, not to an index or a register; "+
+			"give a file", path)
 	}
 	file, err := spec.OpenTable(path, spec.Reading.For(1-side, 2))
 	if err != nil {

@@ -108,7 +108,8 @@ func wheelRecord(name string, files []file) file {
 	var lines []byte
 	for _, f := range files {
 		sum := sha256.Sum256(f.data)
-		lines = fmt.Appendf(lines, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.data))
+		digest := base64.RawURLEncoding.EncodeToString(sum[:])
+		lines = fmt.Appendf(lines, "%s,sha256=%s,%d\n", f.name, digest, len(f.data))
 	}
 	return file{name, 0o644, fmt.Appendf(lines, "%s,,\n", name)}
 }

@@ -51,7 +51,8 @@ func (f *file) findBirth() {
 	for _, part := range f.columns {
 		near := part.open() && part.distance(c) <= 2
 		switch {
-		case part.only(tMonth) && part.has(tMonth) || near && part.mostly(isMonth) && len(part.counts) >= 10 && part.even():
+		case part.only(tMonth) && part.has(tMonth) ||
+			near && part.mostly(isMonth) && len(part.counts) >= 10 && part.even():
 			part.take(RoleBirthMonth, "goes with the year of birth")
 		case part.only(tDay) && part.has(tDay) || near && part.mostly(isDay) && len(part.counts) >= 25 && part.even():
 			part.take(RoleBirthDay, "goes with the year of birth")

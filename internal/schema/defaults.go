@@ -37,7 +37,8 @@ func (c *Config) Fill(file int, header []string, defaults []Setting) {
 	given := c.Settings(file, header)
 	for i, d := range defaults {
 		own := given[i]
-		taken := d.Role.single() && d.Further == 0 && slices.ContainsFunc(given, func(s Setting) bool { return s.Role == d.Role })
+		sameRole := func(s Setting) bool { return s.Role == d.Role }
+		taken := d.Role.single() && d.Further == 0 && slices.ContainsFunc(given, sameRole)
 		if d == (Setting{}) || own.Role != d.Role && (taken || own.Role != "" && d.Role != "") {
 			continue
 		}

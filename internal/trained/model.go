@@ -124,7 +124,8 @@ func (m *Model) CheckSealed(version int, fields []sealed.Field, features []compa
 		return errors.New("the model is for tables, but these files are sealed; train a model on them")
 	}
 	if m.SealedVersion != version {
-		return fmt.Errorf("the model is for sealed files of version %d, but these have version %d; train a model on them",
+		return fmt.Errorf("the model is for sealed files of version %d, but these have version %d; "+
+			"train a model on them",
 			m.SealedVersion, version)
 	}
 	if !slices.Equal(m.Sealed, fields) || !m.Weights.Valid(features) {

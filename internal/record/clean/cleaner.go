@@ -74,7 +74,8 @@ func NewCleaner(s *schema.Schema, file int) *Cleaner {
 					}
 				}
 				*list = append(*list, column{
-					i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female), col.Epoch, col.Recode.Meanings(),
+					i, col.DateOrder, col.Numbers, col.SurnameFirst, text.Key(col.Female),
+					col.Epoch, col.Recode.Meanings(),
 				})
 			}
 		}
