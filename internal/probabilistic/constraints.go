@@ -23,7 +23,7 @@ func (d *Decider) constraints(c *engine.Candidates) (known resolve.Constraints, 
 		}
 	}
 	rowOf, err := locateLabels(c, d.Labels)
-	known.Decisions = Decisions(d.Labels, rowOf)
+	known.Decisions = decisionsOf(d.Labels, rowOf)
 	return known, err
 }
 
@@ -55,36 +55,26 @@ func locateLabels(c *engine.Candidates, labels []linkfile.Label) (map[linkfile.R
 	return rowOf, nil
 }
 
-// Decisions turns sure labels into decisions on the rows that are at hand. A row that is not at hand
-// is stood in for by one that it is said to match, so that the people stay bound without it.
-func Decisions(labels []linkfile.Label, rowOf map[linkfile.RowName]uint32) (decisions []resolve.Decision) {
-	matches, standIn := map[linkfile.RowName][]linkfile.RowName{}, map[linkfile.RowName]uint32{}
-	var queue []linkfile.RowName
-	for _, label := range labels {
-		for end := range 2 {
-			name := label.Row(end)
-			if label.Decision == linkfile.Match {
-				matches[name] = append(matches[name], label.Row(1-end))
-			}
-			if row, here := rowOf[name]; here {
-				standIn[name], queue = row, append(queue, name)
+// decisionsOf turns sure labels into decisions on the rows that are at hand.
+func decisionsOf(labels []linkfile.Label, rowOf map[linkfile.RowName]uint32) (decisions []resolve.Decision) {
+	pairs := func(yield func([2]linkfile.RowName, bool) bool) {
+		for _, label := range labels {
+			if !yield([2]linkfile.RowName{label.Row(0), label.Row(1)}, label.Decision == linkfile.Match) {
+				return
 			}
 		}
 	}
-	for i := 0; i < len(queue); i++ {
-		for _, other := range matches[queue[i]] {
-			if _, has := standIn[other]; !has {
-				standIn[other], queue = standIn[queue[i]], append(queue, other)
-			}
-		}
-		delete(matches, queue[i])
-	}
+	standIn := resolve.StandIns(pairs, func(name linkfile.RowName) bool {
+		_, here := rowOf[name]
+		return here
+	})
 	for _, label := range labels {
 		x, hasX := standIn[label.Row(0)]
 		y, hasY := standIn[label.Row(1)]
 		if hasX && hasY {
 			decisions = append(decisions, resolve.Decision{
-				Rows: [2]uint32{x, y}, Match: label.Decision == linkfile.Match, Where: label.Line.String(),
+				Rows: [2]uint32{rowOf[x], rowOf[y]}, Match: label.Decision == linkfile.Match,
+				Where: label.Line.String(),
 			})
 		}
 	}

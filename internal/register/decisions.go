@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/bloomlink/bloomlink/internal/resolve"
 )
 
 // rowName names a row, which need not be in the register yet.
@@ -124,28 +126,21 @@ func (d *decision) other(row rowName) rowName {
 	return d.Rows[0]
 }
 
-// among returns what the decisions imply of the rows that are kept. Since they bind people, one
-// about a row that is not kept passes to a kept row that matches it.
+// pairs yields the rows of each decision, and whether they match.
+func (ds decisions) pairs(yield func([2]rowName, bool) bool) {
+	for _, d := range ds {
+		if !yield(d.Rows, d.Match) {
+			return
+		}
+	}
+}
+
+// among returns what the decisions imply of the rows that are kept.
 func (ds decisions) among(kept func(rowName) bool) (implied decisions) {
-	same := ds.matched()
-	deputies := map[rowName]rowName{}
+	standIn := resolve.StandIns(ds.pairs, kept)
 	for _, d := range ds {
-		for _, row := range d.Rows {
-			if _, has := deputies[same.of(row)]; !has && kept(row) {
-				deputies[same.of(row)] = row
-			}
-		}
-	}
-	speaker := func(row rowName) (rowName, bool) {
-		if kept(row) {
-			return row, true
-		}
-		deputy, has := deputies[same.of(row)]
-		return deputy, has
-	}
-	for _, d := range ds {
-		x, hasX := speaker(d.Rows[0])
-		y, hasY := speaker(d.Rows[1])
+		x, hasX := standIn[d.Rows[0]]
+		y, hasY := standIn[d.Rows[1]]
 		if hasX && hasY && x != y {
 			implied = append(implied, decision{pairOf(x, y), d.Match, d.Where})
 		}

@@ -44,8 +44,6 @@ type Config struct {
 	// names are those of the job's sources, and titles those of the tables that were bound to them.
 	names  []string
 	titles map[int]string
-	// settled is how many of the first files have layouts that no other file may change.
-	settled int
 
 	weights map[string]any // the [cidacs] table
 	path    string

@@ -13,8 +13,6 @@ type file struct {
 	columns []*column
 	// sureOfOrder is true if sex has shown which word of the name is the given name.
 	sureOfOrder bool
-	// settled is true if the file's layout was given whole.
-	settled bool
 	// followed names a field in which another file follows this one's order of words.
 	followed string
 	// pooled is true if its rows are compared with each other and with those of any number of files.

@@ -39,7 +39,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	files := make([]*file, len(samples))
 	for i, sample := range samples {
 		f := newFile(sample, config.Missing)
-		f.pooled, f.settled = config.Pooled, i < config.settled
+		f.pooled = config.Pooled
 		table := i
 		if len(samples) == 1 && !config.Pooled {
 			table = config.tableFor(f)

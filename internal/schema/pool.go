@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 )
@@ -15,14 +14,12 @@ const MaxSources = 64
 
 // fitPooled is fitPair for any number of files.
 func fitPooled(given []*file, samples []Sample) error {
-	// The files that are settled or large show most, so they come first, and the others follow them.
+	// Large files show most, so they come first, and the others follow them.
 	order := make([]int, len(given))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(cmp.Compare(bit(given[j].settled), bit(given[i].settled)), samples[j].Size-samples[i].Size)
-	})
+	slices.SortStableFunc(order, func(i, j int) int { return samples[j].Size - samples[i].Size })
 	var files []*file
 	for _, i := range order {
 		files = append(files, given[i])
@@ -100,7 +97,7 @@ func learnPooled(files []*file, draws []draw) error {
 		for j, later := range files {
 			own := sync.OnceValues(draws[j])
 			for i, earlier := range files[:min(j, mostTeachers)] {
-				if later.settled || !due[i] && !due[j] {
+				if !due[i] && !due[j] {
 					continue
 				}
 				l := &learner{files: [2]*file{earlier, later}}
@@ -164,46 +161,4 @@ func (c candidate) objectionToLone() string {
 		return ""
 	}
 	return "no other file has anything to compare it with"
-}
-
-// Extend returns a pooled schema with one more file, which feeds whichever of the schema's fields it can.
-// The fields and the earlier layouts stay as they are. There is a sample of each earlier file, in the
-// schema's order, and then one of the new file. The config, which may be nil, has been bound to them all.
-func (s *Schema) Extend(samples []Sample, config *Config) (*Schema, error) {
-	added := len(s.Files)
-	if len(samples) != added+1 {
-		return nil, fmt.Errorf("a schema of %d files is extended by %d samples, not %d", added, added+1, len(samples))
-	}
-	given := *cmp.Or(config, new(Config))
-	table := given.settingsOf(added)
-	given.Files, given.more, given.Pooled, given.settled = [2]map[string]Setting{}, nil, true, added
-	given.Missing, given.Training = slices.Concat(s.Missing, given.Missing), Training{Fields: s.Fields}
-	for key, setting := range table {
-		given.Table(added)[key] = setting
-	}
-	for i, layout := range s.Files {
-		for k, c := range layout.Columns {
-			given.Table(i)[positionKey(k)] = c.Setting()
-		}
-	}
-	inferred, err := Infer(samples, &given)
-	if err != nil {
-		return nil, err
-	}
-	layout := inferred.Files[added]
-	if !slices.ContainsFunc(layout.Columns, func(c Column) bool { return c.Field != "" }) {
-		return nil, fmt.Errorf("%s: no column can be compared with the other sources: it has %s; "+
-			"give their roles with Options.Config", samples[added].Path, ListHeader(samples[added].Header))
-	}
-	extended := *s
-	extended.Files = append(slices.Clone(s.Files), layout)
-	return &extended, nil
-}
-
-// Setting returns the setting that reproduces a column.
-func (c Column) Setting() Setting {
-	return Setting{
-		Role: c.Role, Field: c.Field, DateOrder: c.DateOrder, SurnameFirst: &c.SurnameFirst, Female: c.Female,
-		Further: c.Further, List: &c.List, Reading: c.Reading,
-	}
 }

@@ -57,20 +57,3 @@ func TestPooledFilesShareAFieldWhereverTwoHaveIt(t *testing.T) {
 		}
 	}
 }
-
-func TestOneMoreFileFeedsTheFieldsThatThereAre(t *testing.T) {
-	samples := pooledSamples()
-	s, err := schema.Infer(samples[:2], &schema.Config{Pooled: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	extended, err := s.Extend(samples, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := slices.Clone(lastFields)
-	want[slices.Index(want, "city")] = "" // only one of the first two had it
-	if got := describeFields(extended.Files[2]); !slices.Equal(got, want) || !slices.Equal(extended.Fields, s.Fields) {
-		t.Errorf("it feeds %q of %v, want %q of %v", got, extended.Fields, want, s.Fields)
-	}
-}
