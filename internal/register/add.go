@@ -81,6 +81,7 @@ func (c *change) specOfBatch(spec source.Spec, i int) source.Spec {
 
 // store puts a file's rows in the index of their source, and notes the new serial of each that was replaced.
 func (c *change) store(t *source.Tables, replacements map[people.Place]uint32) (batch, error) {
+	t.Readers[0].NeedsIDs = true
 	b := batch{tables: t, source: c.sourceNamed(t.Names[0])}
 	if b.source < 0 {
 		return c.storeFirst(t)

@@ -32,6 +32,8 @@ func (f *file) chooseID() {
 			return 2
 		case c.Header == "" && c.index == 0 && unique && c.mostly(isSerial):
 			return 1
+		case named && c.written[""] == 1 && len(c.written) == len(c.cells) && c.cells[0] == "" && f.startsWithUnits():
+			return 0.5 // the row is then refused for its empty id, as it is in a file too large to be sampled whole
 		}
 		return 0
 	}

@@ -48,7 +48,8 @@ func (f *file) checkHeader() error {
 func ListHeader(names []string) string {
 	usual := func(name string) bool {
 		h := readHeader(name)
-		return h.tags&^(tFiller|tPerson) != 0 && !h.unknown && !isKnownName(name) || strings.Contains(name, "_") && !isEmail(name)
+		return h.tags&^(tFiller|tPerson) != 0 && !h.unknown && !isKnownName(name) ||
+			strings.Contains(name, "_") && !isEmail(name)
 	}
 	numbered := func(name string) bool { return readHeader(name).mute }
 	if !slices.ContainsFunc(names, isDate) && (slices.ContainsFunc(names, usual) || share(names, numbered) == 1) {
@@ -73,7 +74,14 @@ func (c *column) headerIsValue() bool {
 	}
 	words := wordsOf(h)
 	severalWords := len(words) > 1 && c.meanWords() > 1.5
-	return c.tags&^(tFiller|tPerson) == 0 && severalWords && slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
+	return c.tags&^(tFiller|tPerson) == 0 && severalWords &&
+		slices.ContainsFunc(words, isNameWord) && c.nameLikeness() > 0.2
+}
+
+// startsWithUnits reports whether the first row has too few values to be a person's.
+func (f *file) startsWithUnits() bool {
+	valued := f.where(func(c *column) bool { return c.cells[0] != "" })
+	return 2*len(valued) < len(f.columns)
 }
 
 // withoutFooter drops the totals and remarks that end a table.

@@ -49,6 +49,9 @@ func (r *Reader) newIDCheck(pool parallel.Pool) *idCheck {
 }
 
 func (r *Reader) idFault(line table.Line, cause, remedy string) error {
+	if r.NeedsIDs {
+		return fmt.Errorf("%s: %s; %s", line, cause, remedy)
+	}
 	return fmt.Errorf("%s: %s; %s, or set %q to \"ignore\" in Options.Config to go by row numbers",
 		line, cause, remedy, r.File.Header[r.IDColumn()])
 }
@@ -161,7 +164,11 @@ func (r *Reader) FindIDs(
 			return nil
 		}
 		cause := fmt.Sprintf("the id %q is repeated from %s", id, line.Beside(again))
-		return r.idFault(again, cause, `give each row its own id, give the column the role "person_id" if its rows are one person`)
+		remedy := "give each row its own id"
+		if !r.NeedsIDs {
+			remedy += `, give the column the role "person_id" if its rows are one person`
+		}
+		return r.idFault(again, cause, remedy)
 	})
 	return cmp.Or(first, err)
 }

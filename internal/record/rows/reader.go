@@ -22,6 +22,8 @@ type Reader struct {
 	Side, Rows int
 	// Stored is true of the rows of an index, which nobody can mend, so that unreadable values do not stop a job.
 	Stored bool
+	// NeedsIDs is true of a batch for a register, whose rows cannot go by their numbers.
+	NeedsIDs bool
 	// Keep lists the columns that a Label carries after the id.
 	Keep []int
 	// Watch, if set, is shown each batch of a Scan beside the cells that it came from, concurrently.
