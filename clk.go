@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/private/dice"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
@@ -58,7 +59,7 @@ func EncodeCLKs(
 func EncodeClkhash(
 	ctx context.Context, path, keyPath, schemaPath string, clksTo io.Writer, options Options,
 ) (*CLKEncoding, error) {
-	j, spec, err := options.startOnTables(ctx, []string{path}, byClkhashSchema, byModel)
+	j, spec, err := options.startOnTables(ctx, []string{path}, jobkind.ByClkhashSchema, jobkind.ByModel)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +112,7 @@ func IsCLKFile(path string) bool { return dice.Is(path) }
 // greedy solver does. [Options.Threshold] is the least Dice similarity, and is
 // required. Of the other options, only Report, Memory, Threads and Progress apply.
 func LinkCLKs(ctx context.Context, a, b string, options Options) (*CLKLinkage, error) {
-	j, err := options.start(ctx, ofCLKs)
+	j, err := options.start(ctx, jobkind.OfCLKs)
 	if err != nil {
 		return nil, err
 	}

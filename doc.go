@@ -3,18 +3,18 @@
 // columns hold, learns how the files' errors look, and gives each link a
 // probability.
 //
-// Most callers need only [Link] or [Dedupe], with zero [Options]. Range over
-// [Linkage.Pairs] or [Clusters.Members], or save them with [Linkage.WriteTable]
-// or [Clusters.WriteTable].
+// Most callers need only [Link], [Dedupe] or [DedupeSources], with zero [Options].
+// Range over [Linkage.Pairs] or [Clusters.Members], or save them with
+// [Linkage.WriteTable] or [Clusters.WriteTable].
 //
 // # Other jobs
 //
 //   - [Inspect] shows what is made of each column, and [Explain] why a pair is or is not a link.
-//   - [Evaluate] measures links against the truth or a review.
+//   - [Evaluate] measures links against the truth, or the labels of a review that [OpenReview] serves.
 //   - [Train] learns a [Model] for reuse. With one, [LinkShard] and [Merge] split a linkage among machines.
 //   - [AddToRegister] keeps the people of many sources under ids that last, and [OpenRegister] lists them.
 //   - [BuildIndex] stores a table, and [OpenIndex] looks people up in it.
-//   - [Encode] seals a file, so that [Link] needs no names, and [LookupTable] turns the result back into ids.
+//   - [Encode] seals a file, so that [Link] needs no names, and [Resolve] turns the result into links between ids.
 //
 // # Tables that are not files
 //

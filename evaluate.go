@@ -5,11 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/evaluate"
-	"github.com/bloomlink/bloomlink/internal/linkfile"
-	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/table"
 )
@@ -114,16 +111,11 @@ func EvaluateResult(
 	if err := reference.check(); err != nil {
 		return nil, err
 	}
-	file, err := linkfile.OpenTable(result, table.Options{}) // results are UTF-8, whatever the inputs were
+	file, t, err := options.openResult(ctx, result, paths)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	several := len(paths) > 2 || len(paths) == 2 && linkfile.ClustersOf(file) != nil
-	t, err := options.open(ctx, paths, pooledIf(several)...)
-	if err != nil {
-		return nil, err
-	}
 	defer t.Close()
 	subject, err := evaluate.Read(ctx, file, t.Files())
 	if err != nil {
@@ -147,11 +139,7 @@ func EvaluateRegister(ctx context.Context, dir string, reference Reference, opti
 		return nil, err
 	}
 	defer t.Close()
-	people := evaluate.NewClustering(dir, t.Files())
-	err = r.Export(ctx, "", "")(func(m *register.Member) error {
-		people.Add(slices.Index(t.Names, m.Source), m.ID, m.Person)
-		return nil
-	})
+	people, err := r.Clustering(t)
 	if err != nil {
 		return nil, err
 	}

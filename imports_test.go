@@ -15,7 +15,7 @@ import (
 var flow = []string{
 	"bloom",
 	"sys/fault names",
-	"kind mechanism sys/memory sys/framing sys/output text invent browsertest",
+	"kind jobkind mechanism sys/memory sys/framing sys/output text invent browsertest",
 	"sys/parallel sys/order date private/key",
 	"table/input table/charset table/spell",
 	"table/format",

@@ -9,6 +9,7 @@ import (
 	"github.com/bloomlink/bloomlink/internal/engine"
 	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/index/store"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/pairing"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/register"
@@ -44,7 +45,7 @@ func Dedupe(ctx context.Context, path string, options Options) (*Clusters, error
 // DedupeSources groups the rows of up to 64 files into people. Each file is a source with its own columns,
 // formats and rates of error, and a field is compared wherever two rows have it. Of one file, it is [Dedupe].
 func DedupeSources(ctx context.Context, paths []string, options Options) (*Clusters, error) {
-	t, err := options.open(ctx, paths, pooledIf(len(paths) != 1, byModel)...)
+	t, err := options.open(ctx, paths, jobkind.PooledIf(len(paths) != 1, jobkind.ByModel)...)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func (o *Options) linkTables(ctx context.Context, paths []string) (*engine.Resul
 }
 
 // openPair opens the two tables of a link. The caller must close the supplier.
-func (o *Options) openPair(ctx context.Context, paths []string, kinds ...jobKind) (*index.Supplier, error) {
+func (o *Options) openPair(ctx context.Context, paths []string, kinds ...jobkind.Kind) (*index.Supplier, error) {
 	j, spec, err := o.startOnTables(ctx, paths, kinds...)
 	if err != nil {
 		return nil, err
@@ -114,7 +115,7 @@ func (o *Options) isRegister(path string) bool {
 }
 
 func (o *Options) linkRegister(ctx context.Context, paths []string) (*engine.Result, error) {
-	j, spec, err := o.startOnTables(ctx, paths, toRegister)
+	j, spec, err := o.startOnTables(ctx, paths, jobkind.ToRegister)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +170,7 @@ type Contribution struct {
 // Explain runs the job that [Link] would, and explains one pair of its rows.
 func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Explanation, error) {
 	options.Keep = nil
-	supplier, err := options.openPair(ctx, []string{a, b}, byModel)
+	supplier, err := options.openPair(ctx, []string{a, b}, jobkind.ByModel)
 	if err != nil {
 		return nil, err
 	}
@@ -185,39 +186,28 @@ func Explain(ctx context.Context, a, b, idA, idB string, options Options) (*Expl
 // ExplainPeople runs the job that [DedupeSources] would, and explains what became of two rows. The paths may also be
 // one register, which is asked as it stands. A row is named as source:id, or by an id that only one source has.
 func ExplainPeople(ctx context.Context, paths []string, rowA, rowB string, options Options) (*Explanation, error) {
-	explain := options.explainSources
+	rows := [2]string{rowA, rowB}
 	if len(paths) == 1 && options.isRegister(paths[0]) {
-		explain = options.explainRegister
+		j, r, err := options.readRegister(ctx, paths[0])
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		e, err := r.Explain(j, rows)
+		return newExplanation(e, rowA, rowB), err
 	}
-	e, err := explain(ctx, paths, [2]string{rowA, rowB})
-	return newExplanation(e, rowA, rowB), err
-}
-
-func (o *Options) explainSources(
-	ctx context.Context, paths []string, rows [2]string,
-) (*probabilistic.Explanation, error) {
-	o.Keep = nil
-	t, err := o.open(ctx, paths, pooledIf(len(paths) != 1, byModel)...)
+	options.Keep = nil
+	t, err := options.open(ctx, paths, jobkind.PooledIf(len(paths) != 1, jobkind.ByModel)...)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	decider, err := o.labelledDecider(t)
+	decider, err := options.labelledDecider(t)
 	if err != nil {
 		return nil, err
 	}
-	return decider.ExplainPeople(o.supplier(t), rows)
-}
-
-func (o *Options) explainRegister(
-	ctx context.Context, dir []string, rows [2]string,
-) (*probabilistic.Explanation, error) {
-	j, r, err := o.readRegister(ctx, dir[0])
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return r.Explain(j, rows)
+	e, err := decider.ExplainPeople(options.supplier(t), rows)
+	return newExplanation(e, rowA, rowB), err
 }
 
 // newExplanation returns nil for nil.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/private/linker"
 	"github.com/bloomlink/bloomlink/internal/shard"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
@@ -32,9 +33,9 @@ func Train(ctx context.Context, paths []string, options Options) (*Model, error)
 }
 
 func (o *Options) trainOnTables(ctx context.Context, paths []string) (*trained.Model, error) {
-	kinds := pooledIf(len(paths) > 2, byModel)
+	kinds := jobkind.PooledIf(len(paths) > 2, jobkind.ByModel)
 	if len(paths) == 1 {
-		kinds = append(kinds, trainingOnOne)
+		kinds = append(kinds, jobkind.TrainingOnOne)
 	}
 	t, err := o.open(ctx, paths, kinds...)
 	if err != nil {
@@ -49,7 +50,7 @@ func (o *Options) trainOnTables(ctx context.Context, paths []string) (*trained.M
 }
 
 func (o *Options) trainOnSealed(ctx context.Context, paths []string) (*trained.Model, error) {
-	j, err := o.start(ctx, ofSealed)
+	j, err := o.start(ctx, jobkind.OfSealed)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/probabilistic"
 	"github.com/bloomlink/bloomlink/internal/report/gather"
 	"github.com/bloomlink/bloomlink/internal/resolve"
@@ -139,7 +140,7 @@ func (o *Options) MemoryBudget() int64 {
 }
 
 // start checks the options for a kind of job, and starts one.
-func (o *Options) start(ctx context.Context, kinds ...jobKind) (*job.Job, error) {
+func (o *Options) start(ctx context.Context, kinds ...jobkind.Kind) (*job.Job, error) {
 	if err := cmp.Or(o.checkFit(kinds...), o.checkValues(kinds)); err != nil {
 		return nil, err
 	}

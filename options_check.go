@@ -4,132 +4,27 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 )
 
-// option is one of the [Options], or one of its values, that some job cannot honour.
-type option struct {
-	name  string
-	isSet func(*Options) bool
-}
-
-var (
-	anyMethod    = option{"Options.Method", func(o *Options) bool { return o.Method != "" }}
-	methodCIDACS = option{"Options.Method cidacs", func(o *Options) bool { return o.Method == CIDACS }}
-	configFile   = option{"Options.Config", func(o *Options) bool { return o.Config != "" }}
-	inlineConfig = option{"Options.InlineConfig", func(o *Options) bool { return o.InlineConfig != nil }}
-	encoding     = option{"Options.Encoding", func(o *Options) bool { return o.Encoding+o.EncodingB != "" }}
-	sheet        = option{"Options.Sheet", func(o *Options) bool { return o.Sheet+o.SheetB != "" }}
-	savedModel   = option{"Options.Model", func(o *Options) bool { return o.Model != nil }}
-	threshold    = option{"Options.Threshold", func(o *Options) bool { return o.Threshold != 0 }}
-	precision    = option{"Options.Precision", func(o *Options) bool { return o.Precision != 0 }}
-	labels       = option{"Options.Labels", func(o *Options) bool { return o.Labels != "" }}
-	candidates   = option{"Options.Candidates", func(o *Options) bool { return o.Candidates }}
-	draws        = option{"Options.Draws", func(o *Options) bool { return o.Draws != 0 }}
-	keep         = option{"Options.Keep", func(o *Options) bool { return len(o.Keep) > 0 }}
-	reportPage   = option{"Options.Report", func(o *Options) bool { return o.Report != nil }}
-	biasBy       = option{"Options.BiasBy", func(o *Options) bool { return len(o.BiasBy) > 0 }}
-	unlinked     = option{"Options.Unlinked", func(o *Options) bool { return o.Unlinked != nil }}
-	cardinality  = option{"Options.Cardinality", func(o *Options) bool { return o.Cardinality != "" }}
-	// repeats is a cardinality that lets a person have several rows.
-	repeats = option{"Options.Cardinality", func(o *Options) bool {
-		return o.Cardinality != "" && o.Cardinality != OneToOne
-	}}
-)
-
-// jobKind is a trait of a job that rules out some options. A job may have several.
-type jobKind int
-
-const (
-	byModel jobKind = iota
-	byCIDACS
-	trainingOnOne
-	ofSealed
-	ofSlots
-	ofManyOwners
-	ofResolved
-	ofCLKs
-	byClkhashSchema
-	inShards
-	oneShard
-	merging
-	toRegister
-	pooled
-	readingRegister
-	ofRegister
-	ofStoredRows
-)
-
-// pooledIf returns the kinds of a job whose tables may be pooled.
-func pooledIf(several bool, kinds ...jobKind) []jobKind {
-	if several {
-		return append(kinds, pooled)
-	}
-	return kinds
-}
-
-// unfit says which options each kind of job refuses, and why. A job ignores any other that it has no use for.
-var unfit = [...]struct {
-	what    string
-	options []option
-}{
-	byModel: {"this job, since that method only links two tables; leave it out",
-		[]option{methodCIDACS}},
-	byCIDACS: {"the cidacs method, which links one to one by a fixed score; leave it out",
-		[]option{savedModel, precision, labels, repeats, draws}},
-	trainingOnOne: {"training on one file, since it speaks of two; leave it out",
-		[]option{cardinality}},
-	ofSealed: {"sealed files, which show no columns and have one record for each person; leave it out",
-		[]option{methodCIDACS, configFile, inlineConfig, encoding, sheet, labels, keep, biasBy, repeats}},
-	ofSlots: {"the linker of sealed files, which cannot see records; give it to each owner's lookup",
-		[]option{unlinked, draws}},
-	ofManyOwners: {"three or more sealed files, whose owners each get a person for every row; leave it out",
-		[]option{candidates, unlinked, draws, reportPage}},
-	ofResolved: {"a table of links, which are decided already; give it with the linker's file of pairs",
-		[]option{unlinked, draws}},
-	ofCLKs: {"CLK files, which are linked one to one, in memory, by their similarity alone; leave it out",
-		[]option{anyMethod, configFile, inlineConfig, encoding, sheet, savedModel, precision, labels, candidates,
-			keep, biasBy, unlinked, cardinality, draws}},
-	byClkhashSchema: {"a clkhash schema, which says itself what the columns hold; leave it out",
-		[]option{configFile, inlineConfig}},
-	inShards: {"shards, since it would need the files whole; leave it out, or link without shards",
-		[]option{methodCIDACS, labels, reportPage, biasBy, unlinked}},
-	oneShard: {"a shard, which makes no links; give it to merge",
-		[]option{threshold, precision, cardinality, candidates, draws}},
-	toRegister: {"a link to a register, which answers with people; leave it out",
-		[]option{methodCIDACS, savedModel, precision, labels, candidates, draws, keep, reportPage, biasBy, unlinked,
-			cardinality}},
-	merging: {"merge, which reads the parts alone; give it to the shards",
-		[]option{savedModel, configFile, inlineConfig, encoding, sheet, keep}},
-	ofRegister: {"a register, which trains its own model and holds its own decisions; leave it out",
-		[]option{methodCIDACS, savedModel, threshold, precision, labels, cardinality, keep, reportPage}},
-	ofStoredRows: {"a register's own rows, which are read as they were added; leave it out",
-		[]option{configFile, inlineConfig, encoding, sheet}},
-	readingRegister: {"a register as it stands, which has its own model, config and decisions; leave it out",
-		[]option{methodCIDACS, configFile, inlineConfig, savedModel, threshold, precision, labels, cardinality}},
-	pooled: {"several sources that are grouped into people; leave it out",
-		[]option{methodCIDACS, cardinality}},
-}
-
 // checkFit refuses the first option that is unfit for a job of these kinds.
-func (o *Options) checkFit(kinds ...jobKind) error {
-	if o.Method == CIDACS {
-		kinds = append(slices.Clip(kinds), byCIDACS)
-	}
-	for _, k := range kinds {
-		for _, option := range unfit[k].options {
-			if option.isSet(o) {
-				return fault.Option("%s does not apply to %s", option.name, unfit[k].what)
-			}
-		}
-	}
-	return nil
+func (o *Options) checkFit(kinds ...jobkind.Kind) error {
+	return jobkind.Check(kinds, map[jobkind.Option]bool{
+		jobkind.Method: o.Method != "", jobkind.CIDACS: o.Method == CIDACS, jobkind.Model: o.Model != nil,
+		jobkind.Config: o.Config != "", jobkind.InlineConfig: o.InlineConfig != nil,
+		jobkind.Encoding: o.Encoding+o.EncodingB != "", jobkind.Sheet: o.Sheet+o.SheetB != "",
+		jobkind.Threshold: o.Threshold != 0, jobkind.Precision: o.Precision != 0, jobkind.Labels: o.Labels != "",
+		jobkind.Cardinality: o.Cardinality != "", jobkind.Repeats: o.Cardinality != "" && o.Cardinality != OneToOne,
+		jobkind.Candidates: o.Candidates, jobkind.Draws: o.Draws != 0, jobkind.Keep: len(o.Keep) > 0,
+		jobkind.Report: o.Report != nil, jobkind.BiasBy: len(o.BiasBy) > 0, jobkind.Unlinked: o.Unlinked != nil,
+	})
 }
 
 // checkValues refuses the values that mean nothing.
-func (o *Options) checkValues(kinds []jobKind) error {
+func (o *Options) checkValues(kinds []jobkind.Kind) error {
 	measure := o.Method.measure()
-	if slices.Contains(kinds, ofCLKs) {
+	if slices.Contains(kinds, jobkind.OfCLKs) {
 		measure = "Dice similarity"
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/private/audit"
 	"github.com/bloomlink/bloomlink/internal/private/key"
@@ -61,7 +62,7 @@ func (o *Options) openAsOwner(ctx context.Context, path, keyPath string) (k key.
 	if k, err = key.Load(keyPath); err != nil {
 		return k, nil, err
 	}
-	j, spec, err := o.startOnTables(ctx, []string{path}, byModel)
+	j, spec, err := o.startOnTables(ctx, []string{path}, jobkind.ByModel)
 	if err != nil {
 		return k, nil, err
 	}
@@ -81,7 +82,7 @@ func LinkSealed(ctx context.Context, paths []string, options Options) (*Linkage,
 	if linker.AllVersion1(paths) {
 		return options.linkVersion1(ctx, paths)
 	}
-	j, err := options.start(ctx, ofOwners(len(paths), ofSealed, ofSlots)...)
+	j, err := options.start(ctx, ofOwners(len(paths), jobkind.OfSealed, jobkind.OfSlots)...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,9 +98,9 @@ func LinkSealed(ctx context.Context, paths []string, options Options) (*Linkage,
 	return newSlotLinkage(j, spool, err)
 }
 
-func ofOwners(owners int, kinds ...jobKind) []jobKind {
+func ofOwners(owners int, kinds ...jobkind.Kind) []jobkind.Kind {
 	if owners > 2 {
-		return append([]jobKind{ofManyOwners}, kinds...)
+		return append([]jobkind.Kind{jobkind.OfManyOwners}, kinds...)
 	}
 	return kinds
 }
@@ -121,7 +122,7 @@ func newSlotLinkage(j *job.Job, spool *pairs.Spool, err error) (*Linkage, error)
 }
 
 func (o *Options) linkVersion1(ctx context.Context, paths []string) (*Linkage, error) {
-	j, err := o.start(ctx, ofSealed)
+	j, err := o.start(ctx, jobkind.OfSealed)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +184,7 @@ func Audit(ctx context.Context, encoded, source string, options Options) (*Audit
 	if err != nil {
 		return nil, err
 	}
-	t, err := options.open(ctx, []string{source}, byModel)
+	t, err := options.open(ctx, []string{source}, jobkind.ByModel)
 	if err != nil {
 		return nil, err
 	}
@@ -246,7 +247,7 @@ func Resolve(
 		return nil, err
 	}
 	defer links.Close()
-	if err := cmp.Or(options.checkFit(ofResolved), options.reading().Check(links, own.File)); err != nil {
+	if err := cmp.Or(options.checkFit(jobkind.OfResolved), options.reading().Check(links, own.File)); err != nil {
 		return nil, err
 	}
 	lines, err := lookup.Copy(ctx, w, format, links, own)

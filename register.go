@@ -3,11 +3,11 @@ package bloomlink
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"iter"
 	"time"
 
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
@@ -69,7 +69,7 @@ func newUpdate(u *register.Update, err error) (*RegisterUpdate, error) {
 // Members yields the rows of the batches that were given, with their people.
 func (u *RegisterUpdate) Members() iter.Seq[RegisterRow] {
 	return func(yield func(RegisterRow) bool) {
-		members(u.update.Listed)(func(row RegisterRow, _ error) bool { return yield(row) }) // they are in memory
+		u.update.Listed.All(func(row register.Row, _ error) bool { return yield(RegisterRow(row)) }) // none can fail
 	}
 }
 
@@ -92,7 +92,8 @@ func newChange(c register.Change) Change { return Change(c) }
 // starts one, or shows that two are one. A row whose id its source has already replaces the old one if
 // its values differ. Like every change to a register, it is made whole or not at all.
 func AddToRegister(ctx context.Context, dir string, batches []Batch, options Options) (*RegisterUpdate, error) {
-	j, spec, err := options.startOnTables(ctx, convert(batches, func(b Batch) string { return b.Path }), ofRegister)
+	paths := convert(batches, func(b Batch) string { return b.Path })
+	j, spec, err := options.startOnTables(ctx, paths, jobkind.OfRegister)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ type DecideOptions struct {
 // DecideInRegister binds people by a file of labels, through every later batch and rebuild.
 // Decisions that contradict each other are refused.
 func DecideInRegister(ctx context.Context, dir, labels string, options DecideOptions) (*RegisterUpdate, error) {
-	j, err := options.start(ctx, ofRegister)
+	j, err := options.start(ctx, jobkind.OfRegister)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func DecideInRegister(ctx context.Context, dir, labels string, options DecideOpt
 func RemoveFromRegister(
 	ctx context.Context, dir, source string, ids []string, options Options,
 ) (*RegisterUpdate, error) {
-	j, err := options.start(ctx, ofRegister)
+	j, err := options.start(ctx, jobkind.OfRegister)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ type RebuildOptions struct {
 
 // RebuildRegister trains anew and regroups every row, under the decisions that stand. It keeps every id that it can.
 func RebuildRegister(ctx context.Context, dir string, options RebuildOptions) (*RegisterUpdate, error) {
-	j, spec, err := options.startOnTables(ctx, nil, ofRegister)
+	j, spec, err := options.startOnTables(ctx, nil, jobkind.OfRegister)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +160,7 @@ func OpenRegister(dir string) (*Register, error) {
 
 // readRegister starts a job that only reads a register. The caller must close that.
 func (o *Options) readRegister(ctx context.Context, dir string) (*job.Job, *register.Register, error) {
-	j, err := o.start(ctx, readingRegister)
+	j, err := o.start(ctx, jobkind.ReadingRegister)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -220,27 +221,15 @@ type ExportOptions struct {
 
 // Members yields the rows, source by source, in the order that they came. An error ends them.
 func (r *Register) Members(ctx context.Context, options ExportOptions) iter.Seq2[RegisterRow, error] {
-	return members(r.register.Export(ctx, options.Project, options.Person))
+	members := r.register.Export(ctx, options.Project, options.Person)
+	return func(yield func(RegisterRow, error) bool) {
+		members.All(func(row register.Row, err error) bool { return yield(RegisterRow(row), err) })
+	}
 }
 
 // WriteTable writes the rows under the header source,id,person,probability.
 func (r *Register) WriteTable(ctx context.Context, w io.Writer, format Format, options ExportOptions) error {
 	return r.register.Export(ctx, options.Project, options.Person).WriteTable(w, format)
-}
-
-func members(list register.Members) iter.Seq2[RegisterRow, error] {
-	return func(yield func(RegisterRow, error) bool) {
-		stopped := errors.New("stopped")
-		err := list(func(m *register.Member) error {
-			if !yield(RegisterRow{m.Source, string(m.ID), string(m.Person), float64(m.Probability)}, nil) {
-				return stopped
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, stopped) {
-			yield(RegisterRow{}, err)
-		}
-	}
 }
 
 // Log returns every change of id, oldest first. If a project is named, people go by its pseudonyms.

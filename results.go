@@ -267,7 +267,7 @@ type Summary struct {
 	Candidates int
 	// Links counts the pairs of rows that [Link] linked, and Clusters the people that [Dedupe] found.
 	Links, Clusters int
-	// Unresolved is true of the linker's result for sealed files. It has no links yet, but so many SlotPairs for [Lookup].
+	// Unresolved is true of the linker's result for sealed files, which has no links, only SlotPairs for [Lookup].
 	Unresolved bool
 	SlotPairs  int
 	// Decisions counts the labels that [Dedupe] obeyed, and IdleLabels those that named rows of another job.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/bloomlink/bloomlink/internal/linkfile"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
+	"github.com/bloomlink/bloomlink/internal/register"
 	"github.com/bloomlink/bloomlink/internal/review"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
-	"github.com/bloomlink/bloomlink/internal/table"
 )
 
 // MaxReviewSample is the most pairs or people in one review.
@@ -51,15 +51,11 @@ func OpenReviewOf(ctx context.Context, result string, paths []string, r ReviewOp
 	if err := r.check(append([]string{result, o.Config}, paths...)); err != nil {
 		return nil, err
 	}
-	file, err := linkfile.OpenTable(result, table.Options{}) // results are UTF-8, whatever the inputs were
+	file, t, err := o.openResult(ctx, result, paths)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	t, err := o.open(ctx, paths, pooledIf(len(paths) > 2 || len(paths) > 1 && linkfile.ClustersOf(file) != nil)...)
-	if err != nil {
-		return nil, err
-	}
 	defer t.Close()
 	sample, err := review.Choose(t.Job.Pool, file, t.Files(), r.Sample, r.Doubtful)
 	if err != nil {
@@ -71,21 +67,21 @@ func OpenReviewOf(ctx context.Context, result string, paths []string, r ReviewOp
 // OpenRegisterReview starts or resumes a review of the people of a register. It changes nothing
 // there: give the labels to [DecideInRegister]. The caller must close it.
 func OpenRegisterReview(ctx context.Context, dir string, r ReviewOptions, options Options) (*Review, error) {
-	j, err := options.start(ctx, ofRegister, ofStoredRows)
+	j, err := options.start(ctx, jobkind.OfRegister, jobkind.OfStoredRows)
 	if err = cmp.Or(err, r.check([]string{dir})); err != nil {
 		return nil, err
 	}
-	opened, err := OpenRegister(dir)
+	opened, err := register.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	t, err := opened.register.Tables(j)
+	t, err := opened.Tables(j)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	sample, err := review.ChooseInRegister(j.Pool, opened.register, t.Files(), r.Sample, r.Doubtful)
+	sample, err := review.ChooseInRegister(j.Pool, opened, t.Files(), r.Sample, r.Doubtful)
 	if err != nil {
 		return nil, err
 	}
@@ -124,19 +120,7 @@ func (r *Review) Serve(ctx context.Context, port int, ready func(url string)) er
 func (r *Review) Dropped() string { return r.session.Dropped() }
 
 // Summary counts the decisions so far, with those of earlier runs.
-func (r *Review) Summary() ReviewSummary {
-	state := r.session.State()
-	s := ReviewSummary{Pairs: state.Total, Match: state.Match, Not: state.Not, Unsure: state.Unsure}
-	if state.OfPeople {
-		s.Pairs, s.People = 0, state.Total
-	}
-	s.Estimated = len(state.Trend) > 0
-	if s.Estimated {
-		now := state.Trend[len(state.Trend)-1]
-		s.Precision, s.Low, s.High = now.Value, now.Low, now.High
-	}
-	return s
-}
+func (r *Review) Summary() ReviewSummary { return ReviewSummary(r.session.Summary()) }
 
 // Close lets another review use the labels.
 func (r *Review) Close() { r.session.Close() }

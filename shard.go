@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bloomlink/bloomlink/internal/engine"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
 	"github.com/bloomlink/bloomlink/internal/shard"
 	"github.com/bloomlink/bloomlink/internal/sys/fault"
 	"github.com/bloomlink/bloomlink/internal/sys/output"
@@ -39,10 +40,10 @@ func LinkShard(ctx context.Context, a, b string, s Shard, part string, options O
 	if err := s.check(part, options.Model); err != nil {
 		return nil, err
 	}
-	paths, kinds := []string{a, b}, []jobKind{oneShard, inShards}
+	paths, kinds := []string{a, b}, []jobkind.Kind{jobkind.OneShard, jobkind.InShards}
 	search := (*shard.Task).SearchTables
 	if options.anySealed(paths) {
-		kinds, search = append(kinds, ofSealed), (*shard.Task).SearchSealed
+		kinds, search = append(kinds, jobkind.OfSealed), (*shard.Task).SearchSealed
 	}
 	j, spec, err := options.startOnTables(ctx, paths, kinds...)
 	if err != nil {
@@ -72,19 +73,19 @@ func (s Shard) check(part string, m *Model) error {
 // would make with their model. It refuses a missing, repeated or foreign part. Of the options,
 // Threshold, Precision, Cardinality, Candidates, Draws, Seed, Threads, Memory and Progress apply.
 func Merge(ctx context.Context, paths []string, options Options) (*Linkage, error) {
-	j, err := options.start(ctx, merging, inShards)
+	j, err := options.start(ctx, jobkind.Merging, jobkind.InShards)
 	if err != nil {
 		return nil, err
 	}
 	parts, err := shard.OpenMerged(j, paths)
 	if err == nil && parts.Sealed() {
-		err = options.checkFit(ofSealed)
+		err = options.checkFit(jobkind.OfSealed)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if parts.HoldsPairs() {
-		if err := options.checkFit(ofSlots); err != nil {
+		if err := options.checkFit(jobkind.OfSlots); err != nil {
 			return nil, err
 		}
 		spool, err := parts.Pairs(options.decider(j))

@@ -7,10 +7,13 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/date"
+	"github.com/bloomlink/bloomlink/internal/jobkind"
+	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/private/sealed"
 	"github.com/bloomlink/bloomlink/internal/schema"
 	"github.com/bloomlink/bloomlink/internal/source"
 	"github.com/bloomlink/bloomlink/internal/sys/job"
+	"github.com/bloomlink/bloomlink/internal/table"
 )
 
 // MaxRows, which is a billion, is the most rows that one table may have.
@@ -73,7 +76,7 @@ type ColumnConfig struct {
 // Inspect returns what is made of each column of some files, as a TOML file that can be edited and
 // given as [Options.Config]. Two files are read as [Link] reads them, and more as [DedupeSources] does.
 func Inspect(ctx context.Context, paths []string, options Options) ([]byte, error) {
-	t, err := options.open(ctx, paths, pooledIf(len(paths) > 2)...)
+	t, err := options.open(ctx, paths, jobkind.PooledIf(len(paths) > 2)...)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +85,7 @@ func Inspect(ctx context.Context, paths []string, options Options) ([]byte, erro
 }
 
 // open starts a job on some tables, and works out their schema. The caller must close them.
-func (o *Options) open(ctx context.Context, paths []string, kinds ...jobKind) (*source.Tables, error) {
+func (o *Options) open(ctx context.Context, paths []string, kinds ...jobkind.Kind) (*source.Tables, error) {
 	j, spec, err := o.startOnTables(ctx, paths, kinds...)
 	if err != nil {
 		return nil, err
@@ -90,8 +93,25 @@ func (o *Options) open(ctx context.Context, paths []string, kinds ...jobKind) (*
 	return source.Open(j, spec)
 }
 
+// openResult opens a file of links or clusters, and the tables of the job that wrote it. The caller must close both.
+func (o *Options) openResult(ctx context.Context, result string, paths []string) (*table.File, *source.Tables, error) {
+	file, err := linkfile.OpenTable(result, table.Options{}) // results are UTF-8, whatever the inputs were
+	if err != nil {
+		return nil, nil, err
+	}
+	several := len(paths) > 2 || len(paths) == 2 && linkfile.ClustersOf(file) != nil
+	t, err := o.open(ctx, paths, jobkind.PooledIf(several)...)
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, t, nil
+}
+
 // startOnTables starts a job, and says how its tables are to be read.
-func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jobKind) (*job.Job, source.Spec, error) {
+func (o *Options) startOnTables(
+	ctx context.Context, paths []string, kinds ...jobkind.Kind,
+) (*job.Job, source.Spec, error) {
 	spec := source.Spec{Paths: paths, Openers: map[string]source.Opener{}, Reading: o.reading(), Keep: o.Keep}
 	spec.Names = o.SourceNames
 	spec.Unseeded = o.Method == CIDACS // its fields are the published method's
@@ -104,7 +124,7 @@ func (o *Options) startOnTables(ctx context.Context, paths []string, kinds ...jo
 	}
 	if err == nil {
 		spec.Config.Training = o.Model.unwrap().Training()
-		spec.Config.Pooled = slices.Contains(kinds, pooled)
+		spec.Config.Pooled = slices.Contains(kinds, jobkind.Pooled)
 	}
 	return j, spec, err
 }

@@ -2,6 +2,7 @@ package register
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -23,6 +24,26 @@ type Member struct {
 
 // Members calls each for some rows, and stops at its first error.
 type Members func(each func(*Member) error) error
+
+// Row is a Member that outlasts the call.
+type Row struct {
+	Source, ID, Person string
+	Probability        float64
+}
+
+// All yields the rows, and then the error that ended them, if one did.
+func (members Members) All(yield func(Row, error) bool) {
+	stopped := errors.New("stopped")
+	err := members(func(m *Member) error {
+		if !yield(Row{m.Source, string(m.ID), string(m.Person), float64(m.Probability)}, nil) {
+			return stopped
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, stopped) {
+		yield(Row{}, err)
+	}
+}
 
 // WriteTable writes the rows under the header source,id,person,probability.
 func (members Members) WriteTable(w io.Writer, format result.Format) error {

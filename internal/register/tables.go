@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/binding"
+	"github.com/bloomlink/bloomlink/internal/evaluate"
 	"github.com/bloomlink/bloomlink/internal/index"
 	"github.com/bloomlink/bloomlink/internal/linkfile"
 	"github.com/bloomlink/bloomlink/internal/source"
@@ -70,4 +71,13 @@ func (c *change) checkLabels(labels []linkfile.Label, readers []*index.Reader) e
 		}
 	}
 	return files.VerifyLabels(labels, found)
+}
+
+// Clustering returns the people of the register, to be measured. The tables are those of [Register.Tables].
+func (r *Register) Clustering(t *source.Tables) (*evaluate.Clustering, error) {
+	clustering := evaluate.NewClustering(r.files.Dir, t.Files())
+	return clustering, r.Export(t.Job.Pool.Context, "", "")(func(m *Member) error {
+		clustering.Add(slices.Index(t.Names, m.Source), m.ID, m.Person)
+		return nil
+	})
 }

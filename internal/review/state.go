@@ -156,3 +156,25 @@ func (s *Session) precision(strata []Progress) (estimate evaluate.Estimate, ok b
 	}
 	return s.estimates[key], ok
 }
+
+// Summary is the public ReviewSummary.
+type Summary struct {
+	Pairs, People        int
+	Match, Not, Unsure   int
+	Estimated            bool
+	Precision, Low, High float64
+}
+
+// Summary counts the decisions so far, and gives the latest estimate.
+func (s *Session) Summary() Summary {
+	state := s.State()
+	summary := Summary{Pairs: state.Total, Match: state.Match, Not: state.Not, Unsure: state.Unsure}
+	if state.OfPeople {
+		summary.Pairs, summary.People = 0, state.Total
+	}
+	if len(state.Trend) > 0 {
+		now := state.Trend[len(state.Trend)-1]
+		summary.Estimated, summary.Precision, summary.Low, summary.High = true, now.Value, now.Low, now.High
+	}
+	return summary
+}
