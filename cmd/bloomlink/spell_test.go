@@ -78,6 +78,9 @@ func TestEveryOptionInAMessageHasItsFlag(t *testing.T) {
 			}
 			spelled++
 			words := inFlags.Replace(name)
+			if command, rest, _ := root.Find(strings.Fields(words)); command != root && len(rest) == 0 {
+				continue // a call that is a whole command, and needs no flag
+			}
 			match := flagName.FindStringSubmatch(words)
 			if !strings.Contains(" "+words, " -o") && (match == nil || !hasFlag(root, match[1])) {
 				t.Errorf("%s names %s, which the command spells as %q", path, name, words)

@@ -23,8 +23,8 @@ func TestNamesAloneLink(t *testing.T) {
 		encode := func(name string) []byte {
 			return must(e.Append(nil, speller.Cells(cleaner.Append(nil, [][]byte{[]byte(name)}))))
 		}
-		for name, links := range map[string]bool{"John Doé": true, "John Due": true, "Joan Smith": false, "": false} {
-			a, b, shared, total := encode("John Doe"), encode(name), 0, 0
+		for name, links := range map[string]bool{"John Roé": true, "John Rue": true, "Joan Smith": false, "": false} {
+			a, b, shared, total := encode("John Roe"), encode(name), 0, 0
 			for i := range a {
 				shared, total = shared+bits.OnesCount8(a[i]&b[i]), total+bits.OnesCount8(a[i])+bits.OnesCount8(b[i])
 			}
