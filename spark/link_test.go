@@ -41,7 +41,8 @@ func TestSparkMakesTheLinksOfOneProcess(t *testing.T) {
 		return run(t, dir, "spark-submit", "--master", "local-cluster[2,1,2048]", "--conf", "spark.ui.enabled=false",
 			"--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.driver.bindAddress=127.0.0.1",
 			"--conf", "spark.executorEnv.SPARK_LOCAL_IP=127.0.0.1",
-			job, "a.csv", "b.csv", "-o", output, "--parts", "parts", "--shards", "4", "--binary", binary, "--keep", "note", "--threshold", "0.9")
+			job, "a.csv", "b.csv", "-o", output, "--parts", "parts", "--shards", "4",
+			"--binary", binary, "--keep", "note", "--threshold", "0.9")
 	}
 	submit("./flaky", "retried.csv")
 	for _, mark := range []string{"killed-2", "killed-3"} {
@@ -79,7 +80,8 @@ func people(prefix string, from, to int) string {
 			}
 			return word
 		}
-		fmt.Fprintf(&text, "%s%d,%s %s,%d-%02d-%02d,\"seen,\nonce\"\n", prefix, person, word(), word(), 1930+r.IntN(80), 1+r.IntN(12), 1+r.IntN(28))
+		fmt.Fprintf(&text, "%s%d,%s %s,%d-%02d-%02d,\"seen,\nonce\"\n",
+			prefix, person, word(), word(), 1930+r.IntN(80), 1+r.IntN(12), 1+r.IntN(28))
 	}
 	return text.String()
 }
@@ -88,7 +90,8 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir = dir
-	command.Env = append(command.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_LOCAL_DIRS="+dir)
+	command.Env = append(command.Environ(),
+		"SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_LOCAL_DIRS="+dir)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, output)

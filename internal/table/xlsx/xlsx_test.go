@@ -81,7 +81,8 @@ func TestChoiceOfSheet(t *testing.T) {
 		{newBook("Ana", ana), "Anna",
 			`it has no sheet "Anna", only "Ana"; name one with Options.Sheet, and B's with Options.SheetB`},
 		{newBook("Ana", ana, "hidden Old", rui), "2",
-			`it has no sheet "2", only "Ana", "Old" (hidden); name one with Options.Sheet, and B's with Options.SheetB`},
+			`it has no sheet "2", only "Ana", "Old" (hidden); ` +
+				`name one with Options.Sheet, and B's with Options.SheetB`},
 		{newBook("Blank", "", "Ana", ana), "1",
 			`sheet "Blank" is empty; name another with Options.Sheet, of "Blank", "Ana"`},
 		{newBook("Blank", "", "hidden Old", rui), "",
