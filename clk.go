@@ -38,7 +38,7 @@ type CLKEncoding struct {
 func EncodeCLKs(
 	ctx context.Context, path, keyPath string, clksTo, schemaTo io.Writer, options Options,
 ) (*CLKEncoding, error) {
-	k, t, err := options.openAsOwner(ctx, path, keyPath)
+	k, t, err := options.openAsOwner(ctx, path, keyPath, true)
 	if err != nil {
 		return nil, err
 	}

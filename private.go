@@ -42,7 +42,7 @@ type Sealing struct {
 func Encode(
 	ctx context.Context, path, keyPath string, sealedTo, lookupTo io.Writer, options Options,
 ) (*Sealing, error) {
-	k, t, err := options.openAsOwner(ctx, path, keyPath)
+	k, t, err := options.openAsOwner(ctx, path, keyPath, false)
 	if err != nil {
 		return nil, err
 	}
@@ -58,17 +58,22 @@ func Encode(
 }
 
 // openAsOwner opens a key, and a table that must be understood without the other owner's. The caller must close it.
-func (o *Options) openAsOwner(ctx context.Context, path, keyPath string) (k key.Key, _ *source.Tables, err error) {
-	if k, err = key.Load(keyPath); err != nil {
-		return k, nil, err
-	}
-	j, spec, err := o.startOnTables(ctx, []string{path}, jobkind.ByModel)
+func (o *Options) openAsOwner(ctx context.Context, path, keyPath string, asCLKs bool) (key.Key, *source.Tables, error) {
+	k, err := key.Load(keyPath)
 	if err != nil {
 		return k, nil, err
 	}
-	spec.Config.EncodedAlone = true
-	t, err := source.Open(j, spec)
+	t, err := o.openAlone(ctx, path, asCLKs)
 	return k, t, err
+}
+
+func (o *Options) openAlone(ctx context.Context, path string, asCLKs bool) (*source.Tables, error) {
+	j, spec, err := o.startOnTables(ctx, []string{path}, jobkind.ByModel)
+	if err != nil {
+		return nil, err
+	}
+	spec.Config.EncodedAlone, spec.Config.FirstValuesOnly = true, asCLKs
+	return source.Open(j, spec)
 }
 
 // IsSealedFile reports whether a path names a file that [Encode] wrote.
@@ -184,7 +189,7 @@ func Audit(ctx context.Context, encoded, source string, options Options) (*Audit
 	if err != nil {
 		return nil, err
 	}
-	t, err := options.open(ctx, []string{source}, jobkind.ByModel)
+	t, err := options.openSource(ctx, source, clks != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -200,6 +205,14 @@ func Audit(ctx context.Context, encoded, source string, options Options) (*Audit
 	}
 	findings := convert(found.Findings, func(f audit.Finding) AuditFinding { return AuditFinding(f) })
 	return &AuditReport{findings, found.Conclusion}, nil
+}
+
+// openSource reads a table as Encode did. CLKs may have come from another program, which refused no guesses.
+func (o *Options) openSource(ctx context.Context, path string, ofCLKs bool) (*source.Tables, error) {
+	if ofCLKs {
+		return o.open(ctx, []string{path}, jobkind.ByModel)
+	}
+	return o.openAlone(ctx, path, false)
 }
 
 // Lookup is [LookupTable] for CSV.

@@ -136,3 +136,54 @@ func TestEveryFlippedBitOfALookupFileOrOfPairsIsNoticed(t *testing.T) {
 		}
 	}
 }
+
+func TestThreeOwnersGetTheSamePseudonyms(t *testing.T) {
+	first, second := invent.Pair(3, 1500, 0.6)
+	var paths, lookups []string
+	for _, register := range []invent.Register{first, second[:1000], second[500:]} {
+		path, lookup := seal(t, saveRegister(t, register), bloomlink.Options{})
+		paths, lookups = append(paths, path), append(lookups, lookup)
+	}
+	linkage := must(bloomlink.LinkSealed(t.Context(), paths, bloomlink.Options{}))
+	var members []invent.Member
+	for owner, lookup := range lookups {
+		taken := map[string]bool{}
+		for _, cells := range lookUp(t, linkage, lookup) {
+			if taken[cells[1]] {
+				t.Errorf("owner %d has two rows of %s", owner, cells[1])
+			}
+			taken[cells[1]], members = true, append(members, invent.Member{ID: cells[0], Cluster: cells[1]})
+		}
+	}
+	if tally := invent.TallyClusters(members); len(members) != 3500 || tally.F1() < 0.98 {
+		t.Errorf("%d rows: %v", len(members), tally)
+	}
+}
+
+func TestLinkWarnsIfAnchorsSeldomMeet(t *testing.T) {
+	first, second := invent.Pair(4, 1200, 0.5)
+	strangers, _ := invent.Pair(5, 1200, 0)
+	// Each owner has one field blank in all rows but a few.
+	blank := func(table invent.Table, column string) invent.Table {
+		kept := 0
+		return table.Set(column, func(row invent.Row) string {
+			if kept++; kept > 20 {
+				return ""
+			}
+			return row(column)
+		})
+	}
+	numbered := func(r invent.Register) invent.Table { return r.Table().Numbers("cpf", 0).Select("name", "cpf") }
+	for want, tables := range map[string][2]invent.Table{
+		"":                      {first.Table(), second.Table()},
+		"next to no record":     {first.Table(), strangers.Table()},
+		"lacks a part of every": {blank(numbered(first), "name"), blank(numbered(second), "cpf")},
+	} {
+		a, _ := seal(t, save(t, tables[0].CSV()), bloomlink.Options{})
+		b, _ := seal(t, save(t, tables[1].CSV()), bloomlink.Options{})
+		got := strings.Join(link(t, a, b, bloomlink.Options{}).Summary.Warnings, "\n")
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("got the warnings %q, want %q", got, want)
+		}
+	}
+}

@@ -36,9 +36,13 @@ func (c *Contest) Recalibrate() {
 		factor = min(factor, 1)
 	}
 	for e := range c.edges {
-		edge := &c.edges[e]
-		edge.Net = Narrow(float64(edge.Net) / (1 + float64(edge.strangerShare()*(1/factor-1))))
+		c.edges[e].Correct(factor)
 	}
+}
+
+// Correct multiplies the evidence against strangers by a factor, and leaves that against look-alikes as it is.
+func (e *Edge) Correct(factor float64) {
+	e.Net = Narrow(float64(e.Net) / (1 + float64(e.strangerShare()*(1/factor-1))))
 }
 
 // strangerShare returns the probability that a pair who are not one person are strangers, and not look-alikes.

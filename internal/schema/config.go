@@ -35,6 +35,8 @@ type Config struct {
 	// EncodedAlone is true for a file that is encoded without the other owner's file in view.
 	// Its JSON name is part of a stored digest.
 	EncodedAlone bool `json:"Apart"`
+	// FirstValuesOnly is true if the encoding cannot hold further values, so that none are looked for.
+	FirstValuesOnly bool `json:"-"`
 	// Training is set if a saved model is to compare the files.
 	Training Training `json:"-"`
 

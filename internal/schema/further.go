@@ -17,8 +17,8 @@ type furtherColumn struct {
 	first *column
 }
 
-// setAsideFurther finds the columns of further values. A file that is encoded alone
-// has only those of the config, since an encoding holds first values and would lose the column.
+// setAsideFurther finds the columns of further values. A file that is encoded as CLKs
+// has only those of the config, since a CLK holds first values and would lose the column.
 func (f *file) setAsideFurther(config *Config) {
 	numbers := map[string]int{}
 	for _, c := range f.columns {
@@ -26,7 +26,7 @@ func (f *file) setAsideFurther(config *Config) {
 		switch {
 		case c.fixed() && c.setting.Further > 0:
 			aside.as.Further = c.setting.Further
-		case c.fixed() || config.EncodedAlone || len(f.further) == mostFurtherColumns:
+		case c.fixed() || config.FirstValuesOnly || len(f.further) == mostFurtherColumns:
 			continue
 		case !f.findFirst(&aside) || config.Training.comparesApart(aside):
 			continue

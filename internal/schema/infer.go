@@ -65,7 +65,7 @@ func Infer(samples []Sample, config *Config) (*Schema, error) {
 	config.Training.conform(files)
 	for _, f := range files {
 		f.restoreFurther()
-		f.findLists(!config.EncodedAlone)
+		f.findLists(!config.FirstValuesOnly)
 	}
 	// Linked files must each have the listed fields, and pooled ones between them.
 	for some := range slices.Chunk(files, 1+len(files)*int(bit(config.Pooled))) {
@@ -152,7 +152,7 @@ func (f *file) guess(config *Config) {
 	f.findAddressParts()
 	f.limitParts()
 	f.chooseMunicipality()
-	if !config.EncodedAlone {
+	if !config.FirstValuesOnly {
 		f.findPersonID()
 	}
 }

@@ -79,6 +79,7 @@ func sumNotes(parts []*File) (all notes, err error) {
 		}
 		if all.Pairs != nil {
 			all.Pairs.Couples[0].Pairs += own.Pairs.Couples[0].Pairs
+			all.Pairs.Couples[0].Likely += own.Pairs.Couples[0].Likely
 			all.Pairs.Couples[0].Shared += own.Pairs.Couples[0].Shared
 		}
 		if all.Sealed != nil {

@@ -92,7 +92,7 @@ func (a *sealedAudit) checkAll(advance func(int)) error {
 	}
 	a.sample = slices.Concat(samples...)
 	a.note("format", "version 2: %s slots of %d bytes, %d for each record; the checksums match",
-		count(a.Slots()), a.Layout.SlotBytes, sealed.SlotsPerRecord)
+		count(a.Slots()), a.Layout.SlotBytes, sealed.SlotsPerRecord(a.Records))
 	a.checkRepeats("tags", int(repeated.Load()), a.Slots(), sealed.TagBytes)
 	a.check("slot order", disordered.Load() == 0, "by tag, which hides whose each slot is",
 		"%s slots are out of the order of their tags, which may show whose they are", count(int(disordered.Load())))

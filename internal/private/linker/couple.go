@@ -3,7 +3,6 @@ package linker
 import (
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"sync/atomic"
 
@@ -73,12 +72,12 @@ func (c *Couple) join(
 // weigh writes the pairs in some ranges of tags that could be links. The owners learn nothing of the others.
 func (c *Couple) weigh(w io.Writer, lo, hi int) (pairs.Couple, error) {
 	population := c.files[1].Records
-	scorer, keyEvidence := c.model.Weights.NewScorer(c.comparer.Features, population), keyEvidence(c.files[0].Records)
-	// Below this, a pair has a probability under 1% even where nine people in ten have a partner.
-	least := float64(population+model.LeastPopulation) / 10_000
+	scorer := c.model.Weights.NewScorer(c.comparer.Features, population)
+	// At this, a pair of average rarity has a probability of 2% even where nearly everybody has a partner.
+	least := float64(population+model.LeastPopulation) / 5000
 	type scratch struct {
 		weigher
-		shared int
+		shared, likely int
 	}
 	scratchOf := parallel.PerWorker(c.job.Pool, func() *scratch { return &scratch{weigher: c.newWeigher(scorer)} })
 	weighed := pairs.Couple{Ends: c.ends, Objection: c.model.Objection, Warnings: c.warnings()}
@@ -87,8 +86,11 @@ func (c *Couple) weigh(w io.Writer, lo, hi int) (pairs.Couple, error) {
 		own.shared++
 		agreement := c.comparer.Agree(x[sealed.PayloadStart:], y[sealed.PayloadStart:])
 		evidence, stage := own.weigh(&agreement)
-		if evidence.Net *= keyEvidence; evidence.Net < max(least, 1) {
+		if evidence.Net < max(least, 1) {
 			return out
+		}
+		if evidence.Net >= float64(population) {
+			own.likely++
 		}
 		return pairs.Append(out, x, y, evidence, stage)
 	}, func(out []byte) error {
@@ -98,14 +100,10 @@ func (c *Couple) weigh(w io.Writer, lo, hi int) (pairs.Couple, error) {
 	})
 	for worker := range c.job.Pool.Workers {
 		weighed.Shared += scratchOf(worker).shared
+		weighed.Likely += scratchOf(worker).likely
 	}
 	return weighed, err
 }
-
-// keyEvidence is the factor by which a shared tag adds to what the comparison vector shows. It grows with the files:
-// the tag is one that nobody else has in either, and the values on which strangers agree are mostly common ones.
-// The rule is fitted to synthetic registers of 100,000 and 1,000,000 people.
-func keyEvidence(records int) float64 { return min(max(math.Sqrt(float64(records)/100_000), 1), 4) }
 
 const agreeOnFields = "the owners should check that they fill in and write these fields alike, " +
 	"and list as fields = [...] those that both have"
@@ -123,10 +121,10 @@ func (c *Couple) warnings() []string {
 
 // Warnings returns the reasons to doubt a couple whose tags were all joined, but for the model's objection.
 func Warnings(h *pairs.Header, c pairs.Couple) []string {
-	// One link for each hundred records would share several times as many tags.
-	const leastRecords, recordsPerPair = 100, 50
+	// A link shares about twenty tags, so this is one link for each two hundred records.
+	const leastRecords, recordsPerPair = 100, 10
 	x, y := h.Files[c.Ends[0]], h.Files[c.Ends[1]]
-	if len(c.Warnings) > 0 || x.Records < leastRecords || c.Pairs*recordsPerPair >= x.Records {
+	if len(c.Warnings) > 0 || x.Records < leastRecords || c.Likely*recordsPerPair >= x.Records {
 		return c.Warnings
 	}
 	return []string{fmt.Sprintf("the anchors of %s and %s seldom meet: next to no record has a likely partner; "+

@@ -101,7 +101,7 @@ func (s *sample) candidates(records int, request engine.Request) (_ *engine.Cand
 
 func (s *sample) Features() []compare.Feature { return s.comparer.Features }
 
-func (s *sample) KeyEvidence() float64 { return keyEvidence(s.files[0].Records) }
+func (s *sample) KeyEvidence() float64 { return 1 }
 
 func (s *sample) EachVector(edges []model.Edge, _ string, do func(int, compare.Vector, compare.Stage)) error {
 	return s.job.Pool.Ranges(len(edges), engine.Piece, func(_, lo, hi int) {

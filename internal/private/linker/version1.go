@@ -2,6 +2,7 @@ package linker
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/engine"
@@ -104,8 +105,12 @@ func (s *Version1) Candidates(request engine.Request) (*engine.Candidates, error
 // Features implements [engine.EncodedComparer].
 func (s *Version1) Features() []compare.Feature { return s.comparer.Features }
 
-// KeyEvidence implements [engine.EncodedComparer].
-func (s *Version1) KeyEvidence() float64 { return keyEvidence(s.Held.Records) }
+// KeyEvidence grows with the files. A shared tag is one that nobody else has in either
+// file, and the values on which strangers agree are mostly common ones.
+// The rule is fitted to synthetic registers of 100,000 and 1,000,000 people.
+func (s *Version1) KeyEvidence() float64 {
+	return min(max(math.Sqrt(float64(s.Held.Records)/100_000), 1), 4)
+}
 
 // EachVector skips the edges whose records do not truly share a tag.
 func (s *Version1) EachVector(edges []model.Edge, step string, do func(int, compare.Vector, compare.Stage)) error {

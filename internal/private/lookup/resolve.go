@@ -119,18 +119,25 @@ func (o *owner) tokens(f pairs.File) ([]sealed.Token, error) {
 	})
 }
 
-// open returns an edge for each pair of slots.
-func (s supplier) open(files [2]pairs.File) ([]model.Edge, error) {
+// opened is a pair of slots, as an edge between their records.
+type opened struct {
+	model.Edge
+	// rarity is the sum of the two tickets', and so their mean in half bits.
+	rarity int16
+}
+
+// open opens the tickets of every pair.
+func (s supplier) open(files [2]pairs.File) ([]opened, error) {
 	total := s.pairs.Couples[s.couple].Pairs
-	edges, advance := memory.Make[model.Edge](s.job.Pool.Space, total)[:0], s.job.Step("opening", "pairs", total)
+	edges, advance := memory.Make[opened](s.job.Pool.Space, total)[:0], s.job.Step("opening", "pairs", total)
 	xs, ys := s.lookup.key.Tickets(files[0].Sealing), s.lookup.key.Tickets(files[1].Sealing)
 	read := 0
 	err := s.pairs.Each(s.couple, func(p *pairs.Pair) error {
-		x, soundX := xs.Open(p.Ticket(0))
-		y, soundY := ys.Open(p.Ticket(1))
+		x, rarityX, soundX := xs.Open(p.Ticket(0))
+		y, rarityY, soundY := ys.Open(p.Ticket(1))
 		// In the largest files a filler may meet a tag by chance, and its ticket opens to nothing.
 		if soundX && soundY && int64(x) < int64(files[0].Records) && int64(y) < int64(files[1].Records) {
-			edges = append(edges, p.Edge(x, y))
+			edges = append(edges, opened{p.Edge(x, y), int16(rarityX) + int16(rarityY)})
 		}
 		if read++; read%engine.Piece != 0 {
 			return nil
@@ -144,9 +151,9 @@ func (s supplier) open(files [2]pairs.File) ([]model.Edge, error) {
 	return edges, err
 }
 
-// dropRepeats keeps the strongest edge between each two records, since further values give a pair several weights.
+// dropRepeats keeps one edge between each two records.
 // From how many tags the likely pairs share, it also estimates how many share none for each that shares some.
-func dropRepeats(space *memory.Space, edges []model.Edge, likely float32) (kept []model.Edge, unfound float64) {
+func dropRepeats(space *memory.Space, edges []opened, likely float32) (kept []model.Edge, unfound float64) {
 	ranked := memory.Make[uint64](space, len(edges))
 	for e, edge := range edges {
 		ranked[e] = uint64(edge.X)<<32 | uint64(e)
@@ -154,19 +161,19 @@ func dropRepeats(space *memory.Space, edges []model.Edge, likely float32) (kept 
 	ranked = order.ByHighHalf(space, ranked)
 	kept = memory.Make[model.Edge](space, len(edges))[:0]
 	var captures probabilistic.Captures
-	var own []model.Edge
+	var own []opened
 	for i, entry := range ranked {
 		if own = append(own, edges[uint32(entry)]); i+1 < len(ranked) && ranked[i+1]>>32 == entry>>32 {
 			continue
 		}
-		slices.SortStableFunc(own, func(x, y model.Edge) int {
+		slices.SortStableFunc(own, func(x, y opened) int {
 			return cmp.Or(cmp.Compare(x.Y, y.Y), cmp.Compare(y.Net, x.Net))
 		})
 		for first, end := 0, 1; end <= len(own); end++ {
 			if end < len(own) && own[end].Y == own[first].Y {
 				continue
 			}
-			if kept = append(kept, own[first]); own[first].Net > likely {
+			if kept = append(kept, settle(own[first:end])); kept[len(kept)-1].Net > likely {
 				captures.Add(end-first, 1)
 			}
 			first = end
@@ -174,4 +181,20 @@ func dropRepeats(space *memory.Space, edges []model.Edge, likely float32) (kept 
 		own = own[:0]
 	}
 	return kept, captures.Unfound()
+}
+
+// settle makes one edge of a pair's, which come strongest first, and corrects it by how rare its anchors' values are.
+//
+// It takes the upper quartile. The strongest may owe its weight to a chance agreement under one tag,
+// which would depend on the key. The weaker may hold a value that a further one betters.
+func settle(repeats []opened) model.Edge {
+	halfBits := 0
+	for _, r := range repeats {
+		halfBits += int(r.rarity)
+	}
+	edge := repeats[(len(repeats)+1)/4].Edge
+	// A shared tag is one that nobody else has in either file, which adds about a bit.
+	const uniqueness = 2
+	edge.Correct(pairs.FromHalfBits(uniqueness + halfBits/len(repeats)))
+	return edge
 }

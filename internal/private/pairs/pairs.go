@@ -63,8 +63,10 @@ type Couple struct {
 	// Ends has the places of the files that a pair's tickets are from: the smaller file, then the larger.
 	Ends [2]int `json:"Ends"`
 	// Shared counts the tags that the files share, and Pairs those of them that could be links.
+	// Likely counts the pairs that are at least as likely as not.
 	Shared    int      `json:"Shared"`
 	Pairs     int      `json:"Pairs"`
+	Likely    int      `json:"Likely"`
 	Basis     string   `json:"Basis"`
 	Objection string   `json:"Objection"`
 	Warnings  []string `json:"Warnings"`
@@ -89,11 +91,13 @@ func (p *Pair) Ticket(end int) []byte { return p[end*sealed.TicketBytes:][:seale
 // Edge returns the pair as an edge between the records that its tickets stand for.
 func (p *Pair) Edge(x, y uint32) model.Edge {
 	halfBits, weight, stage := int(p[Size-3]), int(p[Size-2]), compare.Stage(p[Size-1])
-	net := math.Ldexp([2]float64{1, math.Sqrt2}[halfBits%2], halfBits/2)
-	edge := model.Edge{X: x, Y: y, Net: model.Narrow(net)}
+	edge := model.Edge{X: x, Y: y, Net: model.Narrow(FromHalfBits(halfBits))}
 	edge.Describe(model.Evidence{Ratio: math.Ldexp(1, weight)}, min(stage, compare.StageFuzzy))
 	return edge
 }
+
+// FromHalfBits returns 2 to the power of half of n, alike on every processor.
+func FromHalfBits(n int) float64 { return math.Ldexp([2]float64{1, math.Sqrt2}[n&1], n>>1) }
 
 // Spool holds pairs in a nameless temporary file, which goes once the Spool is unreachable.
 type Spool struct {

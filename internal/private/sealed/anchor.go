@@ -12,10 +12,10 @@ const (
 	// maxAnchors is more than a record has slots, so that later anchors stand in for missing and common ones.
 	maxAnchors = 64
 	// imagined is how many true pairs the anchors are chosen for.
-	imagined = 8192
+	imagined = 16384
 	// An imagined pair is found only by an anchor that is worth its need, which lies between these.
 	// The need stands for the size of the files, and for how common the person's values are.
-	leastNeed, mostNeed = 12, 26
+	leastNeed, mostNeed = 12, 23
 )
 
 type pairSet [imagined / 64]uint64
@@ -102,8 +102,8 @@ func (l *Layout) imagine() (atoms []*placedAtom, satisfied *[mostNeed + 1]pairSe
 			satisfied[worth].add(pair)
 		}
 		for f, p := range profiles {
-			rates, carelessness := p.rates, uint64(1+pair%2)
-			if pair%8 == 0 && p.yearOnlyRates != nil {
+			rates, carelessness := p.rates, uint64(1+pair%4)
+			if pair%7 == 0 && p.yearOnlyRates != nil {
 				rates = p.yearOnlyRates
 			}
 			faults[f] = 0

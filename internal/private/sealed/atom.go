@@ -64,9 +64,9 @@ var (
 		yearOnlyRates: []uint64{40, 250, 100, 100, 40, 0, 0, 0, 1000},
 		atoms: []atom{
 			{year, 6, []int{1, 2, 3, 4}, 1, true},
-			{earlySpan, 4, []int{2, 4}, 1, false},
-			{lateSpan, 4, []int{3, 4}, 1, false},
-			{month, 3, []int{5, 7, 8}, 2, false},
+			{earlySpan, 4, []int{2, 4}, 1, true},
+			{lateSpan, 4, []int{3, 4}, 1, true},
+			{month, 3, []int{5, 7, 8}, 2, true},
 			{day, 5, []int{6, 7, 8}, 4, true},
 			{birthday, 8, []int{5, 6, 8}, 6, true},
 		},

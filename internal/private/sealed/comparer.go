@@ -13,6 +13,8 @@ type Comparer struct {
 	Features []compare.Feature
 	// Probes counts the random pairs that the two files show, and Unanchored those that lack a piece of every anchor.
 	Probes, Unanchored int
+	// leading has the anchors that a record of either file has slots for.
+	leading []anchor
 }
 
 // NewComparer takes u from the probes of two files.
@@ -23,6 +25,7 @@ func NewComparer(files [2]*File) (*Comparer, error) {
 		return nil, err
 	}
 	c := &Comparer{Layout: files[0].Layout, Features: Features(files[0].Fields)}
+	c.leading = c.anchors[:min(len(c.anchors), SlotsPerRecord(max(files[0].Records, files[1].Records)))]
 	size, vector := len(c.pieces), c.NewVector()
 	c.Probes = min(len(xs), len(ys)) / size
 	counts, compared := make([][compare.Levels]float32, len(vector)), make([]float32, len(vector))
@@ -87,4 +90,23 @@ func (c *Comparer) Compare(vector compare.Vector, a *Agreement) compare.Stage {
 		}
 	}
 	return stage
+}
+
+// SharedAnchors returns about how many tags a pair shares: the leading anchors that it agrees on, or one.
+func (c *Comparer) SharedAnchors(a *Agreement) int {
+	return max(c.countAnchors(a, func(v view) view { return v }), 1)
+}
+
+// countAnchors counts those of the leading anchors that agree in a view of each piece.
+func (c *Comparer) countAnchors(a *Agreement, viewOf func(view) view) (n int) {
+	for _, anchor := range c.leading {
+		agrees := true
+		for _, p := range anchor {
+			agrees = agrees && a[c.pieces[p].field].has(viewOf(c.pieces[p].view))
+		}
+		if agrees {
+			n++
+		}
+	}
+	return n
 }

@@ -33,7 +33,7 @@ type Header struct {
 }
 
 // Slots returns the number of slots in the file.
-func (h *Header) Slots() int { return h.Records * SlotsPerRecord }
+func (h *Header) Slots() int { return h.Records * SlotsPerRecord(h.Records) }
 
 // Piles returns the number of piles. A pile is the slots whose tags start with its number, and has its own checksum.
 func (h *Header) Piles() int { return 1 << h.pileBits() }
@@ -43,10 +43,12 @@ func (h *Header) pileBits() int {
 	return bits.Len(uint(h.Slots() / pileSlots))
 }
 
-// probes returns the number of probes. A small file has none, since they would describe individuals.
+// leastForStatistics is the fewest records for probes and rarities. Among fewer, they would describe individuals.
+const leastForStatistics = 1000
+
 func (h *Header) probes() int {
-	const leastRecords, mostProbes = 1000, 1 << 15
-	if h.Records < leastRecords {
+	const mostProbes = 1 << 15
+	if h.Records < leastForStatistics {
 		return 0
 	}
 	return min(h.Records, mostProbes)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bloomlink/bloomlink/internal/compare"
 	"github.com/bloomlink/bloomlink/internal/kind"
@@ -17,13 +18,18 @@ import (
 const (
 	// MaxFields is the most fields that a sealed file takes, and MaxRecords the most people.
 	MaxFields, MaxRecords = 12, 250_000_000
-	// SlotsPerRecord is the same for everybody, so that the number of slots tells only the number of people.
-	SlotsPerRecord = 26
 	// A slot is a tag, a ticket and a payload.
 	TagBytes, TicketBytes = 8, 16
 	// PayloadStart is where a slot's payload begins.
 	PayloadStart = TagBytes + TicketBytes
 )
+
+// SlotsPerRecord is the same for everybody in a file, so that the number of slots tells only the number of people.
+// A small file can afford more, and needs them: a large one's common people use the later anchors.
+func SlotsPerRecord(records int) int {
+	const leastSlots, affordable = 26, 1 << 21
+	return min(max(affordable/max(records, 1), leastSlots), maxAnchors)
+}
 
 var le = binary.LittleEndian
 
@@ -101,6 +107,9 @@ type Layout struct {
 	SlotBytes int
 }
 
+// chosenAnchors has the anchors of each list of fields, since every file of a linkage needs the same.
+var chosenAnchors sync.Map
+
 // NewLayout takes fields in the order of a schema.
 func NewLayout(fields []Field) (*Layout, error) {
 	if err := CheckFields(fields); err != nil {
@@ -113,7 +122,13 @@ func NewLayout(fields []Field) (*Layout, error) {
 		}
 	}
 	l.SlotBytes = PayloadStart + len(l.pieces)
-	if l.anchors = l.chooseAnchors(); len(l.anchors) == 0 {
+	if chosen, ok := chosenAnchors.Load(DescribeFields(fields)); ok {
+		l.anchors = chosen.([]anchor)
+	} else {
+		l.anchors = l.chooseAnchors()
+		chosenAnchors.Store(DescribeFields(fields), l.anchors)
+	}
+	if len(l.anchors) == 0 {
 		return nil, errors.New("these fields say too little to tell people apart; add a name, " +
 			"a birth date or a personal number")
 	}

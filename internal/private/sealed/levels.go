@@ -27,25 +27,6 @@ func (l *Layout) Agree(x, y []byte) (a Agreement) {
 	return a
 }
 
-// SharedAnchors returns about how many tags a pair shares: the leading anchors that it agrees on, or one.
-func (l *Layout) SharedAnchors(a *Agreement) int {
-	return max(l.countAnchors(a, func(v view) view { return v }), 1)
-}
-
-// countAnchors counts those of the leading anchors that agree in a view of each piece.
-func (l *Layout) countAnchors(a *Agreement, viewOf func(view) view) (n int) {
-	for _, anchor := range l.anchors[:min(len(l.anchors), SlotsPerRecord)] {
-		agrees := true
-		for _, p := range anchor {
-			agrees = agrees && a[l.pieces[p].field].has(viewOf(l.pieces[p].view))
-		}
-		if agrees {
-			n++
-		}
-	}
-	return n
-}
-
 // Levels fills in the levels of a comparison vector, which has the [Features] of the fields.
 func (l *Layout) Levels(vector compare.Vector, a *Agreement) compare.Stage {
 	clear(vector)

@@ -50,7 +50,7 @@ func NewPlan(pool parallel.Pool, l *Layout, people People) (*Plan, error) {
 	}
 	return p, pool.Ranges(p.People, stint, func(_, lo, hi int) {
 		for person := lo; person < hi; person++ {
-			ration(p.used[p.starts[person]:p.starts[person+1]])
+			ration(p.used[p.starts[person]:p.starts[person+1]], SlotsPerRecord(p.People))
 		}
 	})
 }
@@ -217,10 +217,10 @@ func zeroRepeats(space *memory.Space, hashes []uint64, persons []uint32, room []
 
 // ration keeps as many of a person's anchors as there are slots. The first variant has
 // at least half of them if it can fill them, and the others take turns.
-func ration(used []uint64) {
+func ration(used []uint64, slots int) {
 	var left [maxVariants]uint64
 	copy(left[:], used)
-	free := SlotsPerRecord
+	free := slots
 	clear(used)
 	take := func(variant int) {
 		if best := left[variant] & -left[variant]; best != 0 && free > 0 {
@@ -228,7 +228,7 @@ func ration(used []uint64) {
 			free--
 		}
 	}
-	for reserved := min(countBits(left[1:]), SlotsPerRecord/2); free > reserved && left[0] != 0; {
+	for reserved := min(countBits(left[1:]), slots/2); free > reserved && left[0] != 0; {
 		take(0)
 	}
 	for free > 0 && countBits(left[1:]) > 0 {

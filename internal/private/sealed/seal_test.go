@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"math/bits"
 	"os"
 	"slices"
 	"strings"
@@ -30,7 +29,7 @@ func TestEverybodyHasAsManySlotsAndNoTagRepeats(t *testing.T) {
 		lines = append(lines, line, other[i%len(other)])
 	}
 	slots := slotsOf(newForm(usual).seal(t, lines...))
-	if len(slots) != len(lines)*SlotsPerRecord {
+	if len(slots) != len(lines)*SlotsPerRecord(len(lines)) {
 		t.Errorf("%d people have %d slots", len(lines), len(slots))
 	}
 	for i, slot := range slots[1:] {
@@ -100,10 +99,28 @@ func TestFurtherValuesHaveAnchors(t *testing.T) {
 	}
 }
 
-func TestLaterAnchorsStandInForThoseThatTwinsShare(t *testing.T) {
-	plan := newForm(usual).plan(t, helena, strings.Replace(helena, "Helena", "Odete", 1))
-	if plan.Anchored(0) != SlotsPerRecord || bits.Len64(plan.used[0]) <= SlotsPerRecord {
-		t.Errorf("a twin has the anchors %b", plan.used[0])
+func TestRation(t *testing.T) {
+	for _, test := range []struct{ unique, want []uint64 }{
+		{[]uint64{0b11111010}, []uint64{0b111010}},
+		{[]uint64{0b111111, 0b110, 0b1100}, []uint64{0b11, 0b10, 0b100}},
+		{[]uint64{0b1, 0b111110}, []uint64{0b1, 0b1110}},
+	} {
+		got := slices.Clone(test.unique)
+		if ration(got, 4); !slices.Equal(got, test.want) {
+			t.Errorf("%b: got %b, want %b", test.unique, got, test.want)
+		}
+	}
+}
+
+func TestCommonValuesHaveLowRarities(t *testing.T) {
+	f := newForm(usual)
+	first, _ := invent.Pair(1, 3000, 0)
+	lines := append(slices.Repeat([]string{"Helena Tavares,,,,"}, 300), linesOf(first)...)
+	plan := f.plan(t, append(lines, "Xiomara Quintela,,,,")...)
+	all, byGiven := must(plan.countRarities(pool(t))), anchor{slices.Index(f.pieces, piece{0, given})}
+	common, rare := byGiven.rarity(all, plan.digestsOf(0)), byGiven.rarity(all, plan.digestsOf(uint32(len(lines))))
+	if common >= 0 || rare <= 0 {
+		t.Errorf("a common name has %d bits, and a rare one %d", common, rare)
 	}
 }
 
@@ -177,9 +194,9 @@ func TestVectors(t *testing.T) {
 	k := newForm(usual).key
 	lookupKey, ticket := NewLookupKey(k), make([]byte, TicketBytes)
 	tickets := lookupKey.Tickets("EXAMPLE")
-	tickets.issue(ticket, 5, 0x0102030405060708)
+	tickets.issue(ticket, 5, -2, 0x01020304050607)
 	token := tickets.Token(5)
-	fmt.Fprintf(&got, "fingerprint %s\nlookup key %x\nsealing EXAMPLE, record 5, nonce bytes 0807060504030201\n"+
+	fmt.Fprintf(&got, "fingerprint %s\nlookup key %x\nsealing EXAMPLE, record 5, rarity -2, nonce bytes 07060504030201\n"+
 		"  ticket %x\n  token %s\n  pseudonym %s\n",
 		Fingerprint(k), lookupKey, ticket, token.AppendTo(nil), lookupKey.Pseudonym(token[:]).AppendTo(nil))
 	if *update {

@@ -42,7 +42,8 @@ func (k LookupKey) Pseudonym(token []byte) Token { return Token(k.mac("person", 
 
 // Tickets makes and opens the tickets of one sealing. It serves one goroutine.
 //
-// A ticket is one block of AES: a record's number, four zeros that show damage, and a fresh nonce.
+// A ticket is one block of AES: a record's number, four zeros that show damage, the anchor's rarity,
+// and a fresh nonce of seven bytes.
 type Tickets struct {
 	cipher cipher.Block
 	block  [aes.BlockSize]byte
@@ -58,16 +59,16 @@ func newCipher(secret []byte) cipher.Block {
 	return block
 }
 
-func (t *Tickets) issue(ticket []byte, record uint32, nonce uint64) {
+func (t *Tickets) issue(ticket []byte, record uint32, rarity int8, nonce uint64) {
 	le.PutUint64(t.block[:], uint64(record))
-	le.PutUint64(t.block[8:], nonce)
+	le.PutUint64(t.block[8:], nonce<<8|uint64(uint8(rarity)))
 	t.cipher.Encrypt(ticket, t.block[:])
 }
 
-// Open returns the record that a ticket stands for, if it is a ticket of this sealing.
-func (t *Tickets) Open(ticket []byte) (record uint32, ok bool) {
+// Open returns the record that a ticket stands for and its rarity in bits, if it is a ticket of this sealing.
+func (t *Tickets) Open(ticket []byte) (record uint32, rarity int8, ok bool) {
 	t.cipher.Decrypt(t.block[:], ticket)
-	return le.Uint32(t.block[:]), le.Uint32(t.block[4:]) == 0
+	return le.Uint32(t.block[:]), int8(t.block[8]), le.Uint32(t.block[4:]) == 0
 }
 
 // Token returns a record's token. Its block has a one among the zeros, and so is that of no ticket.

@@ -30,15 +30,10 @@ const filler = math.MaxUint32
 
 // entry is a slot that is yet to be made.
 type entry struct {
-	// The halves of the tag lie apart, so that an entry takes 12 bytes.
-	high, low, variant uint32
+	tag     uint64
+	variant uint32
+	rarity  int8
 }
-
-func newEntry(tag uint64, variant uint32) entry {
-	return entry{uint32(tag >> 32), uint32(tag), variant}
-}
-
-func (e entry) tag() uint64 { return uint64(e.high)<<32 | uint64(e.low) }
 
 // writer writes one sealed file.
 type writer struct {
@@ -77,16 +72,21 @@ func Write(pool parallel.Pool, out io.Writer, plan *Plan, k key.Key, advance fun
 
 // makeTags returns an entry for every slot.
 func (w *writer) makeTags(advance func(int)) ([]entry, error) {
-	entries := memory.Make[entry](w.pool.Space, w.Slots())
+	rarities, err := w.countRarities(w.pool)
+	if err != nil {
+		return nil, err
+	}
+	entries, slots := memory.Make[entry](w.pool.Space, w.Slots()), SlotsPerRecord(w.People)
 	return entries, w.pool.Ranges(w.People, stint, func(worker, lo, hi int) {
-		s, own := w.sealer(worker), entries[lo*SlotsPerRecord:lo*SlotsPerRecord:hi*SlotsPerRecord]
+		s, own := w.sealer(worker), entries[lo*slots:lo*slots:hi*slots]
 		for variant := w.starts[lo]; variant < w.starts[hi]; variant++ {
 			for used := w.used[variant]; used != 0; used &= used - 1 {
-				own = append(own, newEntry(s.tag(bits.TrailingZeros64(used), w.digestsOf(variant)), variant))
+				number, digests := bits.TrailingZeros64(used), w.digestsOf(variant)
+				own = append(own, entry{s.tag(number, digests), variant, w.anchors[number].rarity(rarities, digests)})
 			}
 		}
 		for len(own) < cap(own) {
-			own = append(own, newEntry(s.private.Uint64(), filler))
+			own = append(own, entry{tag: s.private.Uint64(), variant: filler})
 		}
 		advance(hi - lo)
 	})
@@ -95,17 +95,17 @@ func (w *writer) makeTags(advance func(int)) ([]entry, error) {
 // deal groups entries by pile, and returns where each pile starts.
 func (w *writer) deal(entries []entry) (dealt []entry, starts []int) {
 	starts = make([]int, w.Piles()+1)
-	shift := 32 - w.pileBits()
+	shift := 64 - w.pileBits()
 	for _, e := range entries {
-		starts[e.high>>shift+1]++
+		starts[e.tag>>shift+1]++
 	}
 	for pile := range w.Piles() {
 		starts[pile+1] += starts[pile]
 	}
 	dealt, next := memory.Make[entry](w.pool.Space, len(entries)), slices.Clone(starts)
 	for _, e := range entries {
-		dealt[next[e.high>>shift]] = e
-		next[e.high>>shift]++
+		dealt[next[e.tag>>shift]] = e
+		next[e.tag>>shift]++
 	}
 	return dealt, starts
 }
@@ -124,7 +124,7 @@ func (w *writer) writeFile(out io.Writer, entries []entry, advance func(int)) er
 	}
 	entries, starts := w.deal(entries)
 	err := w.pool.InOrder(w.Piles(), 1, func(worker int, slots []byte, pile, _ int) []byte {
-		advance(starts[pile+1]/SlotsPerRecord - starts[pile]/SlotsPerRecord)
+		advance(w.People*(pile+1)/w.Piles() - w.People*pile/w.Piles())
 		return w.appendPile(slots, w.sealer(worker), entries[starts[pile]:starts[pile+1]])
 	}, func(slots []byte) error { return section(slots, w.SlotBytes) })
 	if err != nil {
@@ -141,11 +141,12 @@ func (w *writer) writeFile(out io.Writer, entries []entry, advance func(int)) er
 func (w *writer) appendPile(slots []byte, s *sealer, entries []entry) []byte {
 	ranked, shift := make([]uint64, len(entries)), w.pileBits()
 	for i, e := range entries {
-		ranked[i] = e.tag()<<shift&^(1<<32-1) | uint64(i)
+		ranked[i] = e.tag<<shift&^(1<<32-1) | uint64(i)
 	}
 	ranked = order.ByHighHalf(nil, ranked)
+	byTag := func(x, y uint64) int { return cmp.Compare(entries[uint32(x)].tag, entries[uint32(y)].tag) }
 	for run := range order.Runs(ranked) {
-		slices.SortFunc(run, func(x, y uint64) int { return cmp.Compare(entries[uint32(x)].low, entries[uint32(y)].low) })
+		slices.SortFunc(run, byTag)
 	}
 	slots = slices.Grow(slots, len(entries)*w.SlotBytes)
 	for i, rank := range ranked {
@@ -153,13 +154,13 @@ func (w *writer) appendPile(slots []byte, s *sealer, entries []entry) []byte {
 		w.prefetch(entries[uint32(ranked[min(i+ahead, len(ranked)-1)])].variant)
 		e, slot := entries[uint32(rank)], slots[len(slots):][:w.SlotBytes]
 		slots = slots[:len(slots)+len(slot)]
-		binary.BigEndian.PutUint64(slot, e.tag())
+		binary.BigEndian.PutUint64(slot, e.tag)
 		if e.variant == filler {
 			s.private.Read(slot[TagBytes:])
 			continue
 		}
-		s.fillPayload(slot[PayloadStart:], slotStream, e.tag(), w.digestsOf(e.variant))
-		s.tickets.issue(slot[TagBytes:], w.records[w.persons[e.variant]], s.private.Uint64())
+		s.fillPayload(slot[PayloadStart:], slotStream, e.tag, w.digestsOf(e.variant))
+		s.tickets.issue(slot[TagBytes:], w.records[w.persons[e.variant]], e.rarity, s.private.Uint64())
 	}
 	return slots
 }
