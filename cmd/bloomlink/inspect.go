@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/bloomlink/bloomlink"
@@ -32,7 +33,11 @@ func inspect(j *job) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	return report{}, j.write(func(w io.Writer) error {
+	var details map[string]any
+	if err := toml.Unmarshal(config, &details); err != nil {
+		return report{}, err
+	}
+	return report{details: details}, j.write(func(w io.Writer) error {
 		_, err := w.Write(config)
 		return err
 	})

@@ -1,4 +1,4 @@
-// Release builds the archives and Python wheels of a release, and their SHA256SUMS, in dist.
+// Release builds the archives, Python wheels and R packages of a release, and their SHA256SUMS, in dist.
 //
 //	go run ./internal/release
 //	go run ./internal/release linux/amd64
@@ -36,6 +36,7 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("release: ")
 	wheelFolder := flag.String("wheel", "", "build only this machine's wheel in `DIR`, and print its name, for pip")
+	rFolder := flag.String("r", "", "build only this machine's R package in `DIR`, and print its name")
 	flag.Parse()
 	if _, err := os.Stat(program); err != nil {
 		log.Fatalf("%v; run this at the root of the checkout", err)
@@ -46,7 +47,9 @@ func main() {
 	}
 	switch {
 	case *wheelFolder != "":
-		err = releaseWheel(*wheelFolder, scratch)
+		err = releaseOne(packWheel, *wheelFolder, scratch)
+	case *rFolder != "":
+		err = releaseOne(packR, *rFolder, scratch)
 	case flag.NArg() == 0:
 		err = release(allTargets, scratch)
 	default:
@@ -59,7 +62,7 @@ func main() {
 }
 
 // packers each make one file of a release from one target's program.
-var packers = []func(*built) (file, error){packArchive, packWheel}
+var packers = []func(*built) (file, error){packArchive, packWheel, packR}
 
 func release(targets []string, scratch string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -87,17 +90,17 @@ func release(targets []string, scratch string) error {
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums, 0o666)
 }
 
-func releaseWheel(dir, scratch string) error {
+func releaseOne(pack func(*built) (file, error), dir, scratch string) error {
 	p, err := build(runtime.GOOS+"/"+runtime.GOARCH, scratch)
 	if err != nil {
 		return err
 	}
-	wheel, err := packWheel(p)
+	packed, err := pack(p)
 	if err != nil {
 		return err
 	}
-	fmt.Println(wheel.name)
-	return os.WriteFile(filepath.Join(dir, wheel.name), wheel.data, 0o666)
+	fmt.Println(packed.name)
+	return os.WriteFile(filepath.Join(dir, packed.name), packed.data, 0o666)
 }
 
 // built is the program for one target.
