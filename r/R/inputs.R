@@ -37,7 +37,9 @@ with_ids <- function(input, header) {
     input$ids <- if (has_row_names(input$table)) rownames(input$table) else seq_len(nrow(input$table))
   } else if (input$is_frame) {
     columns <- flat_columns(input$table)
-    at <- match(header, as_read(names(columns), input$encoding))
+    headers <- as_read(names(columns), input$encoding)
+    # The program calls a column with no name by its place.
+    at <- match(header, ifelse(headers %in% c("", NA), paste("column", seq_along(headers)), headers))
     if (is.na(at)) {
       fail(input$name, ": the id ", header, " has no name of its own; give its column one")
     }

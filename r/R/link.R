@@ -1,6 +1,9 @@
 # The calls that link tables.
 
 link <- function(a, b, ...) {
+  if (is_sealed(a)) {
+    refuse("sealed files give no links until an owner's lookup; call link_sealed(c(a, b), output = ...)")
+  }
   job <- local_job()
   options <- list(...)
   unlinked <- if (isTRUE(options[["unlinked"]])) list(unlinked = job_file(job, "unlinked.csv"))
@@ -88,5 +91,6 @@ run <- function(command, tables = list(), ...) {
   options <- list(...)
   tables <- if (is.data.frame(tables)) list(tables) else as.list(tables)
   names(tables) <- sprintf("table%d", seq_along(tables))
-  job_run(job, command, if (length(tables) > 0) place(job, new_inputs(tables, options), FALSE), options)
+  paths <- if (length(tables) > 0) place(job, new_inputs(tables, options), FALSE)
+  job_run(job, command, paths, options)
 }

@@ -1,4 +1,4 @@
-# The steps of a linkage in which no names are exchanged. The linker calls link on the two sealed files.
+# The steps of a linkage in which no names are exchanged.
 
 keygen <- function(output, ...) {
   job <- local_job()
@@ -24,6 +24,20 @@ audit <- function(encoded, source, ...) {
       stop(error)
     }
   )
+}
+
+link_sealed <- function(sealed, output, ...) {
+  if (!is.character(sealed)) {
+    refuse("give the sealed files as a vector of paths")
+  }
+  run("link", sealed, ..., output = output)
+}
+
+is_sealed <- function(table) {
+  magic <- charToRaw("bloomlink sealed 2\n")
+  # A pipe has no size, and must be left unread.
+  is_path(table) && utils::file_test("-f", table) && file.size(table) > 0 &&
+    identical(readBin(table, "raw", length(magic)), magic)
 }
 
 lookup <- function(links, lookup_file, ...) {

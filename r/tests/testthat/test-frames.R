@@ -28,6 +28,12 @@ test_that("ids keep their types and every digit", {
   }
 })
 
+test_that("an id needs no header", {
+  a$id <- 1:200
+  names(a)[1] <- ""
+  expect_identical(link(a, b)$links$id_a, 101:200)
+})
+
 test_that("a join keeps the caller's columns as they are", {
   b$sex <- haven::labelled(match(b$sex, c("M", "F")), c(Male = 1, Female = 2), label = "Sex")
   b$seen <- as.POSIXct("2020-01-01 23:30", "America/Recife") + 1:200
