@@ -26,7 +26,8 @@ func sealCopy(t *testing.T, source string) sealedCopy {
 	f, content := must(sealed.Open(path)), must(os.ReadFile(path))
 	defer f.Close()
 	body := must(f.ReadPile(nil, 0))
-	return sealedCopy{content[:bytes.Index(content, body)], body, slices.Collect(slices.Chunk(body, f.Layout.SlotBytes))}
+	slots := slices.Collect(slices.Chunk(body, f.Layout.SlotBytes))
+	return sealedCopy{content[:bytes.Index(content, body)], body, slots}
 }
 
 // save gives the copy a right index.

@@ -18,8 +18,13 @@ const sealedV1, sealedV2 = "testdata/sealed-v1/", "testdata/sealed-v2/"
 // seal returns the paths of a sealed file and its lookup file.
 func seal(t *testing.T, path string, options bloomlink.Options) (sealed, lookup string) {
 	t.Helper()
+	return sealWith(t, sealedV2+"project.key", path, options)
+}
+
+func sealWith(t *testing.T, key, path string, options bloomlink.Options) (sealed, lookup string) {
+	t.Helper()
 	var records, tokens bytes.Buffer
-	if _, err := bloomlink.Encode(t.Context(), path, sealedV1+"project.key", &records, &tokens, options); err != nil {
+	if _, err := bloomlink.Encode(t.Context(), path, key, &records, &tokens, options); err != nil {
 		t.Fatal(err)
 	}
 	return save(t, records.Bytes()), save(t, tokens.Bytes())
@@ -130,7 +135,8 @@ func TestEveryFlippedBitOfALookupFileOrOfPairsIsNoticed(t *testing.T) {
 			damaged := slices.Clone(sound)
 			damaged[i] ^= 1 << (i % 8)
 			given[which] = save(t, damaged)
-			if _, err := bloomlink.Lookup(t.Context(), given[0], given[1], io.Discard, bloomlink.Options{}); err == nil {
+			_, err := bloomlink.Lookup(t.Context(), given[0], given[1], io.Discard, bloomlink.Options{})
+			if err == nil {
 				t.Errorf("%s: accepted damage at %d", paths[which], i)
 			}
 		}
@@ -185,5 +191,24 @@ func TestLinkWarnsIfAnchorsSeldomMeet(t *testing.T) {
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("got the warnings %q, want %q", got, want)
 		}
+	}
+}
+
+func TestTwinsLinkAsOftenUnderOneKeyAsAnother(t *testing.T) {
+	first, second := invent.Plan{Seed: 6, People: 500, Overlap: 0.5, Twins: 0.3}.Pair()
+	sources := [2]string{saveRegister(t, first), saveRegister(t, second)}
+	var falseLinks []int
+	for range 5 {
+		var sealed, lookups [2]string
+		key := save(t, bloomlink.GenerateKey())
+		for i, source := range sources {
+			sealed[i], lookups[i] = sealWith(t, key, source, bloomlink.Options{})
+		}
+		links := lookUp(t, link(t, sealed[0], sealed[1], bloomlink.Options{}), lookups[:]...)
+		right := func(cells []string) bool { return invent.SamePerson(cells[0], cells[1]) }
+		falseLinks = append(falseLinks, len(slices.DeleteFunc(links, right)))
+	}
+	if t.Logf("false links under each key: %v", falseLinks); slices.Max(falseLinks) > slices.Min(falseLinks)+8 {
+		t.Fail()
 	}
 }

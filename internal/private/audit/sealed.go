@@ -121,7 +121,8 @@ func (a *sealedAudit) checkBias() {
 			neighbours.add(xor)
 		}
 	}
-	a.check("bias", slots.biased() == 0, "none found in any bit of tickets or payloads, in "+count(len(a.sample))+" slots",
+	a.check("bias", slots.biased() == 0,
+		"none found in any bit of tickets or payloads, in "+count(len(a.sample))+" slots",
 		"%d bits of the tickets and payloads are set too often or too seldom", slots.biased())
 	a.check("neighbours", neighbours.biased() == 0, "no likeness found between slots that lie together",
 		"slots that lie together go together in %d bits", neighbours.biased())

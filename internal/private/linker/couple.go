@@ -29,7 +29,8 @@ func newCouple(j *job.Job, ends [2]int, files [2]*sealed.File, saved *trained.Mo
 		return nil, err
 	}
 	if files[0].Sealing == files[1].Sealing {
-		return nil, fmt.Errorf("%s and %s are the same sealed file; give one for each owner", files[0].Path, files[1].Path)
+		return nil, fmt.Errorf("%s and %s are the same sealed file; give one for each owner",
+			files[0].Path, files[1].Path)
 	}
 	if files[0].Records > files[1].Records {
 		ends, files = [2]int{ends[1], ends[0]}, [2]*sealed.File{files[1], files[0]}

@@ -92,7 +92,8 @@ func (l *Linker) Weigh(d *probabilistic.Decider, index, of int) (*pairs.Spool, e
 	}
 	PassOn(d, &spool.Header)
 	for _, f := range l.Files {
-		spool.Files = append(spool.Files, pairs.File{Name: filepath.Base(f.Path), Sealing: f.Sealing, Records: f.Records})
+		listed := pairs.File{Name: filepath.Base(f.Path), Sealing: f.Sealing, Records: f.Records}
+		spool.Files = append(spool.Files, listed)
 	}
 	for _, c := range l.Couples {
 		basis := "saved, "

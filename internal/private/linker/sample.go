@@ -93,8 +93,9 @@ func (s *sample) candidates(records int, request engine.Request) (_ *engine.Cand
 	if c.Model == nil {
 		c.Model = trained.ForSealed(sealed.Version, s.files[0].Fields, s.Features())
 	}
+	noID := func(id []byte, _ int) []byte { return id }
 	for i := 0; i < len(c.Sources) && !request.TrainingOnly && err == nil; i++ {
-		c.Sources[i].Set, err = rows.Named(s.job.Pool, c.Sources[i].Rows, 0, func(id []byte, _ int) []byte { return id })
+		c.Sources[i].Set, err = rows.Named(s.job.Pool, c.Sources[i].Rows, 0, noID)
 	}
 	return c, err
 }

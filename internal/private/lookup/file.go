@@ -33,8 +33,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // Write writes a lookup file of so many rows. fill adds a row's token and id.
 func Write(w io.Writer, k sealed.LookupKey, sealing string, workers, rows int, fill func(*result.Row, int)) error {
 	sum := crc32.New(castagnoli)
-	columns := linkfile.Columns("token", "id")
-	err := result.Write(io.MultiWriter(w, sum), result.Format{}, columns, workers, 1+rows, func(out *result.Row, i int) {
+	summed, columns := io.MultiWriter(w, sum), linkfile.Columns("token", "id")
+	err := result.Write(summed, result.Format{}, columns, workers, 1+rows, func(out *result.Row, i int) {
 		if i > 0 {
 			fill(out, i-1)
 			return

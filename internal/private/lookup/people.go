@@ -29,7 +29,8 @@ func (o *owner) writePeople(w io.Writer, format result.Format, d *probabilistic.
 		}
 		tokens = append(tokens, own...)
 		starts = append(starts, uint32(len(tokens)))
-		total.Sources = append(total.Sources, &engine.Source{Index: i, Summary: source.Summary{Path: f.Name, Rows: f.Records}})
+		summary := source.Summary{Path: f.Name, Rows: f.Records}
+		total.Sources = append(total.Sources, &engine.Source{Index: i, Summary: summary})
 	}
 	links, err := o.linkAll(d, starts, total)
 	if err != nil {
@@ -113,8 +114,8 @@ func (o *owner) writeRows(
 	if err != nil {
 		return 0, err
 	}
-	token, id := o.lookup.Column("token"), o.lookup.Column("id")
-	err = intern.EachRow(o.job.Pool.Context, o.lookup.File, records.Columns(token), func(cells [][]byte, _ table.Line) error {
+	ctx, token, id := o.job.Pool.Context, o.lookup.Column("token"), o.lookup.Column("id")
+	err = intern.EachRow(ctx, o.lookup.File, records.Columns(token), func(cells [][]byte, _ table.Line) error {
 		if !isRow(cells[token]) {
 			return nil
 		}

@@ -193,8 +193,9 @@ func settle(repeats []opened) model.Edge {
 		halfBits += int(r.rarity)
 	}
 	edge := repeats[(len(repeats)+1)/4].Edge
-	// A shared tag is one that nobody else has in either file, which adds about a bit.
+	edge.Correct(pairs.FromHalfBits(halfBits / len(repeats)))
+	// A shared tag is one that nobody else has in either file, which rules out about half of the look-alikes.
 	const uniqueness = 2
-	edge.Correct(pairs.FromHalfBits(uniqueness + halfBits/len(repeats)))
+	edge.Net = model.Narrow(uniqueness * float64(edge.Net))
 	return edge
 }

@@ -180,7 +180,8 @@ func (r *Reader) check() (err error) {
 		return errDamaged
 	}
 	sum, trailer := crc32.New(castagnoli), make([]byte, crc32.Size)
-	if _, err := io.CopyBuffer(sum, io.NewSectionReader(r.file, r.start, end-r.start), make([]byte, 1<<20)); err != nil {
+	body := io.NewSectionReader(r.file, r.start, end-r.start)
+	if _, err := io.CopyBuffer(sum, body, make([]byte, 1<<20)); err != nil {
 		return err
 	}
 	if _, err := r.file.ReadAt(trailer, end); err != nil || binary.LittleEndian.Uint32(trailer) != sum.Sum32() {

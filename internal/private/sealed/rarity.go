@@ -34,7 +34,8 @@ func (p *Plan) countRarities(pool parallel.Pool) ([]*rarities, error) {
 		average := max(agreeing/max(total, 1), leastCount)
 		all[piece] = new(rarities)
 		for cell, count := range counts {
-			all[piece][cell] = int8(min(max(math.Round(math.Log2(average/max(count, leastCount))), -mostBits), mostBits))
+			bits := math.Round(math.Log2(average / max(count, leastCount)))
+			all[piece][cell] = int8(min(max(bits, -mostBits), mostBits))
 		}
 	})
 }

@@ -190,13 +190,15 @@ func TestVectors(t *testing.T) {
 	var got strings.Builder
 	const person = "Philippe Queiroz Tavares Filho,Odete Queiroz,1951-11-23,M"
 	writeVector(t, &got, newForm(everyKind[:4]), person)
-	writeVector(t, &got, newForm(everyKind), person+",2611606,12 Rua Aurora,50050-000,52998224725,81 3555 0142,parda,Recife")
+	writeVector(t, &got, newForm(everyKind),
+		person+",2611606,12 Rua Aurora,50050-000,52998224725,81 3555 0142,parda,Recife")
 	k := newForm(usual).key
 	lookupKey, ticket := NewLookupKey(k), make([]byte, TicketBytes)
 	tickets := lookupKey.Tickets("EXAMPLE")
 	tickets.issue(ticket, 5, -2, 0x01020304050607)
 	token := tickets.Token(5)
-	fmt.Fprintf(&got, "fingerprint %s\nlookup key %x\nsealing EXAMPLE, record 5, rarity -2, nonce bytes 07060504030201\n"+
+	fmt.Fprintf(&got, "fingerprint %s\nlookup key %x\n"+
+		"sealing EXAMPLE, record 5, rarity -2, nonce bytes 07060504030201\n"+
 		"  ticket %x\n  token %s\n  pseudonym %s\n",
 		Fingerprint(k), lookupKey, ticket, token.AppendTo(nil), lookupKey.Pseudonym(token[:]).AppendTo(nil))
 	if *update {

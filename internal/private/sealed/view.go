@@ -75,7 +75,8 @@ func viewsOf(k kind.Kind) []view {
 		return viewRange(hasInitial, suffix)
 	case comparator == kind.Names:
 		return []view{
-			hasGiven, given, givenHead, givenFront, givenBack, hasSurname, surname, surnameHead, second, least, greatest,
+			hasGiven, given, givenHead, givenFront, givenBack,
+			hasSurname, surname, surnameHead, second, least, greatest,
 		}
 	case comparator == kind.Dates:
 		return viewRange(hasYear, birthday)

@@ -42,26 +42,28 @@ func (p *Part) ladder() []rung {
 
 var (
 	givenLadder = []rung{
-		{0, compare.Exact, 0.004}, {4, compare.SameSound, 0.002}, {7, compare.OneEdit, 0.008}, {9, compare.TwoEdits, 0.02},
-		{11, compare.Similar, 0.05}, {13, compare.Faint, 0.1}, {64, compare.Different, 0.8},
+		{0, compare.Exact, 0.004}, {4, compare.SameSound, 0.002}, {7, compare.OneEdit, 0.008},
+		{9, compare.TwoEdits, 0.02}, {11, compare.Similar, 0.05}, {13, compare.Faint, 0.1}, {64, compare.Different, 0.8},
 	}
 	shortGivenLadder = []rung{
-		{0, compare.Exact, 0.005}, {2, compare.SameSound, 0.005}, {4, compare.OneEdit, 0.03}, {5, compare.TwoEdits, 0.04},
-		{6, compare.Similar, 0.08}, {64, compare.Different, 0.84},
+		{0, compare.Exact, 0.005}, {2, compare.SameSound, 0.005}, {4, compare.OneEdit, 0.03},
+		{5, compare.TwoEdits, 0.04}, {6, compare.Similar, 0.08}, {64, compare.Different, 0.84},
 	}
 	restLadder = []rung{
 		{0, compare.Exact, 0.001}, {3, compare.OneEdit, 0.002}, {6, compare.Moved, 0.02}, {8, compare.TwoEdits, 0.04},
 		{10, compare.Similar, 0.1}, {13, compare.Faint, 0.25}, {64, compare.Different, 0.6},
 	}
 	yearLadder = []rung{
-		{0, compare.Exact, 0.014}, {1, compare.OneAfter, 0.04}, {2, compare.TwoApart, 0.07}, {4, compare.FiveApart, 0.25}, {64, compare.Different, 0.6},
+		{0, compare.Exact, 0.014}, {1, compare.OneAfter, 0.04}, {2, compare.TwoApart, 0.07},
+		{4, compare.FiveApart, 0.25}, {64, compare.Different, 0.6},
 	}
 	codeLadder = []rung{
-		{0, compare.Exact, 1e-6}, {8, compare.OneEdit, 0.002}, {12, compare.TwoEdits, 0.02}, {15, compare.Similar, 0.05}, {64, compare.Different, 0.9},
+		{0, compare.Exact, 1e-6}, {8, compare.OneEdit, 0.002}, {12, compare.TwoEdits, 0.02},
+		{15, compare.Similar, 0.05}, {64, compare.Different, 0.9},
 	}
 	textLadder = []rung{
-		{0, compare.Exact, 0.001}, {4, compare.OneEdit, 0.002}, {7, compare.TwoEdits, 0.005}, {10, compare.Similar, 0.02},
-		{14, compare.Faint, 0.1}, {64, compare.Different, 0.87},
+		{0, compare.Exact, 0.001}, {4, compare.OneEdit, 0.002}, {7, compare.TwoEdits, 0.005},
+		{10, compare.Similar, 0.02}, {14, compare.Faint, 0.1}, {64, compare.Different, 0.87},
 	}
 	equalLadder = []rung{{0, compare.Exact, 0.1}, {64, compare.Different, 0.9}}
 )
@@ -83,7 +85,9 @@ type Comparer struct {
 func NewComparer(a, b *File) *Comparer {
 	c := &Comparer{Layout: a.Layout, Features: sealed.Features(a.Fields)}
 	for p, part := range c.Parts {
-		i := slices.IndexFunc(c.Features, func(f compare.Feature) bool { return f.Field == part.field && f.Aspect == part.aspect })
+		i := slices.IndexFunc(c.Features, func(f compare.Feature) bool {
+			return f.Field == part.field && f.Aspect == part.aspect
+		})
 		c.feature = append(c.feature, i)
 		const guessWeight = 2000
 		total := float32(guessWeight)
@@ -109,7 +113,8 @@ func (c *Comparer) Compare(pattern compare.Vector, x, y []byte) (shared int, sta
 		a, b := c.Slot(x, i), c.Slot(y, j)
 		order := bytes.Compare(a[:TagBytes], b[:TagBytes])
 		if order == 0 {
-			// A present part differs alike under every tag. Check bits are read from all, since those of two missing parts may agree by chance.
+			// A present part differs alike under every tag.
+			// Check bits are read from all, since those of two missing parts may agree by chance.
 			subtle.XORBytes(differing[:], a, b)
 			for k := TagBytes; k < len(a); k += 8 {
 				le.PutUint64(missing[k:], le.Uint64(missing[k:])|le.Uint64(differing[k:]))
