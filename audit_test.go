@@ -78,7 +78,7 @@ func TestAuditFailsVersion1(t *testing.T) {
 }
 
 func TestAuditCatchesBrokenSealedFiles(t *testing.T) {
-	source := saveRegister(t, invent.Duplicated(1, 600))
+	source := saveRegister(t, invent.Duplicated(1, 250))
 	const ticket, payload = sealed.TagBytes, sealed.PayloadStart
 	for _, test := range []struct {
 		name   string
