@@ -91,8 +91,9 @@ func TestLinkIsGreedy(t *testing.T) {
 		length := pick(8, 16, 72, 256, 1024)
 		patterns := pick(1, 3, 40, 1000)
 		threshold := float64(pick(1, 50, 60, 80, 90, 100)) / 100
-		a := invent(random, 1+random.IntN(600), length, patterns, pick(0, 1, length/8))
-		b := invent(random, 1+random.IntN(600), length, patterns, pick(0, 2, length/8))
+		most := pick(100, 100, 100, 600) // the oracle sorts all pairs, so only some files fill several blocks
+		a := invent(random, 1+random.IntN(most), length, patterns, pick(0, 1, length/8))
+		b := invent(random, 1+random.IntN(most), length, patterns, pick(0, 2, length/8))
 		got := must(Link(workers(pick(1, 3)), a, b, threshold, silent))
 		if !slices.Equal(got.Pairs, sortAndTake(a, b, threshold)) {
 			t.Errorf("seed %d: %d by %d CLKs of %d bits at %v are not paired greedily",
