@@ -24,20 +24,20 @@ func newPrivateRandom() *mathrand.ChaCha8 {
 type sealer struct {
 	*Layout
 	// Both are keyed once: the HMAC keeps its padded key across Reset, and the cipher its key schedule.
-	tagMAC       hash.Hash
-	streamCipher cipher.Block
-	tickets      *Tickets
-	private      *mathrand.ChaCha8
+	tagMAC        hash.Hash
+	payloadCipher cipher.Block
+	tickets       *Tickets
+	private       *mathrand.ChaCha8
 
-	message, sum, stream []byte
-	counter              [aes.BlockSize]byte
+	message, sum  []byte
+	block, hashed [aes.BlockSize]byte
 }
 
 func newSealer(l *Layout, k key.Key, sealing string) *sealer {
 	return &sealer{
 		Layout: l, tagMAC: hmac.New(sha256.New, k.Derive(purpose+"tags")),
-		streamCipher: newCipher(k.Derive(purpose + "streams")), tickets: NewLookupKey(k).Tickets(sealing),
-		private: newPrivateRandom(), stream: make([]byte, 8*len(l.pieces)),
+		payloadCipher: newCipher(k.Derive(purpose + "payloads")), tickets: NewLookupKey(k).Tickets(sealing),
+		private: newPrivateRandom(),
 	}
 }
 
@@ -52,24 +52,20 @@ func (s *sealer) tag(number int, digests []uint64) uint64 {
 	return Tag(s.sum)
 }
 
-// The key streams of slots and of probes start in different ranges of the counter.
-const slotStream, probeStream = 0, 1
+// Slots and probes hash their pieces apart.
+const slotDomain, probeDomain = 0, 1
 
-// fillPayload hashes each piece to a byte, with a function that is drawn anew for each tag and piece.
-//
-// The functions are Dietzfelbinger's multiply-add-shift, which are strongly universal: under one tag, equal pieces
-// give one uniform byte, and unequal ones two independent bytes. So no difference recurs under another tag.
-func (s *sealer) fillPayload(payload []byte, stream byte, tag uint64, digests []uint64) {
-	binary.BigEndian.PutUint64(s.counter[:], tag)
-	s.counter[8] = stream
-	clear(s.stream)
-	cipher.NewCTR(s.streamCipher, s.counter[:]).XORKeyStream(s.stream, s.stream)
+// fillPayload hashes each piece to a byte, with AES as a pseudorandom function of the tag, the piece and its value.
+// Under one tag, equal pieces give one uniform byte and unequal ones independent bytes. Nothing recurs under another.
+func (s *sealer) fillPayload(payload []byte, domain byte, tag uint64, digests []uint64) {
+	binary.BigEndian.PutUint64(s.block[:], tag)
 	for p, digest := range digests {
 		if digest == 0 {
 			payload[p] = byte(s.private.Uint64())
 			continue
 		}
-		random, folded := le.Uint64(s.stream[8*p:]), uint32(digest^digest>>24^digest>>48)&(1<<24-1)
-		payload[p] = byte((uint32(random)*folded + uint32(random>>32)) >> 24)
+		le.PutUint64(s.block[8:], uint64(domain)|uint64(p)<<8|digest<<16)
+		s.payloadCipher.Encrypt(s.hashed[:], s.block[:])
+		payload[p] = s.hashed[0]
 	}
 }

@@ -222,11 +222,11 @@ func writeVector(t *testing.T, out *strings.Builder, f form, person string) {
 		tag := s.tag(number, digests)
 		fmt.Fprintf(out, "anchor %d %016x %s\n", number, tag, anchor)
 		if number < 2 {
-			s.fillPayload(payload, slotStream, tag, digests)
+			s.fillPayload(payload, slotDomain, tag, digests)
 			fmt.Fprintf(out, "  message %x\n  payload %x\n", s.message, payload)
 		}
 	}
-	s.fillPayload(payload, probeStream, 1, digests)
+	s.fillPayload(payload, probeDomain, 1, digests)
 	fmt.Fprintf(out, "probe 1 %x\n\n", payload)
 }
 

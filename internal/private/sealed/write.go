@@ -159,7 +159,7 @@ func (w *writer) appendPile(slots []byte, s *sealer, entries []entry) []byte {
 			s.private.Read(slot[TagBytes:])
 			continue
 		}
-		s.fillPayload(slot[PayloadStart:], slotStream, e.tag, w.digestsOf(e.variant))
+		s.fillPayload(slot[PayloadStart:], slotDomain, e.tag, w.digestsOf(e.variant))
 		s.tickets.issue(slot[TagBytes:], w.records[w.persons[e.variant]], e.rarity, s.private.Uint64())
 	}
 	return slots
@@ -183,7 +183,7 @@ func (w *writer) makeProbes() []byte {
 	s, size := w.sealer(0), len(w.pieces)
 	probes, random := make([]byte, w.probes()*size), mathrand.New(s.private)
 	for i := range w.probes() {
-		s.fillPayload(probes[i*size:], probeStream, uint64(i), w.digestsOf(w.starts[random.IntN(w.People)]))
+		s.fillPayload(probes[i*size:], probeDomain, uint64(i), w.digestsOf(w.starts[random.IntN(w.People)]))
 	}
 	return probes
 }
