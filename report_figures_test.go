@@ -181,9 +181,17 @@ func TestReportAgreesWithEachKindOfLinkage(t *testing.T) {
 		t.Run(name, func(t *testing.T) { checkLink(t, a, b, options) })
 	}
 	t.Run("sealed", func(t *testing.T) {
-		x, _ := seal(t, a, bloomlink.Options{})
+		x, lookupX := seal(t, a, bloomlink.Options{})
 		y, _ := seal(t, b, bloomlink.Options{})
-		checkLink(t, x, y, bloomlink.Options{})
+		var page strings.Builder
+		linkage := link(t, x, y, bloomlink.Options{Report: &page})
+		p := shownPage{t, page.String()}
+		for i, f := range linkage.Summary.Files {
+			p.count(p.row("^Read")[i], f.Rows)
+		}
+		// The linker sees no rows, so it can only estimate the links that the owners get.
+		links := float64(len(lookUp(t, linkage, lookupX)))
+		p.holds(p.headline("links"), links, links/10, links/10)
 	})
 }
 
