@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/frequency"
 	"github.com/bloomlink/bloomlink/internal/record/clean"
@@ -37,14 +38,18 @@ func shapeOf(word clean.Word, common bool) int {
 
 func (r *Rules) learnNeighbours(pool parallel.Pool, xs, ys []clean.Record, comparer func(worker int) *Comparer) error {
 	draws := min(neighbourWords, mostRandomPairs(xs, ys)/neighbourMeetings)
-	return pool.Each(len(r.Features), func(worker, i int) {
-		if f := &r.Features[i]; f.Aspect <= Surname && draws >= neighbourMeetings {
+	// The comparers read the features, so those change only once all are done.
+	learned := slices.Clone(r.Features)
+	err := pool.Each(len(r.Features), func(worker, i int) {
+		if f := &learned[i]; f.Aspect <= Surname && draws >= neighbourMeetings {
 			random := rand.New(rand.NewPCG(uint64(i), 2))
 			names := nameComparison{Comparer: comparer(worker), field: f.Field}
 			f.Neighbours = names.countNeighbours(f, f.drawWords(random, xs, draws), f.drawWords(random, ys, draws))
 			f.BlanksCount = f.Aspect == MiddleNames && f.Neighbours != nil
 		}
 	})
+	copy(r.Features, learned)
+	return err
 }
 
 // drawWords returns the feature's word from so many random records, less those that have no whole word.
