@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"hash"
 	mathrand "math/rand/v2"
+	"slices"
 
 	"github.com/bloomlink/bloomlink/internal/private/key"
 )
@@ -29,8 +30,8 @@ type sealer struct {
 	tickets       *Tickets
 	private       *mathrand.ChaCha8
 
-	message, sum  []byte
-	block, hashed [aes.BlockSize]byte
+	message, sum []byte
+	blocks       [][aes.BlockSize]byte
 }
 
 func newSealer(l *Layout, k key.Key, sealing string) *sealer {
@@ -58,14 +59,20 @@ const slotDomain, probeDomain = 0, 1
 // fillPayload hashes each piece to a byte, with AES as a pseudorandom function of the tag, the piece and its value.
 // Under one tag, equal pieces give one uniform byte and unequal ones independent bytes. Nothing recurs under another.
 func (s *sealer) fillPayload(payload []byte, domain byte, tag uint64, digests []uint64) {
-	binary.BigEndian.PutUint64(s.block[:], tag)
+	// Each step has its own loop, since a block that is read just after it is written stalls the processor.
+	s.blocks = slices.Grow(s.blocks[:0], len(digests))[:len(digests)]
 	for p, digest := range digests {
-		if digest == 0 {
-			payload[p] = byte(s.private.Uint64())
-			continue
+		binary.BigEndian.PutUint64(s.blocks[p][:], tag)
+		le.PutUint64(s.blocks[p][8:], uint64(domain)|uint64(p)<<8|digest<<16)
+	}
+	for p, digest := range digests {
+		if digest != 0 {
+			s.payloadCipher.Encrypt(s.blocks[p][:], s.blocks[p][:])
 		}
-		le.PutUint64(s.block[8:], uint64(domain)|uint64(p)<<8|digest<<16)
-		s.payloadCipher.Encrypt(s.hashed[:], s.block[:])
-		payload[p] = s.hashed[0]
+	}
+	for p, digest := range digests {
+		if payload[p] = s.blocks[p][0]; digest == 0 {
+			payload[p] = byte(s.private.Uint64())
+		}
 	}
 }
