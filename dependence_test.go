@@ -1,7 +1,6 @@
 package bloomlink_test
 
 import (
-	"bytes"
 	"slices"
 	"testing"
 
@@ -59,17 +58,7 @@ func TestSavedModelKeepsWhatDependsOnWhat(t *testing.T) {
 		return t.Select("name", "sex").Echo("name")
 	})
 	for _, files := range []trial.Files{{a, b.Recode("tenure")}, echoing, translated()} {
-		model, err := bloomlink.Train(t.Context(), []string{"a", "b"}, files.Options(bloomlink.Options{}))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var file bytes.Buffer
-		if _, err := model.WriteTo(&file); err != nil {
-			t.Fatal(err)
-		}
-		if model, err = bloomlink.LoadModel(save(t, file.Bytes())); err != nil {
-			t.Fatal(err)
-		}
+		model := train(t, "a", "b", files.Options(bloomlink.Options{}))
 		fresh, saved := tally(t, files, bloomlink.Options{}), tally(t, files, bloomlink.Options{Model: model})
 		if *fresh != *saved {
 			t.Errorf("trained: %v; saved: %v", fresh, saved)
